@@ -1,0 +1,1 @@
+"""A draughts engine and library for ten variants."""

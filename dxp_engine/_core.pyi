@@ -1,0 +1,148 @@
+"""The compiled core. Private: use the names in ``dxp_engine.__all__``.
+
+Squares are numbered from 1, by rows from the top left with White at the bottom: 1-50 on 10x10,
+1-32 on 8x8 (1 is b8, but a8 in italian) and 1-64 in turkish (1 is a8).
+Scores are hundredths of a man for the side to move. A forced win in n plies is ``WIN - n``.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Final, NamedTuple, final
+
+VARIANTS: Final[tuple[str, ...]]
+WIN: Final[int]  # 10000
+FORCED: Final[int]  # A score of at least this size is a forced result with a known distance.
+MAX_DEPTH: Final[int]
+
+def square_names(variant: str) -> tuple[str, ...]:
+    """Return the PDN name of each square; square n is at index n - 1."""
+
+@final
+class Move:
+    """A move. Equal moves have the same variant, origin, target and captured squares."""
+
+    @property
+    def origin(self) -> int: ...
+    @property
+    def target(self) -> int: ...
+    @property
+    def captured(self) -> frozenset[int]: ...
+    @property
+    def is_capture(self) -> bool: ...
+    @property
+    def crowns(self) -> bool: ...
+    def routes(self) -> list[tuple[int, ...]]:
+        """Return each way to make the move, as PDN writes it: origin, landings, target."""
+    def jumps(self) -> list[tuple[tuple[int, int], ...]]:
+        """Return each way to make the capture as (victim, landing) pairs, over every landing."""
+    def __str__(self) -> str:
+        """Return strict PDN, with the whole route if another capture shares both ends."""
+    def __hash__(self) -> int: ...
+
+@final
+class Board:
+    """An immutable position, with the draw counts and repetitions of the play that led to it.
+
+    Equality and hash cover the variant, pieces, side to move and frisian king counts.
+    A man may stand on its crowning row. Bad squares raise ValueError, and so does a contrived
+    position with too many capture routes to list, from any method that needs its moves.
+    """
+
+    def __init__(
+        self,
+        variant: str,
+        white_to_move: bool,
+        white: Iterable[int],
+        black: Iterable[int],
+        kings: Iterable[int],
+    ) -> None: ...
+    @property
+    def variant(self) -> str: ...
+    @property
+    def white_to_move(self) -> bool: ...
+    @property
+    def white(self) -> tuple[int, ...]: ...
+    @property
+    def black(self) -> tuple[int, ...]: ...
+    @property
+    def kings(self) -> tuple[int, ...]: ...
+    @property
+    def key(self) -> int:
+        """A 64-bit hash of what equality covers, the same on every machine."""
+    @property
+    def reversible_plies(self) -> int:
+        """Plies since the last capture or forward move of a man."""
+    @property
+    def barred_king(self) -> int | None:
+        """The mover's king that the frisian three-move rule keeps from a quiet move."""
+    def moves(self) -> list[Move]:
+        """Return the legal moves, whether or not a draw rule has ended the game."""
+    def moves_between(self, origin: int, target: int) -> list[Move]: ...
+    def all_captures(self) -> list[Move]:
+        """Return every finished capture before precedence, to explain a refusal."""
+    def play(self, move: Move) -> Board:
+        """Return the position after a move. Raise ValueError unless it is legal here."""
+    def outcome(self) -> tuple[int, str] | None:
+        """Return (1 White won, -1 Black won or 0 drawn, reason), or None while play goes on.
+
+        Wins: ``no-moves``, ``breakthrough``. Draws: ``repetition``, ``no-progress`` (kings only,
+        no capture), ``sixteen-moves``, ``five-moves``, ``three-kings`` (7.2.4), ``same-material``
+        (7.2.6), ``long-diagonal`` (7.2.7), ``seven-moves``, ``king-against-king``,
+        ``one-piece-each``.
+        """
+    def perft(self, depth: int) -> int: ...
+    def __hash__(self) -> int: ...
+
+@final
+class Evaluator:
+    """Evaluation tables for one variant, built by ``dxp_engine.engine.weights``."""
+
+    @property
+    def variant(self) -> str: ...
+    def evaluate(self, board: Board) -> int: ...
+
+class Line(NamedTuple):
+    rank: int  # 1 for the best line
+    depth: int
+    score: int
+    nodes: int  # Of all threads; one a move made, quiescence included.
+    seconds: float  # Since prepare()
+    moves: tuple[Move, ...]  # Never empty
+
+@final
+class Searcher:
+    """A transposition table and the state of one search at a time, for one variant."""
+
+    def __init__(self, evaluator: Evaluator, table_bytes: int, threads: int = 1) -> None: ...
+    def clear(self) -> None:
+        """Forget earlier searches. Raise RuntimeError while one runs."""
+    def prepare(
+        self,
+        board: Board,
+        *,
+        depth: int = 0,
+        nodes: int = 0,
+        target: float = -1.0,
+        deadline: float = -1.0,
+        lines: int = 1,
+        pondering: bool = False,
+        hurry: bool = True,
+        skill: int = 20,
+        seed: int = 0,
+    ) -> None:
+        """Set up the next search, start its clock and lower the stop flag.
+
+        Zero depth or nodes, and negative times, mean no limit. The search ends at ``deadline``
+        seconds, or earlier around ``target``, by how settled the best move is. With ``hurry`` it
+        answers a forced move at once. While ``pondering`` no time limit applies.
+        Raise ValueError if there is no legal move, and RuntimeError while a search runs.
+        """
+    def run(self, report: Callable[[Line], object] | None = None) -> list[Line]:
+        """Search on this thread, without the GIL, and return the best lines, at least one.
+
+        ``report`` is called on this thread with each line of each finished depth. The call
+        returns early when nothing is left to search, even while pondering.
+        """
+    def stop(self) -> None:
+        """End the prepared or running search. Safe from any thread, at any time."""
+    def ponder_hit(self) -> None:
+        """Start the clock of a pondering search. Safe from any thread, at any time."""
