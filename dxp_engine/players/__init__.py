@@ -1,0 +1,1 @@
+"""Whatever can play a game, behind one interface, and the streams that reach it."""

@@ -1,0 +1,1 @@
+"""The wire protocols, with no I/O: messages, codecs and state machines."""

@@ -1,0 +1,1 @@
+"""Asyncio drivers that put a player behind a protocol."""
