@@ -1,0 +1,109 @@
+"""TCP addresses and streams, for either protocol."""
+
+import asyncio
+import logging
+import os
+import socket
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from dxp_engine.errors import ConfigError, ProtocolError
+
+LOOPBACK = "127.0.0.1"
+_RETRY_SECONDS = 0.25
+
+_log = logging.getLogger(__name__)
+
+Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    host: str
+    port: int
+
+    @classmethod
+    def parse(cls, text: str, default_port: int | None = None) -> Self:
+        """Read HOST:PORT or [IPV6]:PORT. A bare PORT is on loopback; a bare HOST needs a default."""
+        host, colon, port = text.strip().rpartition(":")
+        if port.endswith("]") or not (colon or port.isdigit()):
+            host, port = text.strip(), str(default_port)
+        if host.startswith("[") and host.endswith("]"):
+            host = host[1:-1]
+        elif ":" in host:
+            raise ConfigError(f"bad address {text!r}: write an IPv6 address as [::1]:27531")
+        if not (port.isascii() and port.isdigit() and len(port) <= 5 and int(port) <= 65535):
+            raise ConfigError(f"bad address {text!r}: expected HOST:PORT, with a port up to 65535")
+        if not (text.strip() and _is_host(host)):
+            raise ConfigError(f"bad address {text!r}: {host!r} is not a host name")
+        return cls(host or LOOPBACK, int(port))
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def _is_host(text: str) -> bool:
+    try:
+        text.encode("idna")
+    except UnicodeError:
+        return False
+    return text.isprintable() and " " not in text
+
+
+def describe(error: OSError) -> str:
+    """Return the cause of a socket error without asyncio's wrapping."""
+    if error.errno and error.errno > 0:
+        return os.strerror(error.errno)
+    return error.strerror or str(error) or "timed out"
+
+
+async def connect(address: Address, patience: float) -> Streams:
+    """Connect, trying again for ``patience`` seconds: the peer may still be starting."""
+    cause = ""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(patience):
+            while True:
+                try:
+                    return await asyncio.open_connection(address.host, address.port)
+                except OSError as error:
+                    if not cause:
+                        _log.info("waiting up to %g s for %s to listen", patience, address)
+                    cause = describe(error)
+                await asyncio.sleep(_RETRY_SECONDS)
+    raise ProtocolError(f"cannot connect to {address} in {patience:g} s: {cause or 'no answer'}")
+
+
+async def listen(
+    address: Address,
+    serve: Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None] | None],
+) -> tuple[asyncio.Server, Address]:
+    """Start a server, and return it with its address: port 0 asks for any free port."""
+    try:
+        server = await asyncio.start_server(serve, address.host, address.port)
+    except OSError as error:
+        raise ProtocolError(f"cannot listen on {address}: {describe(error)}") from None
+    return server, Address(*server.sockets[0].getsockname()[:2])
+
+
+def peer_address(writer: asyncio.StreamWriter) -> str:
+    name = writer.get_extra_info("peername")
+    return str(Address(*name[:2])) if name else "unknown peer"
+
+
+def tune(writer: asyncio.StreamWriter) -> None:
+    """Send each small message at once, and notice a peer whose machine has gone."""
+    connection = writer.get_extra_info("socket")
+    with suppress(OSError):  # The peer may have hung up already; the first read says so.
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+
+
+async def hang_up(writer: asyncio.StreamWriter) -> None:
+    """Close a stream without waiting for a peer that does not read."""
+    if writer.transport.get_write_buffer_size():
+        writer.transport.abort()
+    writer.close()
+    with suppress(OSError):
+        await writer.wait_closed()
