@@ -26,7 +26,7 @@ class Address:
 
     @classmethod
     def parse(cls, text: str, default_port: int | None = None) -> Self:
-        """Read HOST:PORT or [IPV6]:PORT. A bare PORT is on loopback; a bare HOST needs a default."""
+        """Read HOST:PORT, [IPV6]:PORT, a bare PORT on loopback, or HOST with a default port."""
         host, colon, port = text.strip().rpartition(":")
         if port.endswith("]") or not (colon or port.isdigit()):
             host, port = text.strip(), str(default_port)
