@@ -1,0 +1,77 @@
+"""The ``dxp-engine`` program: pick a command, run it, and turn its errors into one line.
+
+A command is a module ``cli/<name>.py`` with ``EXAMPLE``, ``add_arguments(parser)`` and
+``run(args)``. Only the one being run is imported, so that an engine starts quickly.
+"""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+import textwrap
+from collections.abc import Sequence
+
+from dxp_engine.errors import DraughtsError
+from dxp_engine.version import __version__
+
+COMMANDS = {
+    "hub": "play as a Hub engine, on stdin and stdout or on TCP",
+}
+
+_PROGRAM = "dxp-engine"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        # A player's name must not end the program on a console with a narrow encoding.
+        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has seen enough, as `head` does. Python would flush once more at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (DraughtsError, OSError) as error:
+        print(f"{_PROGRAM}: error: {_describe(error)}", file=sys.stderr)
+        return 1
+    return status
+
+
+def _run(arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog=_PROGRAM,
+        description="A draughts engine for ten variants that speaks DXP and Hub.",
+        epilog=f"Run '{_PROGRAM} COMMAND --help' for a command's options and an example.",
+    )
+    parser.add_argument("--version", action="version", version=f"{_PROGRAM} {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        if arguments and arguments[0] == name:
+            command = importlib.import_module(f"dxp_engine.cli.{name}")
+            example = textwrap.dedent(command.EXAMPLE).strip("\n")
+            subparser.epilog = f"example:\n{textwrap.indent(example, '  ')}"
+            command.add_arguments(subparser)
+            status: int = command.run(subparser.parse_args(arguments[1:]))
+            return status
+    parser.parse_args(arguments)
+    parser.print_help(sys.stderr)
+    return 2
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error) or type(error).__name__

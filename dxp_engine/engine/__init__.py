@@ -1,0 +1,9 @@
+"""The search engine: options, limits, the time budget and the facade over the compiled core."""
+
+from dxp_engine.engine.engine import Engine
+from dxp_engine.engine.info import Info
+from dxp_engine.engine.limit import Limit
+from dxp_engine.engine.options import ENGINE_OPTIONS, EngineOptions
+from dxp_engine.engine.search import Search
+
+__all__ = ["ENGINE_OPTIONS", "Engine", "EngineOptions", "Info", "Limit", "Search"]

@@ -1,0 +1,41 @@
+"""How much of the clock one move may take."""
+
+from typing import NamedTuple
+
+from dxp_engine.engine.limit import Limit
+
+UNLIMITED = -1.0  # As the core writes it.
+
+# Each move gets this fraction of what is left, so the clock outlasts a game of any length.
+_HORIZON_MOVES = 25
+# The rest of an increment pays for the time that passes outside the search.
+_INCREMENT_SHARE = 0.7
+# How far past its target a search may go while its best move is unsettled.
+_OVERRUN = 4.0
+# Less than this saves nothing beside the cost of sending a move, and it avoids the worst blunders.
+_SHORTEST_SECONDS = 0.001
+
+
+class Budget(NamedTuple):
+    """Seconds from the start of the search: when to aim to end, and when it must have ended."""
+
+    target: float
+    deadline: float
+
+
+def plan_budget(limit: Limit, lag_margin: float, elapsed: float = 0.0) -> Budget:
+    """Share out the time. ``elapsed`` has already gone from the clock since the limit was set."""
+    if limit.clock is None:
+        return Budget(UNLIMITED, UNLIMITED if limit.move_time is None else limit.move_time)
+
+    usable = max(limit.clock - elapsed - lag_margin, 0.0)
+    moves = min(limit.moves_to_go or _HORIZON_MOVES, _HORIZON_MOVES)
+    # Even a run of moves that all reach their deadline must leave time for those after it.
+    ceiling = usable * (0.9 if moves == 1 else min(0.5, 2 * _OVERRUN / moves))
+    if limit.move_time is not None:
+        return Budget(UNLIMITED, min(limit.move_time, max(ceiling, _SHORTEST_SECONDS)))
+
+    income = _INCREMENT_SHARE * max(limit.increment, 0.0) * (moves - 1) / moves
+    target = usable / moves + income
+    deadline = max(min(_OVERRUN * target, ceiling), _SHORTEST_SECONDS)
+    return Budget(min(max(target, _SHORTEST_SECONDS), deadline), deadline)

@@ -1,0 +1,215 @@
+"""The engine as the rest of the program sees it: positions and limits in, moves out."""
+
+import asyncio
+import atexit
+import contextlib
+import functools
+import queue
+import threading
+from collections.abc import AsyncGenerator, Callable, Generator
+from typing import Self, TypeVar
+
+from dxp_engine import _core
+from dxp_engine.engine.info import Info
+from dxp_engine.engine.limit import Limit
+from dxp_engine.engine.options import EngineOptions
+from dxp_engine.engine.search import WAKE_SECONDS, Search
+from dxp_engine.engine.weights import load_evaluator
+from dxp_engine.errors import ConfigError, GameOverError, InvalidPositionError
+from dxp_engine.game import Position, Variant, get_variant
+
+_INFINITE = Limit()
+_T = TypeVar("_T")
+
+
+class Engine:
+    """Searches positions of any variant, one at a time, with one hash table.
+
+    A new search waits for those before it, but stops an analysis stream, a ponder search or a
+    search with no limit. Use one Engine for each game that is to run side by side.
+    """
+
+    def __init__(self, options: EngineOptions | None = None) -> None:
+        self.options = options or EngineOptions()  # May be replaced between searches.
+        self._searcher: _core.Searcher | None = None
+        self._built_for: object = None
+        self._game = 0  # Counts new_game() calls.
+        self._table_game: int | None = None  # The game whose searches are in the table.
+        self._searches: list[Search] = []
+        self._stream: Search | None = None
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def load(self, variant: Variant | str = "international") -> None:
+        """Read the weights and make the table now, so that the first search need not."""
+        self._halt()
+        self._searcher_for(get_variant(variant), self.options)
+
+    def new_game(self) -> None:
+        """Make the next search start from an empty table."""
+        self._game += 1
+
+    def close(self) -> None:
+        """Stop every search, wait for it, and free the table."""
+        self._halt()
+        self._searcher = None
+
+    def best_move(self, position: Position, limit: Limit) -> Info:
+        """Search and return the best line. A forced move is answered at once."""
+        return self._start(position, limit).lines()[0]
+
+    async def best_move_async(self, position: Position, limit: Limit) -> Info:
+        """Like ``best_move``. Cancelling it stops the search."""
+        return await self._start(position, limit).wait()
+
+    def analyze(self, position: Position, limit: Limit = _INFINITE) -> Generator[Info, None, None]:
+        """Yield each line of each depth, ending with the final best line.
+
+        Closing the generator, or dropping it as ``break`` does, stops the search.
+        """
+        infos: queue.SimpleQueue[Info | None] = queue.SimpleQueue()
+        search = self._start_stream(position, limit, infos.put)
+        last = None
+        try:
+            while True:
+                with contextlib.suppress(queue.Empty):
+                    if (info := infos.get(timeout=WAKE_SECONDS)) is None:
+                        break
+                    yield (last := info)
+            if _is_news(best := search.lines()[0], last):
+                yield best
+        finally:
+            search.stop()
+
+    async def analyze_async(
+        self, position: Position, limit: Limit = _INFINITE
+    ) -> AsyncGenerator[Info, None]:
+        """Like ``analyze``. Cancelling its consumer stops the search."""
+        infos: asyncio.Queue[Info | None] = asyncio.Queue()
+        search = self._start_stream(position, limit, _on_this_loop(infos.put_nowait))
+        last = None
+        try:
+            while (info := await infos.get()) is not None:
+                yield (last := info)
+            if _is_news(best := await search.wait(), last):
+                yield best
+        finally:
+            search.stop()
+
+    def start(
+        self,
+        position: Position,
+        limit: Limit,
+        *,
+        ponder: bool = False,
+        analyze: bool = False,
+        on_info: Callable[[Info], object] | None = None,
+    ) -> Search:
+        """Begin a search and return at once.
+
+        With ``ponder`` no time limit applies until ``Search.ponder_hit``; the search may still
+        end before that. With ``analyze`` even a forced move is searched. ``on_info`` needs a
+        running event loop, and is called on it before ``Search.wait`` returns.
+        Raise GameOverError if there is no legal move; a draw by rule is searched all the same.
+        """
+        report = on_info and _on_this_loop(on_info)
+        return self._start(position, limit, ponder=ponder, analyze=analyze, report=report)
+
+    def _start_stream(
+        self, position: Position, limit: Limit, put: Callable[[Info | None], object]
+    ) -> Search:
+        self._stream = search = self._start(position, limit, analyze=True, report=put)
+        search.when_done(lambda: put(None))
+        return search
+
+    def _start(
+        self,
+        position: Position,
+        limit: Limit,
+        *,
+        ponder: bool = False,
+        analyze: bool = False,
+        report: Callable[[Info], object] | None = None,
+    ) -> Search:
+        if not isinstance(position, Position):
+            raise InvalidPositionError(f"expected a Position, not {type(position).__name__}")
+        if not isinstance(limit, Limit):
+            raise ConfigError(f"expected a Limit, such as Limit(move_time=1), not {limit!r}")
+        if not position.legal_moves():
+            raise GameOverError(f"no legal move in {position.fen()}: the game is over")
+        options, game = self.options, self._game
+        search = Search(position, limit, options, ponder=ponder, analyze=analyze, report=report)
+        with self._lock:
+            earlier = [other for other in self._searches if not other.done]
+            self._searches = [*earlier, search]
+        for other in earlier:
+            if other.open_ended or other is self._stream:
+                other.stop()
+
+        def acquire() -> _core.Searcher:
+            if earlier:
+                earlier.pop().join()
+            searcher = self._searcher_for(position.variant, options)
+            if self._table_game not in (None, game):
+                searcher.clear()
+            self._table_game = game
+            return searcher
+
+        _unfinished.add(search)
+        search.when_done(functools.partial(_unfinished.discard, search))
+        threading.Thread(target=search.run, args=[acquire], name="search", daemon=True).start()
+        return search
+
+    def _searcher_for(self, variant: Variant, options: EngineOptions) -> _core.Searcher:
+        wanted = (variant.name, options.weights, options.tt_size, options.threads)
+        if self._searcher is None or self._built_for != wanted:
+            evaluator = load_evaluator(variant.name, options.weights)
+            self._searcher = None  # Free the old table before asking for the new one.
+            try:
+                self._searcher = _core.Searcher(evaluator, options.table_bytes, options.threads)
+            except MemoryError:
+                raise ConfigError(
+                    f"not enough memory for tt-size {options.tt_size} "
+                    f"({options.table_bytes >> 20} MiB)"
+                ) from None
+            self._built_for, self._table_game = wanted, None
+        return self._searcher
+
+    def _halt(self) -> None:
+        _stop_and_join(self._searches)
+
+
+_unfinished: set[Search] = set()
+
+
+def _stop_and_join(searches: list[Search]) -> None:
+    for search in searches:
+        search.stop()
+    for search in searches:
+        search.join()
+
+
+@atexit.register
+def _end_forgotten_searches() -> None:
+    """Keep a search from calling back into an interpreter that is shutting down."""
+    _stop_and_join(list(_unfinished))
+
+
+def _is_news(best: Info, last: Info | None) -> bool:
+    return last is None or (best.pv, best.depth, best.nodes) != (last.pv, last.depth, last.nodes)
+
+
+def _on_this_loop(callback: Callable[[_T], object]) -> Callable[[_T], None]:
+    """Wrap a callback so that a search thread can call it."""
+    loop = asyncio.get_running_loop()
+
+    def forward(info: _T) -> None:
+        with contextlib.suppress(RuntimeError):  # The loop has closed: nobody is listening.
+            loop.call_soon_threadsafe(callback, info)
+
+    return forward

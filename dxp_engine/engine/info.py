@@ -1,0 +1,39 @@
+"""What a search has found."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from dxp_engine import _core
+from dxp_engine.game import Move
+
+
+@dataclass(frozen=True, slots=True)
+class Info:
+    """One line of play and its score.
+
+    ``score`` is in men, for the side to move. A forced win in n plies is 100 - n / 100.
+    ``rank`` is 1 for the best line; others appear when ``multipv`` is above 1.
+    """
+
+    pv: tuple[Move, ...]
+    score: float
+    depth: int
+    nodes: int
+    seconds: float
+    rank: int = 1
+
+    @classmethod
+    def from_line(cls, line: _core.Line) -> Self:
+        return cls(line.moves, line.score / 100, line.depth, line.nodes, line.seconds, line.rank)
+
+    @property
+    def move(self) -> Move:
+        return self.pv[0]
+
+    @property
+    def ponder(self) -> Move | None:
+        """The expected reply, if the search got that far."""
+        return self.pv[1] if len(self.pv) > 1 else None
+
+    def __str__(self) -> str:
+        return f"depth {self.depth} score {self.score:+.2f} {' '.join(map(str, self.pv))}"

@@ -1,0 +1,35 @@
+"""The engine's settings. To add one, give it an entry in ENGINE_OPTIONS and a field below."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dxp_engine.option import Option
+
+ENGINE_OPTIONS = (
+    Option("tt-size", int, "the hash table holds 2^N entries of 16 bytes", 16, 30),
+    Option("threads", int, "search threads", 1, 64),
+    Option("multipv", int, "how many of the best moves get a line and a score", 1, 64),
+    Option("skill", int, "playing strength, from 0 to 20 (full)", 0, 20),
+    Option("weights", Path, "evaluation weights to use in place of the built-in ones"),
+    Option("lag-margin", float, "time on a clock that is never spent", 0, 60, metavar="SECONDS"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class EngineOptions:
+    """How the engine searches. A value out of range raises ConfigError."""
+
+    tt_size: int = 22
+    threads: int = 1
+    multipv: int = 1
+    skill: int = 20
+    weights: Path | None = None
+    lag_margin: float = 0.1
+
+    def __post_init__(self) -> None:
+        for option in ENGINE_OPTIONS:
+            object.__setattr__(self, option.field, option.parse(getattr(self, option.field)))
+
+    @property
+    def table_bytes(self) -> int:
+        return 16 << self.tt_size

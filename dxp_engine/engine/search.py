@@ -1,0 +1,135 @@
+"""One search, on a thread of its own, and the handle by which other threads steer it."""
+
+import asyncio
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from dxp_engine import _core
+from dxp_engine.engine.budget import plan_budget
+from dxp_engine.engine.info import Info
+from dxp_engine.engine.limit import Limit
+from dxp_engine.engine.options import EngineOptions
+from dxp_engine.game import Position
+
+_MAX_NODES = 2**62
+# Windows does not deliver Ctrl-C to a thread that waits without a timeout.
+WAKE_SECONDS = 0.2
+
+
+class Search:
+    """A search that ``Engine.start`` has begun. Its methods are safe from any thread."""
+
+    def __init__(
+        self,
+        position: Position,
+        limit: Limit,
+        options: EngineOptions,
+        *,
+        ponder: bool,
+        analyze: bool,
+        report: Callable[[Info], object] | None,
+    ) -> None:
+        self._position = position
+        self._limit = limit
+        self._options = options
+        self._analyze = analyze
+        self._report = report
+        self._clock_started = None if ponder else time.monotonic()
+        self._stopped = False
+        # Held only while this search runs: a late stop must not reach the next search.
+        self._searcher: _core.Searcher | None = None
+        self._lock = threading.Lock()
+        self._ended = threading.Event()
+        self._lines: Future[list[Info]] = Future()
+        self._lines.set_running_or_notify_cancel()
+
+    @property
+    def done(self) -> bool:
+        return self._ended.is_set()
+
+    @property
+    def open_ended(self) -> bool:
+        """Whether it is pondering or has no limit, so that waiting for it may take for ever."""
+        return self._clock_started is None or self._limit.is_infinite
+
+    def stop(self) -> None:
+        """End the search now. It still gives a legal move."""
+        with self._lock:
+            self._stopped = True
+            if self._searcher:
+                self._searcher.stop()
+
+    def ponder_hit(self) -> None:
+        """The expected move was played: start the clock and carry on as a normal search."""
+        with self._lock:
+            if self._clock_started is None:
+                self._clock_started = time.monotonic()
+                if self._searcher:
+                    self._searcher.ponder_hit()
+
+    async def wait(self) -> Info:
+        """Return the best line when the search ends. Cancelling the wait stops the search."""
+        try:
+            return (await asyncio.wrap_future(self._lines))[0]
+        finally:
+            self.stop()
+
+    def lines(self) -> list[Info]:
+        """Block until the search ends, and return its lines, best first. Ctrl-C stops it."""
+        self.join()
+        return self._lines.result()
+
+    def join(self) -> None:
+        """Block until the search ends, whatever its result."""
+        try:
+            while not self._ended.wait(WAKE_SECONDS):
+                pass
+        finally:
+            self.stop()
+
+    def when_done(self, callback: Callable[[], object]) -> None:
+        """Call back after the last report: on the search thread, or at once if it has ended."""
+        self._lines.add_done_callback(lambda _: callback())
+
+    def run(self, acquire: Callable[[], _core.Searcher]) -> None:
+        """Do the search on this thread, once ``acquire`` has given it a table."""
+        try:
+            self._lines.set_result(self._search(acquire()))
+        except Exception as error:
+            self._lines.set_exception(error)
+        finally:
+            self._ended.set()
+
+    def _search(self, searcher: _core.Searcher) -> list[Info]:
+        with self._lock:
+            self._prepare(searcher)
+            self._searcher = searcher
+            if self._stopped:
+                searcher.stop()
+        report = self._report
+        try:
+            lines = searcher.run(report and (lambda line: report(Info.from_line(line))))
+        finally:
+            with self._lock:
+                self._searcher = None
+        return [Info.from_line(line) for line in lines]
+
+    def _prepare(self, searcher: _core.Searcher) -> None:
+        started = self._clock_started
+        elapsed = 0.0 if started is None else time.monotonic() - started
+        budget = plan_budget(self._limit, self._options.lag_margin, elapsed)
+        searcher.prepare(
+            self._position._board,
+            depth=min(self._limit.depth or 0, _core.MAX_DEPTH),
+            nodes=min(self._limit.nodes or 0, _MAX_NODES),
+            target=budget.target,
+            deadline=budget.deadline,
+            lines=self._options.multipv,
+            pondering=started is None,
+            hurry=not self._analyze,
+            skill=self._options.skill,
+            seed=int.from_bytes(os.urandom(3)),  # Only a lowered skill plays by chance.
+        )
