@@ -1,0 +1,105 @@
+"""Writing strict PDN 3.0. Whatever a tag or comment holds, it cannot break out of its quotes."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from dxp_engine.game.outcome import Outcome
+from dxp_engine.game.pdn.node import Node
+from dxp_engine.game.piece import Color
+from dxp_engine.game.position import Position
+from dxp_engine.game.variant import VARIANTS
+
+STRENGTHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
+_WIDTH = 80
+_UNCODED = ("killer", "bt", "losing")  # PDN 3.0 has no GameType for them: a tag names them.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
+_NOT_IN_NAME = re.compile(r"[^A-Za-z0-9_]")
+_BRACES = str.maketrans("{}", "()")
+_STARTS: dict[str, Position] = {}
+
+
+def clean_tags(tags: Mapping[str, str], root: Node) -> dict[str, str]:
+    """Return the tags in their order, with GameType, FEN and Result true to the game."""
+    start = root.position
+    variant = start.variant
+    cleaned = dict(tags)
+    if outcome := Outcome.from_result(str(cleaned.get("Result", "*")), variant):
+        # Under another ResultFormat the numbers mean something else.
+        if "ResultFormat" not in cleaned:
+            cleaned["Result"] = outcome.result(variant)
+    cleaned["GameType"] = variant.game_type
+    if variant.name in _UNCODED:
+        cleaned["Variant"] = variant.name
+    if variant.name not in _STARTS:
+        _STARTS[variant.name] = Position(variant=variant)
+    if "FEN" in cleaned or start != _STARTS[variant.name]:
+        side_unknown = str(cleaned.get("FEN", "")).startswith("?") and not root.children
+        cleaned["FEN"] = "?" + start.fen()[1:] if side_unknown else start.fen()
+    return cleaned
+
+
+def write_tags(tags: Mapping[str, str]) -> str:
+    lines = []
+    for name, value in tags.items():
+        name = _NOT_IN_NAME.sub("_", name)
+        name = name[0].upper() + name[1:] if name[:1].isalpha() else "X" + name
+        value = _CONTROL.sub(" ", str(value)).replace("\\", "\\\\").replace('"', '\\"')
+        lines.append(f'[{name} "{value}"]\n')
+    return "".join(lines)
+
+
+def write_moves(root: Node, first_move_number: int) -> str:
+    lines, line = [], ""
+    for word in _words(root, first_move_number):
+        if word == ")" or not line or line == "(" or line.endswith(" ("):
+            line += word
+        elif len(line) + len(word) < _WIDTH:
+            line += " " + word
+        else:
+            lines.append(line)
+            line = word
+    return "\n".join([*lines, line])
+
+
+def _words(root: Node, first_move_number: int) -> Iterator[str]:
+    white_opens = VARIANTS[root._board.variant].first_mover is Color.WHITE
+    yield from _annotations(root.nags, root.comments_before + root.comments)
+    # Work to do, last first: a bracket, or a node with its move number and whether to show it.
+    stack: list[str | tuple[Node, int, bool]] = ["*"]
+    if root.children:
+        stack.append((root.children[0], first_move_number, True))
+    while stack:
+        item = stack.pop()
+        if isinstance(item, str):
+            yield item
+            continue
+        node, number, numbered = item
+        assert node.parent is not None
+        opens = node.parent._board.white_to_move == white_opens
+        yield from _annotations((), node.comments_before)
+        nags = node.nags
+        if node.move is None:
+            yield f'/FEN "{node.position.fen()}"/'
+        else:
+            strength = STRENGTHS.get(nags[0], "") if nags else ""
+            nags = nags[bool(strength) :]
+            prefix = f"{number}. " if opens else f"{number}... " if numbered else ""
+            yield f"{prefix}{node.move}{strength}"
+        yield from _annotations(nags, node.comments)
+        siblings = node.parent.children
+        alternatives = siblings[1:] if siblings[0] is node else []
+        if node.children:
+            child = node.children[0]
+            interrupted = alternatives or node.comments or child.comments_before or not node.move
+            following = number + (not opens and node.move is not None)
+            stack.append((child, following, bool(interrupted)))
+        for alternative in reversed(alternatives):
+            stack += [")", (alternative, number, True), "("]
+
+
+def _annotations(nags: Iterable[int], comments: Iterable[str]) -> Iterator[str]:
+    for nag in nags:
+        yield f"${nag:d}"
+    for comment in comments:
+        # A line of a comment that looked like a tag would start a new game in many readers.
+        yield "{" + _CONTROL.sub(" ", comment).translate(_BRACES) + "}"
