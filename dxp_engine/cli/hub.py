@@ -1,0 +1,66 @@
+"""``dxp-engine hub``"""
+
+import argparse
+import asyncio
+import logging
+import sys
+from pathlib import Path
+
+from dxp_engine.cli.settings import add_engine_arguments, add_options, engine_options, read_settings
+from dxp_engine.errors import ConfigError
+from dxp_engine.game import get_variant
+from dxp_engine.option import Option
+from dxp_engine.players.trace import Trace
+from dxp_engine.players.transport import Address
+from dxp_engine.protocols.hub.session import NUMBERING
+from dxp_engine.server.hub import HubSettings
+from dxp_engine.server.hub_stdio import serve_stdio
+from dxp_engine.server.hub_tcp import hub_server
+
+EXAMPLE = """
+dxp-engine hub --threads 2                   # the command to give to a GUI or a bot
+dxp-engine hub --listen 127.0.0.1:27532 --trace hub.trace
+"""
+
+_MAX_CONNECTIONS = 8
+
+OPTIONS = (
+    Option("variant", str, "the rules, until the client sets others", metavar="NAME"),
+    NUMBERING,
+    Option("listen", str, "serve on TCP, not on stdin and stdout", metavar="HOST:PORT"),
+    Option("max-connections", int, f"TCP clients at once (default: {_MAX_CONNECTIONS})", 1, 1000),
+    Option("trace", Path, "append the traffic, both ways and with times, to this file"),
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_options(parser, OPTIONS, HubSettings())
+    add_engine_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    values = read_settings(args, "hub", OPTIONS)
+    address = Address.parse(values.pop("listen")) if "listen" in values else None
+    max_connections = values.pop("max_connections", _MAX_CONNECTIONS)
+    trace_path = values.pop("trace", None)
+    settings = HubSettings(engine_options(args), **values)
+    # Fail now, with an exit status, rather than in each client's first search.
+    get_variant(settings.variant)
+    if (weights := settings.engine.weights) and not weights.exists():
+        raise ConfigError(f"there is no weights file {weights}")
+
+    with Trace(trace_path, "hub") as trace:
+        if address:
+            logging.basicConfig(level=logging.INFO, format="%(message)s")
+            asyncio.run(_listen(address, settings, trace, max_connections))
+        else:
+            if sys.stdin and sys.stdin.isatty():
+                print("Speaking Hub. Try: hub, init, go think, quit.", file=sys.stderr)
+            asyncio.run(serve_stdio(settings, trace))
+    return 0
+
+
+async def _listen(address: Address, settings: HubSettings, trace: Trace, limit: int) -> None:
+    async with hub_server(address, settings, trace, limit) as bound:
+        print(f"listening for Hub clients on {bound}", flush=True)
+        await asyncio.Event().wait()

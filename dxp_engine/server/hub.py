@@ -1,0 +1,187 @@
+"""The Hub driver: carries out a session's actions with a real engine, over any link."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+from dxp_engine.engine import ENGINE_OPTIONS, Engine, EngineOptions, Info, Limit, Search
+from dxp_engine.errors import DataFileError, DraughtsError
+from dxp_engine.game import Variant
+from dxp_engine.option import Option
+from dxp_engine.players.trace import ConnectionTrace
+from dxp_engine.protocols.hub import replies
+from dxp_engine.protocols.hub.actions import (
+    Action,
+    Configure,
+    Load,
+    Mode,
+    NewGame,
+    Pause,
+    PonderHit,
+    Send,
+    StartSearch,
+    StopSearch,
+)
+from dxp_engine.protocols.hub.codec import LineDecoder
+from dxp_engine.protocols.hub.level import Level
+from dxp_engine.protocols.hub.session import HubSession, State
+
+# A line from the client, the end of its input, a finding of the search, or the search's result
+_Event = str | None | Info | asyncio.Task[Info]
+
+
+@dataclass(frozen=True, slots=True)
+class HubSettings:
+    """What a client starts from, until it sends ``set-param``."""
+
+    engine: EngineOptions = field(default_factory=EngineOptions)
+    variant: str = "normal"
+    numbering: str = "auto"
+    parameters: tuple[Option, ...] = ENGINE_OPTIONS  # Those that the client may change
+
+    def session(self) -> HubSession:
+        values = {option: getattr(self.engine, option.field) for option in self.parameters}
+        return HubSession(values, self.variant, self.numbering)
+
+
+class Link(Protocol):
+    """The bytes to and from one client. A broken link raises OSError."""
+
+    async def read(self) -> bytes:
+        """Return the next bytes, or none at the end of input."""
+
+    async def write(self, data: bytes) -> None: ...
+
+    async def pause(self, seconds: float) -> None:
+        """Give the client at least this long to read what has been written."""
+
+
+def limit_for(level: Level, elapsed: float = 0.0) -> Limit:
+    """Translate a Hub level. A depth or node count of zero means as little as possible."""
+    return Limit(
+        move_time=level.move_time,
+        depth=None if level.depth is None else max(level.depth, 1),
+        nodes=None if level.nodes is None else max(level.nodes, 1),
+        clock=None if level.available is None else level.available - elapsed,
+        increment=max(level.inc or 0.0, 0.0),
+        moves_to_go=level.moves or None,
+    )
+
+
+class HubDriver:
+    """Serves one client, with an engine of its own."""
+
+    def __init__(self, link: Link, settings: HubSettings, trace: ConnectionTrace) -> None:
+        self._link = link
+        self._trace = trace
+        self._session = settings.session()
+        self._engine = Engine(settings.engine)
+        self._search: Search | None = None
+        # It stays short: a line is put only when the last has been dealt with, and a search
+        # has a limited number of depths.
+        self._events: asyncio.Queue[_Event] = asyncio.Queue()
+        self._result: asyncio.Task[Info] | None = None
+        self._wants_line = asyncio.Event()
+        self._line_arrived = 0.0
+        self._ending = "quit"
+
+    async def run(self) -> None:
+        """Serve until ``quit``, the end of input or a broken link."""
+        reader = asyncio.create_task(self._read_lines())
+        try:
+            while self._session.state is not State.CLOSED:
+                await self._perform(self._take(await self._events.get()))
+                if self._events.empty() and self._session.state is not State.STOPPING:
+                    self._wants_line.set()
+        except OSError as error:
+            self._ending = f"cannot write: {error}"
+        except asyncio.CancelledError:
+            self._ending = "interrupted"
+            raise
+        finally:
+            self._trace.closed(self._ending)
+            self._engine.close()
+            tasks = [task for task in (reader, self._result) if task]
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _read_lines(self) -> None:
+        decoder = LineDecoder()
+        with contextlib.suppress(OSError):  # A client that has vanished has ended its input.
+            while data := await self._link.read():
+                await self._put_lines(decoder.feed(data))
+        await self._put_lines(decoder.finish())
+        self._events.put_nowait(None)
+
+    async def _put_lines(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self._line_arrived = time.monotonic()
+            self._wants_line.clear()
+            self._events.put_nowait(line)
+            await self._wants_line.wait()
+
+    def _take(self, event: _Event) -> list[Action]:
+        if event is None:
+            self._ending = "end of input"
+            return self._session.receive("quit")
+        if isinstance(event, str):
+            self._trace.received(event)  # Only now, so that a replay meets the same order.
+            return self._session.receive(event)
+        if isinstance(event, Info):
+            return self._session.report(event)
+        if error := event.exception():
+            return self._session.fail(error)
+        return self._session.finish(event.result())
+
+    async def _perform(self, actions: Iterable[Action]) -> None:
+        for action in actions:
+            match action:
+                case Send(line):
+                    self._trace.sent(line)
+                    await self._link.write(f"{line}\n".encode())
+                case Pause(seconds):
+                    await self._link.pause(seconds)
+                case Configure(name, value):
+                    change: dict[str, Any] = {name: value}
+                    self._engine.options = replace(self._engine.options, **change)
+                case Load(variant):
+                    await self._load(variant)
+                case NewGame():
+                    self._engine.new_game()
+                case StartSearch():
+                    self._start(action)
+                case StopSearch() if self._search:
+                    self._search.stop()
+                case PonderHit() if self._search:
+                    self._search.ponder_hit()
+
+    async def _load(self, variant: Variant) -> None:
+        try:
+            await asyncio.to_thread(self._engine.load, variant)
+        except DraughtsError as error:
+            # The client expects moves whatever it has set. With no way out, `go` says why.
+            options = self._engine.options
+            if isinstance(error, DataFileError):
+                fallback, remedy = replace(options, weights=None), "the built-in weights"
+            else:
+                fallback = replace(options, tt_size=EngineOptions().tt_size)
+                remedy = f"tt-size {fallback.tt_size}"
+            if fallback != options:
+                await self._perform([replies.error(f"{error}; using {remedy}")])
+                self._engine.options = fallback
+                await self._load(variant)
+
+    def _start(self, request: StartSearch) -> None:
+        self._search = self._engine.start(
+            request.position,
+            limit_for(request.level, time.monotonic() - self._line_arrived),
+            ponder=request.mode is Mode.PONDER,
+            analyze=request.mode is Mode.ANALYZE,
+            on_info=self._events.put_nowait,
+        )
+        self._result = asyncio.create_task(self._search.wait())
+        self._result.add_done_callback(self._events.put_nowait)
