@@ -1,1 +1,91 @@
-"""A draughts engine and library for ten variants."""
+"""A draughts engine and library for ten variants.
+
+Names load on first use, so that an engine launched by a GUI imports only what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from dxp_engine.errors import (
+    AmbiguousMoveError,
+    ConfigError,
+    DataFileError,
+    DraughtsError,
+    GameOverError,
+    IllegalMoveError,
+    InvalidMoveError,
+    InvalidPositionError,
+    MoveError,
+    PdnError,
+    UnknownVariantError,
+)
+from dxp_engine.version import __version__
+
+__all__ = [
+    "VARIANTS",
+    "AmbiguousMoveError",
+    "Color",
+    "ConfigError",
+    "DataFileError",
+    "DraughtsError",
+    "Engine",
+    "EngineOptions",
+    "Game",
+    "GameOverError",
+    "GameTree",
+    "IllegalMoveError",
+    "Info",
+    "InvalidMoveError",
+    "InvalidPositionError",
+    "Limit",
+    "Move",
+    "MoveError",
+    "Node",
+    "Outcome",
+    "PdnError",
+    "Piece",
+    "Position",
+    "Problem",
+    "Reason",
+    "UnknownVariantError",
+    "Variant",
+    "__version__",
+    "append_game",
+    "parse_pdn",
+    "read_pdn",
+    "write_pdn",
+]
+
+if TYPE_CHECKING:
+    from dxp_engine.engine import Engine, EngineOptions, Info, Limit
+    from dxp_engine.game import (
+        VARIANTS,
+        Color,
+        Game,
+        Move,
+        Outcome,
+        Piece,
+        Position,
+        Reason,
+        Variant,
+    )
+    from dxp_engine.game.pdn import (
+        GameTree,
+        Node,
+        Problem,
+        append_game,
+        parse_pdn,
+        read_pdn,
+        write_pdn,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        for package in ("game", "game.pdn", "engine") if name in __all__ else ():
+            module = import_module(f"{__name__}.{package}")
+            if name in module.__all__:
+                return globals().setdefault(name, getattr(module, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -17,6 +17,8 @@ from dxp_engine.version import __version__
 
 COMMANDS = {
     "hub": "play as a Hub engine, on stdin and stdout or on TCP",
+    "pdn": "check or convert a PDN file of games",
+    "perft": "count the lines of play to a depth",
 }
 
 _PROGRAM = "dxp-engine"

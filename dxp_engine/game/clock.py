@@ -76,7 +76,7 @@ class Clock:
         return 0.0 if self._started is None else now - self._started
 
     def remaining(self, now: float) -> float:
-        """Return the seconds left, negative once overdrawn. Ask before ``press`` to judge a flag."""
+        """Return the seconds left, negative once overdrawn. To judge a flag, ask before press."""
         control = self.control
         periods = 1 + (self.moves_made // control.moves if control.moves else 0)
         # With no base time, the first move would be lost before it began.

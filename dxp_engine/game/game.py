@@ -30,13 +30,20 @@ class Game:
 
     @classmethod
     def from_tree(cls, tree: GameTree) -> Self:
-        """Return the main line of a PDN game with its tags and comments, open for more moves."""
+        """Return the main line of a PDN game with its tags, comments and result."""
         game = cls(tree.root.position)
-        game.tags = {name: value for name, value in tree.tags.items() if name != "Result"}
+        game.tags = dict(tree.tags)
         for node in tree.mainline():
             if node.move is None:
                 raise PdnError("the main line sets up a new position, so it is not one game")
             game.play(node.move, " ".join(node.comments))
+        if outcome := tree.outcome():
+            # The outcome now speaks for these tags, so that undo leaves no stale result.
+            del game.tags["Result"]
+            if game.tags.get("Termination") == outcome.reason:
+                del game.tags["Termination"]
+            if outcome != game.outcome():
+                game.end(outcome)
         return game
 
     @property
@@ -61,7 +68,7 @@ class Game:
         return tuple(self._positions)
 
     def play(self, move: Move | str, comment: str = "") -> Move:
-        """Play a legal move and return it. A draw by rule does not stop play; a declared end does."""
+        """Play a legal move and return it. A declared end stops play; a draw by rule does not."""
         if self._declared is not None:
             raise GameOverError(f"the game is over: {self._declared}")
         position = self._positions[-1]

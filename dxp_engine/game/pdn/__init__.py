@@ -1,7 +1,25 @@
-"""Portable Draughts Notation: a liberal, streaming reader and a strict writer."""
+"""Portable Draughts Notation: a liberal, streaming reader and a strict writer.
 
-from dxp_engine.game.pdn.files import append_game
+Reading runs ``decoding`` (bytes to text), ``tokens``, ``records`` (games, with no rules yet),
+``game_type`` and ``replay``; ``reader`` joins them. Every game needs the tree and the writer, so
+this package loads those, and the rest only when it is asked for.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from dxp_engine.game.pdn.files import append_game, write_pdn
 from dxp_engine.game.pdn.node import Node
 from dxp_engine.game.pdn.tree import GameTree, Problem
 
-__all__ = ["GameTree", "Node", "Problem", "append_game"]
+if TYPE_CHECKING:
+    from dxp_engine.game.pdn.reader import parse_pdn, read_pdn
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            return getattr(import_module(f"{__name__}.reader"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+__all__ = ["GameTree", "Node", "Problem", "append_game", "parse_pdn", "read_pdn", "write_pdn"]

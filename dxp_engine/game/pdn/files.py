@@ -1,8 +1,13 @@
-"""Saving games to PDN files."""
+"""Saving games to PDN files, in UTF-8."""
 
+import codecs
 import os
+import shutil
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Protocol
+from typing import BinaryIO, Protocol
+
+from dxp_engine.errors import PdnError
 
 
 class Writable(Protocol):
@@ -14,7 +19,44 @@ class Writable(Protocol):
 def append_game(path: str | os.PathLike[str], game: Writable) -> None:
     """Add a game to the end of a file, in one write, and return once it is on disk."""
     data = game.pdn().encode()
-    with Path(path).open("ab") as file:
-        file.write(b"\n" + data if file.tell() else data)
+    path = Path(path)
+    regular = path.is_file() or not path.exists()  # Not a pipe or a terminal.
+    with path.open("a+b" if regular else "ab") as file:
+        if regular and file.seek(0, os.SEEK_END):
+            file.seek(0)
+            if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+                raise PdnError(f"cannot add to {path}: it is UTF-16; run pdn convert on it first")
+            data = b"\n" + data
+        file.write(data)
         file.flush()
-        os.fsync(file.fileno())
+        if regular:
+            os.fsync(file.fileno())
+
+
+def write_pdn(target: str | os.PathLike[str] | BinaryIO, games: Iterable[Writable]) -> None:
+    """Write games as they come. A file named by path is replaced only once all are on disk."""
+    if not isinstance(target, str | os.PathLike):
+        for index, game in enumerate(games):
+            target.write(b"\n" * bool(index) + game.pdn().encode(errors="replace"))
+        return
+    path = Path(target)
+    if path.exists() and not path.is_file():
+        with path.open("wb") as file:
+            write_pdn(file, games)
+        return
+    path = path.resolve()
+    temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    try:
+        file = temporary.open("wb")
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from None
+    try:
+        with file:
+            write_pdn(file, games)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)

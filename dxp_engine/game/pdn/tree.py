@@ -7,7 +7,7 @@ from dxp_engine._core import Move
 from dxp_engine.errors import PdnError
 from dxp_engine.game.outcome import Outcome, Reason
 from dxp_engine.game.pdn.node import Node
-from dxp_engine.game.pdn.writer import clean_tags, write_moves, write_tags
+from dxp_engine.game.pdn.writer import clean_tags, wrap, write_moves, write_tags
 from dxp_engine.game.position import Position
 from dxp_engine.game.variant import Variant
 
@@ -94,7 +94,7 @@ class GameTree:
     def pdn(self) -> str:
         """Return the game as strict PDN 3.0, ending in ``*`` and a newline."""
         if self._root is None:
-            return f"{write_tags(self.tags)}\n{self.text} *\n".replace("\n *\n", "\n*\n").lstrip()
+            return f"{write_tags(self.tags)}\n{wrap([self.text, '*'])}\n".lstrip()
         tags = clean_tags(self.tags, self._root)
         return f"{write_tags(tags)}\n{write_moves(self._root, self.first_move_number)}\n"
 

@@ -11,8 +11,12 @@ from dxp_engine.game.variant import VARIANTS
 
 STRENGTHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
 _WIDTH = 80
-_UNCODED = ("killer", "bt", "losing")  # PDN 3.0 has no GameType for them: a tag names them.
+UNCODED = ("killer", "bt", "losing")  # PDN 3.0 has no GameType for them: a tag names them.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
+# PDN defines only the escaped quote, so a backslash is doubled only where it would be misread.
+_NEEDS_ESCAPE = re.compile(r'"|\\(?=["\\]|$)')
+# A line of a comment that looked like a tag would start a new game in many readers.
+_BREAK_BEFORE_TAG = re.compile(r"\n(?=[ \t]*+\[(?!%))")
 _NOT_IN_NAME = re.compile(r"[^A-Za-z0-9_]")
 _BRACES = str.maketrans("{}", "()")
 _STARTS: dict[str, Position] = {}
@@ -23,12 +27,12 @@ def clean_tags(tags: Mapping[str, str], root: Node) -> dict[str, str]:
     start = root.position
     variant = start.variant
     cleaned = dict(tags)
-    if outcome := Outcome.from_result(str(cleaned.get("Result", "*")), variant):
-        # Under another ResultFormat the numbers mean something else.
-        if "ResultFormat" not in cleaned:
-            cleaned["Result"] = outcome.result(variant)
+    outcome = Outcome.from_result(str(cleaned.get("Result", "*")), variant)
+    # Under another ResultFormat the numbers mean something else.
+    if outcome and "ResultFormat" not in cleaned:
+        cleaned["Result"] = outcome.result(variant)
     cleaned["GameType"] = variant.game_type
-    if variant.name in _UNCODED:
+    if variant.name in UNCODED:
         cleaned["Variant"] = variant.name
     if variant.name not in _STARTS:
         _STARTS[variant.name] = Position(variant=variant)
@@ -43,15 +47,20 @@ def write_tags(tags: Mapping[str, str]) -> str:
     for name, value in tags.items():
         name = _NOT_IN_NAME.sub("_", name)
         name = name[0].upper() + name[1:] if name[:1].isalpha() else "X" + name
-        value = _CONTROL.sub(" ", str(value)).replace("\\", "\\\\").replace('"', '\\"')
+        value = _CONTROL.sub(" ", str(value))
+        value = _NEEDS_ESCAPE.sub(r"\\\g<0>", value)
         lines.append(f'[{name} "{value}"]\n')
     return "".join(lines)
 
 
 def write_moves(root: Node, first_move_number: int) -> str:
+    return wrap(_words(root, first_move_number))
+
+
+def wrap(words: Iterable[str]) -> str:
     lines, line = [], ""
-    for word in _words(root, first_move_number):
-        if word == ")" or not line or line == "(" or line.endswith(" ("):
+    for word in words:
+        if (word == ")" and len(line) < _WIDTH) or not line or line == "(" or line.endswith(" ("):
             line += word
         elif len(line) + len(word) < _WIDTH:
             line += " " + word
@@ -101,5 +110,10 @@ def _annotations(nags: Iterable[int], comments: Iterable[str]) -> Iterator[str]:
     for nag in nags:
         yield f"${nag:d}"
     for comment in comments:
-        # A line of a comment that looked like a tag would start a new game in many readers.
-        yield "{" + _CONTROL.sub(" ", comment).translate(_BRACES) + "}"
+        yield comment_text(comment)
+
+
+def comment_text(comment: str) -> str:
+    """Return the comment in braces. Braces inside it become round brackets."""
+    text = "\n".join(_CONTROL.sub(" ", line) for line in comment.split("\n"))
+    return "{" + _BREAK_BEFORE_TAG.sub(" ", text).translate(_BRACES) + "}"

@@ -1,0 +1,141 @@
+"""``dxp-engine pdn``: check PDN files by replaying them, and write them out clean."""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+from dxp_engine.errors import ConfigError, PdnError
+from dxp_engine.game import VARIANTS
+from dxp_engine.game.pdn import GameTree, Problem, read_pdn, write_pdn
+
+EXAMPLE = """
+dxp-engine pdn check games.pdn --json
+dxp-engine pdn convert old.pdn --variant russian --encoding cp1251 --out clean.pdn
+"""
+
+_JSON_VERSION = 1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    check = _add_action(actions, "check", "replay every game and report what is wrong", 0)
+    check.add_argument("--strict", action="store_true", help="count what was repaired as errors")
+    check.add_argument("--json", action="store_true", help="print the report as JSON")
+    convert = _add_action(actions, "convert", "write the games as strict PDN 3.0, in UTF-8", 1)
+    convert.add_argument("--out", type=Path, metavar="FILE", help="where to (default: stdout)")
+
+
+def _add_action(
+    actions: "argparse._SubParsersAction[argparse.ArgumentParser]",
+    name: str,
+    summary: str,
+    example: int,
+) -> argparse.ArgumentParser:
+    parser = actions.add_parser(
+        name,
+        help=summary,
+        description=f"{summary[0].upper()}{summary[1:]}. Exits with 1 if a game has an error.",
+        epilog=f"example:\n  {EXAMPLE.strip().splitlines()[example]}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", metavar="FILE", help="PDN file, or - for stdin")
+    parser.add_argument(
+        "--variant",
+        metavar="V",
+        help=f"for games with no GameType tag: {', '.join(VARIANTS)} (default: guess)",
+    )
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="for text that is not Unicode (default: cp1252)"
+    )
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    games = read_pdn(
+        sys.stdin.buffer if args.file == "-" else args.file,
+        variant=args.variant,
+        encoding=args.encoding,
+        strict=getattr(args, "strict", False),
+    )
+    if args.action == "convert":
+        return _convert(games, args.file, args.out)
+    return _check_as_json(games, args.file) if args.json else _check(games)
+
+
+class _Tally:
+    """Counts over the games of a file."""
+
+    def __init__(self) -> None:
+        self.games = self.plies = self.warnings = self.errors = 0
+        self.variants: Counter[str] = Counter()
+
+    def add(self, game: GameTree) -> None:
+        self.games += 1
+        self.plies += game.plies
+        self.warnings += len(game.warnings)
+        self.errors += len(game.errors)
+        self.variants[game.variant.name if game.playable else "unsupported"] += 1
+
+
+def _messages(game: GameTree) -> Iterator[str]:
+    found = [("warning", p) for p in game.warnings] + [("error", p) for p in game.errors]
+    for level, problem in sorted(found, key=lambda entry: entry[1].line):
+        yield f"{level}: {problem}"
+
+
+def _check(games: Iterator[GameTree]) -> int:
+    tally = _Tally()
+    for game in games:
+        tally.add(game)
+        for message in _messages(game):
+            print(message)
+    variants = ", ".join(f"{count} {name}" for name, count in tally.variants.most_common())
+    print(
+        f"games: {tally.games}{f' ({variants})' if variants else ''}, plies: {tally.plies}, "
+        f"warnings: {tally.warnings}, errors: {tally.errors}"
+    )
+    return int(tally.errors > 0)
+
+
+def _check_as_json(games: Iterator[GameTree], file: str) -> int:
+    tally = _Tally()
+    warnings: list[Problem] = []
+    errors: list[Problem] = []
+    try:
+        for game in games:
+            tally.add(game)
+            warnings += game.warnings
+            errors += game.errors
+    except PdnError as error:
+        errors.append(Problem(file, 1, 0, str(error)))
+    report = {
+        "version": _JSON_VERSION,
+        "games": tally.games,
+        "plies": tally.plies,
+        "variants": dict(tally.variants),
+        "warnings": [asdict(problem) for problem in warnings],
+        "errors": [asdict(problem) for problem in errors],
+    }
+    print(json.dumps(report, indent=2))
+    return int(bool(errors))
+
+
+def _convert(games: Iterator[GameTree], file: str, out: Path | None) -> int:
+    if out and file != "-" and out.exists() and out.samefile(file):
+        # A wrong guess at the variant or the encoding could not be undone.
+        raise ConfigError(f"--out {out} is the input file; choose another name")
+    tally = _Tally()
+
+    def reported() -> Iterator[GameTree]:
+        for game in games:
+            tally.add(game)
+            for message in _messages(game):
+                print(message, file=sys.stderr)
+            yield game
+
+    write_pdn(out or sys.stdout.buffer, reported())
+    return int(tally.errors > 0)

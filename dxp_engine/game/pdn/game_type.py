@@ -1,0 +1,129 @@
+"""Which variant a game is: what its tags say, or else what its moves allow."""
+
+from dxp_engine.errors import UnknownVariantError
+from dxp_engine.game.pdn.records import Record
+from dxp_engine.game.pdn.replay import Replay
+from dxp_engine.game.pdn.writer import UNCODED
+from dxp_engine.game.variant import VARIANTS, get_variant
+
+_CODES = {variant.game_type[:2]: name for name, variant in reversed(list(VARIANTS.items()))}
+_CODES |= {"97": "frysk", "99": "international"}  # lidraughts
+_OTHER_GAMES = {
+    "0": "chess",
+    "23": "pool checkers",
+    "24": "Spanish",
+    "27": "Canadian",
+    "28": "Portuguese",
+    "29": "Czech",
+    "31": "Thai",
+    "41": "Spantsiretti",
+}
+# Killer, bt and losing cannot be told from international by their moves.
+_NUMERIC = ("international", "english", "italian", "frisian", "russian", "brazilian")
+_ALGEBRAIC = ("russian", "brazilian", "turkish")
+_ENOUGH_POSITIONS = 4
+_ENOUGH_GAMES = 8
+
+
+def stated_variant(record: Record, default: str | None) -> str | None:
+    """Return the variant that the tags or the caller give. Raise UnknownVariantError if foreign."""
+    named = _known(record.tags.get("Variant", ""))
+    game_type = record.tags.get("GameType", "").strip()
+    if game_type in ("", "?"):
+        return named or default
+    code = game_type.split(",")[0].strip()
+    coded = _CODES.get(code) or _known(code)
+    if coded is None:
+        name = f" ({_OTHER_GAMES[code]})" if code in _OTHER_GAMES else ""
+        raise UnknownVariantError(f"unsupported variant: GameType {code[:40]}{name}")
+    # Variants with no code of their own are filed under that of the game that they vary.
+    finer = named or default
+    if finer and coded == "international" and get_variant(finer).name in UNCODED:
+        return finer
+    return named if named and get_variant(named) == get_variant(coded) else coded
+
+
+def _known(name: str) -> str | None:
+    try:
+        get_variant(name)
+    except UnknownVariantError:
+        return None
+    return name
+
+
+class Guesser:
+    """Infers variants a batch at a time: a short game fits several, and its neighbours decide."""
+
+    def __init__(self) -> None:
+        self._usual: str | None = None
+        self._foreign = False
+
+    def replay(self, records: list[Record]) -> list[Replay | str]:
+        """Return each game's replay, or the reason to think its variant unsupported."""
+        if self._usual is None and _are_small_diagrams(records):
+            self._usual = "english"
+        replays = [self._best(record) for record in records]
+        found = list(dict.fromkeys(r.variant.name for r in replays if r.complete))
+        if len(found) > 1:
+            tries = {name: [_attempt(record, name) for record in records] for name in found}
+            self._usual = max(found, key=lambda n: sum(bool(r and r.complete) for r in tries[n]))
+            replays = [
+                usual if usual and _merit(usual) >= _merit(replay) else replay
+                for replay, usual in zip(replays, tries[self._usual], strict=True)
+            ]
+        elif found:
+            self._usual = found[0]
+        return self._without_foreign(records, replays)
+
+    def _best(self, record: Record) -> Replay:
+        replays = []
+        for name in sorted(_candidates(record), key=lambda name: name != self._usual):
+            replays.append(Replay(record, name))
+            if replays[-1].complete:
+                break
+        return max(replays, key=_merit)
+
+    def _without_foreign(self, records: list[Record], replays: list[Replay]) -> list[Replay | str]:
+        """Several national games share russian's board and notation, and some moves fit by luck."""
+        pairs = list(zip(records, replays, strict=True))
+        fits = [replay.complete for r, replay in pairs if r.first_move() and _is_algebraic(r)]
+        if len(fits) >= _ENOUGH_GAMES:
+            self._foreign = sum(fits) < len(fits) / 2
+        if not self._foreign:
+            return list(replays)
+        reason = (
+            "unsupported variant: there is no GameType, and most games near this one are illegal "
+            "in russian, brazilian and turkish (Czech, for one, has other rules)"
+        )
+        return [
+            reason if _is_algebraic(r) or not (r.first_move() or "FEN" in r.tags) else replay
+            for r, replay in pairs
+        ]
+
+
+def _are_small_diagrams(records: list[Record]) -> bool:
+    """A collection of positions that never uses 33-50 is not from the large board."""
+    return len(records) >= _ENOUGH_POSITIONS and all(
+        "FEN" in record.tags and not record.first_move() and Replay(record, "english").complete
+        for record in records
+    )
+
+
+def _is_algebraic(record: Record) -> bool:
+    if move := record.first_move():
+        return move[0].isalpha()
+    return any(letter in record.tags.get("FEN", "") for letter in "abcdefgh")
+
+
+def _candidates(record: Record) -> tuple[str, ...]:
+    if _is_algebraic(record):
+        return _ALGEBRAIC
+    return _NUMERIC if record.first_move() else (*_NUMERIC, "turkish")
+
+
+def _attempt(record: Record, name: str) -> Replay | None:
+    return Replay(record, name) if name in _candidates(record) else None
+
+
+def _merit(replay: Replay) -> tuple[bool, bool, int]:
+    return replay.complete, replay.root is not None, replay.plies

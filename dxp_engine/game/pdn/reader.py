@@ -1,0 +1,134 @@
+"""Reading PDN files as a stream of game trees."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Any
+
+from dxp_engine.errors import PdnError, UnknownVariantError
+from dxp_engine.game.outcome import Outcome
+from dxp_engine.game.pdn.decoding import Decoder
+from dxp_engine.game.pdn.game_type import Guesser, stated_variant
+from dxp_engine.game.pdn.records import NoGamesError, Record, read_records
+from dxp_engine.game.pdn.replay import Replay
+from dxp_engine.game.pdn.tokens import Token, plain, scan
+from dxp_engine.game.pdn.tree import GameTree, Problem
+from dxp_engine.game.pdn.writer import comment_text, wrap
+from dxp_engine.game.variant import Variant, get_variant
+
+_BATCH_GAMES = 32
+_BATCH_TOKENS = 50_000
+
+
+def read_pdn(
+    source: str | os.PathLike[str] | IO[Any],
+    *,
+    variant: str | Variant | None = None,
+    encoding: str | None = None,
+    strict: bool = False,
+) -> Iterator[GameTree]:
+    """Yield the games of a file, given by path or open, in constant memory.
+
+    ``variant`` is for games with no GameType tag, and ``encoding`` for text that is not Unicode.
+    A bad game is yielded too, with its ``errors``; ``strict`` counts every departure from PDN 3.0
+    among them. Raise PdnError if the file holds text but no game.
+    """
+    if variant is not None:
+        get_variant(variant)
+    with ExitStack() as stack:
+        if isinstance(source, str | os.PathLike):
+            source = stack.enter_context(Path(source).open("rb"))
+        name = str(getattr(source, "name", "<text>"))
+        decoder = Decoder(source, encoding)
+        try:
+            yield from _trees(decoder, name, None if variant is None else str(variant), strict)
+        except NoGamesError as error:
+            raise PdnError(f"{name} holds no PDN game: {error}") from None
+
+
+def parse_pdn(
+    text: str, *, variant: str | Variant | None = None, strict: bool = False
+) -> list[GameTree]:
+    """Return the games in a string, as ``read_pdn`` reads a file."""
+    return list(read_pdn(io.StringIO(text), variant=variant, strict=strict))
+
+
+def _trees(decoder: Decoder, file: str, variant: str | None, strict: bool) -> Iterator[GameTree]:
+    last_guess, doubted = None, False
+    for record, replay, guessed in _replays(read_records(scan(decoder)), variant):
+        tree, notes = _tree(record, replay)
+        if decoder.doubt and not doubted and decoder.doubt[0] <= record.last_line:
+            notes.append(("warning", decoder.doubt[1], decoder.doubt[0]))
+            doubted = True
+        if guessed and tree.playable and tree.variant != last_guess:
+            last_guess = tree.variant
+            # No tag is compulsory, so this is no error even when reading strictly.
+            message = f"no GameType tag; guessed {last_guess} for such games from here on"
+            tree.warnings.append(Problem(file, record.line, record.number, message))
+        for kind, message, line in sorted(notes, key=lambda note: note[2]):
+            problems = tree.errors if strict or kind == "error" else tree.warnings
+            problems.append(Problem(file, line, record.number, message))
+        yield tree
+
+
+def _replays(
+    records: Iterator[Record], default: str | None
+) -> Iterator[tuple[Record, Replay | str, bool]]:
+    """Yield each record, its replay or why there is none, and whether its variant is a guess."""
+    guesser = Guesser()
+    batch: list[Record] = []
+
+    def guessed() -> Iterator[tuple[Record, Replay | str, bool]]:
+        for record, replay in zip(batch, guesser.replay(batch), strict=True):
+            yield record, replay, True
+        batch.clear()
+
+    for record in records:
+        replay: Replay | str | None
+        try:
+            variant = stated_variant(record, default)
+        except UnknownVariantError as error:
+            replay = str(error)
+        else:
+            replay = Replay(record, variant) if variant else None
+        if replay is None:
+            batch.append(record)
+            if len(batch) == _BATCH_GAMES or sum(len(r.body) for r in batch) > _BATCH_TOKENS:
+                yield from guessed()
+        else:
+            yield from guessed() if batch else ()
+            yield record, replay, False
+    yield from guessed()
+
+
+def _tree(record: Record, replay: Replay | str) -> tuple[GameTree, list[Token]]:
+    notes = record.notes + _settle_result(record)
+    if isinstance(replay, str):
+        notes.append(("error", replay, record.tag_lines.get("GameType", record.line)))
+    else:
+        notes += replay.notes
+    if isinstance(replay, str) or replay.root is None:
+        words = (comment_text(t[1:-1]) if kind == "comment" else t for kind, t, _ in record.body)
+        return GameTree._unplayable(record.tags, wrap(words), record.plies()), notes
+    tree = GameTree(replay.root.position, record.tags)
+    tree._root = replay.root
+    first = next((t for t in record.body if t[0] in ("number", "move", "open")), None)
+    if first and first[0] == "number":
+        tree.first_move_number = int(first[1].rstrip(". \u2026")) or 1
+    return tree, notes
+
+
+def _settle_result(record: Record) -> list[Token]:
+    """Let the terminator stand in for a missing Result tag, and warn if the two disagree."""
+    if record.terminator is None or record.terminator[1] == "*":
+        return []
+    ending, line = plain(record.terminator[1]).replace("\u00bd", "1/2"), record.terminator[2]
+    tag = record.tags.get("Result", "").strip()
+    if tag in ("", "*", "?"):
+        record.tags["Result"] = ending
+    elif Outcome.from_result(tag, "international") != Outcome.from_result(ending, "international"):
+        message = f"the Result tag says {tag[:20]!r} but the game ends with {ending}; kept the tag"
+        return [("warning", message, line)]
+    return []

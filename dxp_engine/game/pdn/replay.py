@@ -1,0 +1,237 @@
+"""Playing the tokens of one game under one variant's rules, to build its tree."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from dxp_engine._core import Board, Move
+from dxp_engine.errors import DraughtsError, InvalidPositionError
+from dxp_engine.game.notation import matching_moves, read_squares
+from dxp_engine.game.pdn.node import Node
+from dxp_engine.game.pdn.records import Record
+from dxp_engine.game.pdn.tokens import Token, plain
+from dxp_engine.game.pdn.writer import STRENGTHS
+from dxp_engine.game.piece import Color
+from dxp_engine.game.position import Position
+from dxp_engine.game.variant import VARIANTS, get_variant
+
+_NAGS = {text: nag for nag, text in STRENGTHS.items()}
+_BROKEN_MOVE = re.compile(r"[a-z]?[0-9]+[-x:]|[a-z][0-9][a-z][0-9]|\w{1,2}[-x:][a-z]?[0-9]")
+_MAX_BRANCHES = 256
+
+
+@lru_cache(maxsize=1 << 14)
+def _read(text: str, variant: str) -> tuple[tuple[int, ...], bool | None]:
+    """Return a move's squares, and whether its sign, if it has one, says capture."""
+    text = plain(text).lower()
+    signs = set(text) & set("-x:\u00d7")
+    return read_squares(text, VARIANTS[variant]), (signs != {"-"} if signs else None)
+
+
+class Replay:
+    """The tree of a record. A line that goes wrong keeps the rest of its text as a comment."""
+
+    def __init__(self, record: Record, variant: str) -> None:
+        self.variant = get_variant(variant)
+        self.notes: list[Token] = []
+        self.root: Node | None = None  # None if the FEN is refused.
+        self.plies = 0
+        self.complete = False  # The main line has no error.
+        self._body = record.body
+        self._ends: dict[int, int] = {}  # From the index of each "(" to that of its ")".
+        self._waiting: list[tuple[Node, int]] = []  # Variations: the node before, and the "(".
+        try:
+            start = self._start(record, variant)
+        except InvalidPositionError as error:
+            self._note("error", str(error), record.tag_lines.get("FEN", record.line))
+            return
+        self.root = Node(None, None, start._board)
+        self._pair_brackets()
+        self.complete = self._play_line(self.root, 0, len(self._body), main=True)
+        while self._waiting:
+            self._play_variation(*self._waiting.pop())
+
+    def _note(self, kind: str, message: str, line: int) -> None:
+        if len(self.notes) < (200 if kind == "error" else 100):
+            self.notes.append((kind, message, line))
+
+    def _start(self, record: Record, variant: str) -> Position:
+        fen = record.tags.get("FEN", "").strip()
+        if fen in ("", "?"):
+            return Position(None, variant)
+        start = Position(fen, variant)
+        if fen.startswith("?") and not self._fits(start._board, record.first_move()):
+            other = Position.from_pieces(variant, start.turn.opponent, start.pieces())
+            start = other if self._fits(other._board, record.first_move()) else start
+        start.legal_moves()  # Raises if the core cannot play from it.
+        for square, piece in start.pieces().items():
+            crowning_row = 0 if piece.color is Color.WHITE else self.variant.size - 1
+            if not piece.king and self.variant.coordinates(square)[0] == crowning_row:
+                name = self.variant.square_name(square)
+                message = f"the {piece} on {name} stands on its crowning row; it stays a man"
+                self._note("warning", message, record.tag_lines["FEN"])
+        return start
+
+    def _fits(self, board: Board, text: str | None) -> list[Move]:
+        try:
+            return matching_moves(board, _read(text, self.variant.name)[0]) if text else []
+        except ValueError:
+            return []
+
+    def _pair_brackets(self) -> None:
+        opened = []
+        for index, token in enumerate(self._body):
+            if token[0] == "open":
+                opened.append(index)
+            elif token[0] == "close" and opened:
+                self._ends[opened.pop()] = index
+        if opened:
+            self._note("error", "this variation is never closed", self._body[opened[0]][2])
+            self._ends.update(dict.fromkeys(opened, len(self._body)))
+
+    def _steps(self, index: int, end: int) -> Iterator[Token]:
+        """Yield the moves and set-ups of one line, passing over its variations."""
+        while index < end:
+            if self._body[index][0] in ("move", "setup", "unknown"):
+                yield self._body[index]
+            index = self._ends.get(index, index) + 1
+
+    def _play_line(self, node: Node, index: int, end: int, *, main: bool = False) -> bool:
+        """Add the tokens from ``index`` up to ``end`` after the node. Return False on an error."""
+        body, name, base = self._body, self.variant.name, node
+        variations: list[tuple[Node, int]] = []
+        before: list[str] | None = None if main else []  # Comments that precede the next move.
+        sound = True
+        while index < end:
+            kind, text, line = body[index]
+            index += 1
+            if kind == "number":
+                continue
+            if kind == "move":
+                board = node._board
+                try:
+                    squares, capture = _read(text, name)
+                    moves = matching_moves(board, squares)
+                except ValueError:
+                    moves = []
+                if not moves:
+                    sound = self._refuse(node, text, line)
+                    break
+                move = moves[0] if len(moves) == 1 else self._settle(board, moves, index, end)
+                if capture is not move.is_capture and capture is not None:
+                    self._note("warning", f"{text} has the wrong sign; read as {move}", line)
+                child = Node(node, move, board.play(move))
+                self.plies += main
+            elif kind == "setup":
+                try:
+                    child = Node(node, None, _set_up(node.position, text)._board)
+                except InvalidPositionError as error:
+                    self._note("error", str(error), line)
+                    sound = False
+                    break
+            elif kind == "open":
+                variations.append((node, index - 1))
+                index = self._ends[index - 1] + 1
+                before = before or []
+                continue
+            elif kind == "unknown":
+                self._note("warning", "a move is unknown, so the replay stops here", line)
+                if any(step[0] != "unknown" for step in self._steps(index, end)):
+                    break
+                before = (before or []) + [t[1][1:-1] for t in body[index:end] if t[0] == "comment"]
+                index = end
+                continue
+            elif kind == "junk" and _BROKEN_MOVE.match(text):
+                self._note("error", f"invalid move {text[:60]!r}", line)
+                sound = False
+                break
+            else:
+                self._annotate(node, before, body[index - 1], main or node is not base)
+                continue
+            if before:
+                child.comments_before = tuple(before)
+            before = None
+            node.children.append(child)
+            node = child
+        else:
+            index = end + 1
+        node.comments += tuple(before or ())
+        if index <= end:
+            self._keep_unread(node, index - 1, end)
+        self._waiting += reversed(variations)
+        return sound
+
+    def _annotate(self, node: Node, before: list[str] | None, token: Token, own: bool) -> None:
+        """Attach a token that is not a move. ``own``: the node belongs to the line in hand."""
+        kind, text, line = token
+        nag = int(text[1:]) if kind == "nag" else _NAGS.get(text.strip("()"))
+        if nag is not None and own and len(node.nags) < 100:
+            node.nags += (nag,)
+            return
+        if kind in ("junk", "close"):
+            self._note("warning", f"unexpected text {text[:60]!r}", line)
+        if kind == "ellipsis" or (kind != "comment" and not text.strip(".,;)}")):
+            return
+        comment = text[1:-1].strip() if kind == "comment" else text
+        if before is not None:
+            before.append(comment)
+        elif node.comments and (kind == "junk" or len(node.comments) >= 1000):
+            node.comments = (*node.comments[:-1], f"{node.comments[-1]} {comment}")
+        else:
+            node.comments += (comment,)
+
+    def _refuse(self, node: Node, text: str, line: int) -> bool:
+        try:
+            node.position.parse_move(plain(text))
+        except DraughtsError as error:
+            self._note("error", str(error), line)
+        return False
+
+    def _keep_unread(self, node: Node, index: int, end: int) -> None:
+        index -= index > 0 and self._body[index - 1][0] == "number"
+        text = " ".join(token[1] for token in self._body[index:end])
+        node.comments += (f"Not replayed: {text}".replace("{", "(").replace("}", ")"),)
+
+    def _settle(self, board: Board, moves: list[Move], index: int, end: int) -> Move:
+        """Choose among captures with the same ends: the one after which the line stays legal."""
+        moves = sorted(moves, key=str)
+        branches = [(move, board.play(move)) for move in moves]
+        for kind, text, _ in self._steps(index, end):
+            following = dict.fromkeys(
+                (first, after.play(move))
+                for first, after in branches
+                for move in (self._fits(after, text) if kind == "move" else [])
+            )
+            if not following or len(following) > _MAX_BRANCHES:
+                break
+            branches = list(following)
+            if branches[0][0] == branches[-1][0]:
+                break
+        left = list(dict.fromkeys(first for first, _ in branches))
+        if len(left) > 1:
+            _, text, line = self._body[index - 1]
+            choices = " or ".join(map(str, left))
+            self._note("warning", f"{text} is ambiguous: {choices}; took the first", line)
+        return left[0]
+
+    def _play_variation(self, node: Node, opening: int) -> None:
+        """A variation replaces the move before it. Some writers mean the move after it."""
+        start, end = opening + 1, self._ends[opening]
+        step = next(self._steps(start, end), None)
+        base = node.parent or node
+        if step and not self._fits(base._board, step[1]) and self._fits(node._board, step[1]):
+            base = node
+            message = f"the variation from {step[1]} stands before the move that it replaces"
+            self._note("warning", message, step[2])
+        if step is None or base.children:
+            self._play_line(base if step else node, start, end)
+        else:  # As a first child it would pass for moves that were played.
+            self._keep_unread(node, start, end)
+
+
+def _set_up(position: Position, command: str) -> Position:
+    fen = command.split('"')[1].strip()
+    if fen in ("W::", "B::"):  # A null move.
+        turn = Color.WHITE if fen[0] == "W" else Color.BLACK
+        return Position.from_pieces(position.variant, turn, position.pieces())
+    return Position(fen, position.variant)
