@@ -91,12 +91,14 @@ def read_toml(path: Path) -> dict[str, Any]:
     if len(data) > _MAX_FILE_BYTES:
         raise ConfigError(f"{path} is too large for a file of settings")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if wide else "utf-8-sig", "replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for number, line in enumerate(text.split("\n"), 1):
+        # In a comment another encoding does no harm; in a value we would have to guess it.
+        if "\N{REPLACEMENT CHARACTER}" in line and not line.lstrip().startswith("#"):
+            raise ConfigError(f"{path}: line {number} is not UTF-8; save the file as UTF-8")
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ConfigError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
+        return tomllib.loads(text)
     except RecursionError:
         raise ConfigError(f"{path}: values are nested too deeply") from None
     except ValueError as error:

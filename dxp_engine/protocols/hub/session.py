@@ -85,6 +85,13 @@ class HubSession:
             "quit": self._quit,
         }
 
+    @property
+    def numbering(self) -> Numbering:
+        scheme = str(self._values[NUMBERING])
+        if scheme == "auto":
+            scheme = Scheme.INDEX if self._is_lidraughts_bot else Scheme.NATIVE
+        return Numbering(self._variant, Scheme(scheme))
+
     def receive(self, line: str) -> list[Action]:
         """Take one line from the client. Pass ``quit`` when its input ends."""
         command = command_of(line)
@@ -120,7 +127,7 @@ class HubSession:
         clock = self._search.level.available
         hurried = clock is not None and clock < _SHORT_CLOCK_SECONDS
         gap = [] if self._configured or hurried else [_GAP]
-        done = replies.done(best, self._search.position, self._numbering())
+        done = replies.done(best, self._search.position, self.numbering)
         return [self._info(best), *gap, done, *self._resume()]
 
     def fail(self, cause: object) -> list[Action]:
@@ -136,13 +143,7 @@ class HubSession:
 
     def _info(self, finding: replies.Finding) -> Send:
         ranked = any(o.name == "multipv" and value != 1 for o, value in self._values.items())
-        return replies.info(finding, self._numbering(), ranked=ranked)
-
-    def _numbering(self) -> Numbering:
-        scheme = str(self._values[NUMBERING])
-        if scheme == "auto":
-            scheme = Scheme.INDEX if self._is_lidraughts_bot else Scheme.NATIVE
-        return Numbering(self._variant, Scheme(scheme))
+        return replies.info(finding, self.numbering, ranked=ranked)
 
     def _hub(self, line: str) -> list[Action]:
         actions: list[Action] = [replies.identity(), _GAP]
@@ -186,7 +187,7 @@ class HubSession:
         self._position = None
         self._level_open = False
         message = parse_line(line)
-        numbering = self._numbering()
+        numbering = self.numbering
         position = self._start
         if "pos" in message.fields:
             position = parse_position(message.require("pos"), numbering)

@@ -1,0 +1,75 @@
+import random
+
+import pytest
+
+from dxp_engine.engine import EngineOptions, Limit
+from dxp_engine.engine.budget import UNLIMITED, plan_budget
+
+MARGIN = EngineOptions().lag_margin
+
+
+@pytest.mark.parametrize("limit", [Limit(), Limit(depth=5), Limit(nodes=100)])
+def test_no_clock_means_no_time_limit(limit):
+    assert plan_budget(limit, MARGIN) == (UNLIMITED, UNLIMITED)
+
+
+def test_a_fixed_move_time_is_used_in_full():
+    assert plan_budget(Limit(move_time=0.25), lag_margin=5, elapsed=0.1) == (UNLIMITED, 0.25)
+
+
+def test_a_fixed_move_time_gives_way_to_a_shorter_clock():
+    assert plan_budget(Limit(move_time=1, clock=60), MARGIN).deadline == 1
+    assert plan_budget(Limit(move_time=10, clock=1), MARGIN).deadline < 1 - MARGIN
+
+
+@pytest.mark.parametrize("clock", [0.05, 0, -0.1, -1e9])
+@pytest.mark.parametrize("increment", [0, 5, -0.1])
+def test_a_spent_clock_gets_the_shortest_search(clock, increment):
+    assert plan_budget(Limit(clock=clock, increment=increment), MARGIN) == (0.001, 0.001)
+
+
+def test_time_spent_before_the_search_comes_off_the_clock():
+    assert plan_budget(Limit(clock=10), MARGIN, elapsed=4) == plan_budget(Limit(clock=6), MARGIN)
+
+
+def test_the_last_move_before_a_control_may_use_most_of_the_clock():
+    assert 8 < plan_budget(Limit(clock=10, moves_to_go=1), MARGIN).target < 10 - MARGIN
+
+
+def test_the_margin_is_never_spent():
+    rng = random.Random(1)
+    for _ in range(2000):
+        clock, margin = 10 ** rng.uniform(-3, 4), rng.choice([0, 0.1, 2])
+        limit = Limit(
+            clock=clock,
+            increment=rng.choice([0, 0.01, 30]),
+            moves_to_go=rng.choice([None, 1, 2, 75]),
+        )
+        target, deadline = plan_budget(limit, margin)
+        assert 0 < target <= deadline <= max(clock - margin, 0.001), limit
+
+
+@pytest.mark.parametrize(
+    ("seconds", "increment", "moves", "overhead"),
+    [(1, 0.01, 0, 0.008), (0.05, 0.01, 0, 0.005), (60, 0, 75, 0.001), (3, 0, 10, 0.005)],
+)
+def test_a_game_is_not_lost_on_time_even_if_every_search_meets_its_deadline(
+    seconds, increment, moves, overhead
+):
+    clock = seconds
+    for played in range(moves or 300):
+        limit = Limit(
+            clock=clock, increment=increment, moves_to_go=(moves and moves - played) or None
+        )
+        clock -= plan_budget(limit, MARGIN).deadline + overhead
+        assert clock > 0, f"move {played + 1}"
+        clock += increment
+
+
+def test_sudden_death_lasts_a_long_game_and_is_mostly_used():
+    clock, history = 60.0, []
+    for _ in range(150):
+        clock -= plan_budget(Limit(clock=clock), MARGIN).target + 0.001
+        history.append(clock)
+    assert history[49] < 10
+    assert history[-1] > MARGIN

@@ -1,0 +1,86 @@
+import asyncio
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from dxp_engine.protocols.hub.codec import command_of, parse_line
+from tests.hub.replay import replay
+from tests.hub.wire import COMMAND, PATIENCE, START, board, engine_process
+
+
+def run(script, *flags):
+    result = subprocess.run([*COMMAND, *flags], input=script, capture_output=True, timeout=PATIENCE)
+    assert (result.returncode, result.stderr) == (0, b"")
+    return result.stdout.decode("ascii").splitlines()
+
+
+async def test_a_conversation_and_the_replay_of_its_trace(tmp_path):
+    trace = tmp_path / "hub.trace"
+    async with engine_process("--trace", str(trace), "--variant", "frisian") as (process, client):
+        client.send("hub")
+        await client.until("wait")
+        client.send("set-param name=threads value=2", "init")
+        assert await client.until("ready") == ["ready"]
+
+        client.send(f"pos pos={board('W', w=[28], b=[18])}", "level depth=3", "go analyze")
+        *_, info, done = await client.until("done")
+        fields = parse_line(info).fields
+        assert {"depth", "nodes", "time"} <= set(fields)
+        assert (fields["score"], fields["pv"], done) == ("99.99", "28x8x18", "done move=28x8x18")
+
+        client.send(
+            "pos pos=W", f"pos pos={START}", "level time=0.05 inc=0.01", "go ponder", "ping"
+        )
+        assert "done" not in map(command_of, await client.until("pong"))
+        client.send("ponder-hit")
+        await client.until("done")
+        client.send("stop", "quit")
+        assert await asyncio.wait_for(process.stdout.read(), PATIENCE) == b""
+        assert await process.wait() == 0
+
+    ((recorded, replayed),) = replay(trace)
+    assert list(map(command_of, recorded)) == ["wait", "ready", "done", "error", "pong", "done"]
+    assert replayed == recorded
+
+
+def test_the_end_of_input_ends_a_search_and_then_the_engine():
+    assert list(map(command_of, run(b"level infinite\r\ngo analyze"))) == ["info", "done"]
+
+
+def test_a_burst_of_searches_gets_one_done_each():
+    script = b"set-param name=skill value=20\n" + b"pos\nlevel infinite\ngo ponder\nstop\n" * 50
+    assert sum(line.startswith("done move=") for line in run(script)) == 50
+
+
+def test_binary_and_oversized_input_costs_one_error():
+    lines = run(b"\xff\0\xfe\n" + b"pos " + b"e" * 1_000_000 + b"\nping\n")
+    assert list(map(command_of, lines)) == ["error", "pong"]
+
+
+def test_bad_weights_are_reported_and_the_engine_plays_on(tmp_path):
+    (weights := tmp_path / "bad.bin").write_bytes(b"not weights")
+    error, ready, _, done = run(b"init\nlevel depth=1\ngo think\n", "--weights", str(weights))
+    assert "bad.bin" in error
+    assert "using the built-in weights" in error
+    assert (ready, done[:10]) == ("ready", "done move=")
+
+
+def test_a_client_that_stops_reading_ends_the_engine_quietly():
+    pipe = subprocess.PIPE
+    with subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        process.stdout.close()
+        process.stdin.write(b"go analyze\nping\n")
+        process.stdin.flush()
+        assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a Ctrl-C would reach the test run too")
+async def test_ctrl_c_during_a_search_leaves_no_traceback():
+    async with engine_process() as (process, client):
+        client.send("go analyze", "ping")
+        await client.until("pong")
+        process.send_signal(signal.SIGINT)
+        assert await asyncio.wait_for(process.wait(), PATIENCE) == 130
+        assert await process.stderr.read() == b""

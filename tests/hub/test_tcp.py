@@ -1,0 +1,63 @@
+import asyncio
+import contextlib
+
+from dxp_engine.engine import EngineOptions
+from dxp_engine.players.trace import Trace
+from dxp_engine.players.transport import Address, hang_up
+from dxp_engine.server.hub import HubSettings
+from dxp_engine.server.hub_tcp import hub_server
+from tests.hub.wire import PATIENCE, Client, engine_process
+
+
+def server(max_connections):
+    settings = HubSettings(EngineOptions(tt_size=16))
+    return hub_server(Address("127.0.0.1", 0), settings, Trace(), max_connections)
+
+
+@contextlib.asynccontextmanager
+async def connected(address):
+    reader, writer = await asyncio.open_connection(address.host, address.port)
+    try:
+        yield Client(reader, writer)
+    finally:
+        await hang_up(writer)
+
+
+async def test_each_client_has_an_engine_of_its_own():
+    async with server(2) as address, connected(address) as one, connected(address) as two:
+        one.send("set-param name=variant value=english", "go analyze")
+        two.send("level depth=3", "go think")
+        assert (await two.until("done"))[-1].startswith("done move=3")
+        one.send("stop")
+        assert (await one.until("done"))[-1].startswith(("done move=9", "done move=1"))
+
+
+async def test_a_client_over_the_limit_is_told_so_and_a_place_is_freed_by_quit():
+    async with server(1) as address, connected(address) as first:
+        first.send("ping")
+        await first.until("pong")
+        async with connected(address) as second:
+            assert await second.until("error") == ['error message="busy: max-connections is 1"']
+        first.send("quit")
+        assert await asyncio.wait_for(first.reader.read(), PATIENCE) == b""
+        async with connected(address) as third:
+            third.send("ping")
+            assert await third.until("pong") == ["pong"]
+
+
+async def test_a_network_client_cannot_name_files():
+    async with server(1) as address, connected(address) as client:
+        client.send("hub", "set-param name=weights value=missing.bin", "init")
+        assert "weights" not in " ".join(await client.until("ready"))
+
+
+async def test_the_command_listens_and_outlives_a_client_that_vanishes():
+    async with engine_process("--listen", "127.0.0.1:0") as (_, output):
+        address = Address.parse((await output.until("listening"))[-1].split()[-1])
+        async with connected(address) as client:
+            client.send("go analyze", "ping")
+            await client.until("pong")
+            client.writer.transport.abort()
+        async with connected(address) as client:
+            client.send("level depth=2", "go think")
+            assert (await client.until("done"))[-1].startswith("done move=")
