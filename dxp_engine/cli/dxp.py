@@ -1,0 +1,81 @@
+"""``dxp-engine dxp``: play over DXP."""
+
+import argparse
+import asyncio
+import logging
+from contextlib import suppress
+from pathlib import Path
+
+from dxp_engine.cli import settings as cli_settings
+from dxp_engine.engine import Engine
+from dxp_engine.players.builtin import EnginePlayer
+from dxp_engine.players.trace import Trace
+from dxp_engine.server.dxp import DxpServer
+from dxp_engine.server.dxp_report import Reporter
+from dxp_engine.server.dxp_settings import (
+    CONNECTION_OPTIONS,
+    DXP_OPTIONS,
+    INITIATOR_OPTIONS,
+    PLAY_OPTIONS,
+    DxpSettings,
+)
+
+EXAMPLE = """
+    dxp-engine dxp                  # wait for a GUI on 127.0.0.1:27531
+    dxp-engine dxp --connect 127.0.0.1:27531 --initiate --games 10 --minutes 1 --pdn match.pdn
+"""
+
+_log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    for title, options in (
+        ("connection", CONNECTION_OPTIONS),
+        ("play", PLAY_OPTIONS),
+        ("games that the Initiator asks for", INITIATOR_OPTIONS),
+    ):
+        cli_settings.add_options(parser.add_argument_group(title), options, DxpSettings())
+    cli_settings.add_engine_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    logging.basicConfig(level=logging.INFO, format="dxp-engine: %(message)s")
+    settings = _read_settings(args)
+    options = cli_settings.engine_options(args)
+    with Engine(options) as engine:  # Bad weights are reported now, and good ones are cached.
+        engine.load(settings.variant)
+    reporter = Reporter(settings.name, settings.pdn, show)
+    with Trace(settings.trace, "dxp") as trace:
+        server = DxpServer(
+            settings, lambda: EnginePlayer(options, ponder=settings.ponder), reporter, trace
+        )
+        if settings.pdn:
+            show(f"games are saved to {settings.pdn}")
+        asyncio.run(server.run())
+    return 0
+
+
+def show(line: str) -> None:
+    with suppress(OSError):  # A GUI that has closed our output still wants its game.
+        print(line, flush=True)
+
+
+def _read_settings(args: argparse.Namespace) -> DxpSettings:
+    given = cli_settings.read_settings(args, "dxp", DXP_OPTIONS)
+    for flag, other in ("listen", "connect"), ("connect", "listen"):
+        if hasattr(args, flag) and not hasattr(args, other):
+            given.pop(other, None)  # A flag overrides the file's choice of role too.
+    settings = DxpSettings(**given)
+    if not settings.initiate:
+        if unused := [option.name for option in INITIATOR_OPTIONS if option.field in given]:
+            _log.warning("without --initiate, the peer chooses: %s", ", ".join(unused))
+    elif settings.minutes % 1:
+        _log.warning("fractions of a minute are outside DXP; some peers round them down to 0")
+    if given.get("pdn"):
+        _check_writable(given["pdn"])
+    return settings
+
+
+def _check_writable(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.open("ab").close()

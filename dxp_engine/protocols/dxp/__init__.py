@@ -1,0 +1,1 @@
+"""DXP (DamExchange), version 01, for both ends of a connection."""
