@@ -5,6 +5,7 @@ Squares are numbered from 1, by rows from the top left with White at the bottom:
 Scores are hundredths of a man for the side to move. A forced win in n plies is ``WIN - n``.
 """
 
+from array import array
 from collections.abc import Callable, Iterable
 from typing import Final, NamedTuple, final
 
@@ -12,6 +13,9 @@ VARIANTS: Final[tuple[str, ...]]
 WIN: Final[int]  # 10000
 FORCED: Final[int]  # A score of at least this size is a forced result with a known distance.
 MAX_DEPTH: Final[int]
+WEIGHT_UNITS: Final[int]  # In one logit
+TERM_LAYOUT: Final[dict[str, int]]
+DEFAULT_TUNING: Final[dict[str, int]]
 
 def square_names(variant: str) -> tuple[str, ...]:
     """Return the PDN name of each square; square n is at index n - 1."""
@@ -93,9 +97,25 @@ class Board:
     def __hash__(self) -> int: ...
 
 @final
+class Features:
+    """The regions of an evaluation; ``dxp_engine.engine.weights.Region`` describes one."""
+
+    def __init__(
+        self,
+        variant: str,
+        regions: Iterable[
+            tuple[dict[int, tuple[int, ...]], bool, Iterable[tuple[int, int, int, bool]]]
+        ],
+    ) -> None: ...
+    @property
+    def parameter_count(self) -> int:
+        """Each parameter is two numbers: an opening and an endgame weight."""
+
+@final
 class Evaluator:
     """Evaluation tables for one variant, built by ``dxp_engine.engine.weights``."""
 
+    def __init__(self, features: Features, parameters: array[int], score_per_logit: int) -> None: ...
     @property
     def variant(self) -> str: ...
     def evaluate(self, board: Board) -> int: ...
@@ -112,7 +132,7 @@ class Line(NamedTuple):
 class Searcher:
     """A transposition table and the state of one search at a time, for one variant."""
 
-    def __init__(self, evaluator: Evaluator, table_bytes: int, threads: int = 1) -> None: ...
+    def __init__(self, evaluator: Evaluator, table_bytes: int, threads: int = 1, tuning: dict[str, int] | None = None) -> None: ...
     def clear(self) -> None:
         """Forget earlier searches. Raise RuntimeError while one runs."""
     def prepare(
@@ -146,3 +166,23 @@ class Searcher:
         """End the prepared or running search. Safe from any thread, at any time."""
     def ponder_hit(self) -> None:
         """Start the clock of a pondering search. Safe from any thread, at any time."""
+
+def play_games(evaluator: Evaluator, games: int, nodes: int, seed: int) -> bytes:
+    """Play games against itself, at most so many nodes a move, and return their record."""
+
+@final
+class Fitter:
+    """Holds the parameters being fitted, and a batch of positions that is used and refilled."""
+
+    def __init__(self, features: Features, start: array[int], capacity: int) -> None: ...
+    @property
+    def size(self) -> int: ...
+    def empty(self, *, forget: bool) -> None:
+        """Drop the batch. With ``forget``, positions seen before may be added again."""
+    def add_games(self, games: bytes | memoryview, foresight: float) -> None:
+        """Add each new quiet position. ``foresight`` is the share of the next one in its target."""
+    def loss(self) -> float:
+        """Return the batch's mean squared error of expected result."""
+    def train(self, first_rate: float, last_rate: float, decay: float, seed: int) -> float:
+        """Shuffle the batch, take a step for each position, and return the loss on the way."""
+    def export(self, logits: array[float]) -> None: ...

@@ -1,0 +1,293 @@
+# Board and Move: positions and moves as immutable Python values.
+
+cdef tuple square_numbers(const Variant* variant, Bitboard squares):
+    cdef int number
+    return tuple([number for number in range(1, variant.square_count + 1)
+                  if squares & bit(variant.bit_of[number])])
+
+
+cdef Bitboard square_set(const Variant* variant, numbers) except? 0:
+    cdef Bitboard squares = 0
+    for number in numbers:
+        if not isinstance(number, int) or not 1 <= number <= variant.square_count:
+            raise ValueError(f"square {number!r} is not on the board")
+        squares |= bit(variant.bit_of[<int>number])
+    return squares
+
+
+cdef int checked_moves(const Variant* variant, const Position* position, Ply* moves,
+                       bint ranked) except -1:
+    cdef int count = variant.list_moves(NULL, position, moves, ranked)
+    if count < 0:
+        raise ValueError("the position has too many capture routes to list")
+    return count
+
+
+@cython.final
+@cython.freelist(64)
+cdef class Move:
+    """A move. Equal moves have the same variant, origin, target and captured squares."""
+
+    cdef const Variant* rules
+    cdef Position position  # Where it was found, for its notation
+    cdef Ply ply
+
+    def __cinit__(self):
+        self.rules = &VARIANT_TABLE[lowest(VARIANT_MASK)]
+
+    def __init__(self):
+        raise TypeError("moves come from a position: use legal_moves() or parse_move()")
+
+    @property
+    def origin(self):
+        return self.rules.number_of[self.ply.origin]
+
+    @property
+    def target(self):
+        return self.rules.number_of[self.ply.target]
+
+    @property
+    def captured(self):
+        return frozenset(square_numbers(self.rules, self.ply.captured))
+
+    @property
+    def is_capture(self):
+        return self.ply.captured != 0
+
+    @property
+    def crowns(self):
+        cdef Position after
+        self.rules.play(NULL, &self.position, &self.ply, &after)
+        return bool(after.kings & bit(self.ply.target)
+                    and not self.position.kings & bit(self.ply.origin))
+
+    def jumps(self):
+        if not self.ply.captured:
+            return []
+        return RouteFinder().find(self.rules, &self.position, &self.ply, True)
+
+    def routes(self):
+        if not self.ply.captured:
+            return [(self.origin, self.target)]
+        found = RouteFinder().find(self.rules, &self.position, &self.ply, False)
+        return sorted([(self.origin, *[landing for _, landing in route]) for route in found])
+
+    cdef bint shares_its_ends(self) noexcept:
+        cdef Ply moves[MAX_MOVES]
+        cdef int index
+        for index in range(self.rules.list_moves(NULL, &self.position, moves, True)):
+            if (moves[index].origin == self.ply.origin and moves[index].target == self.ply.target
+                    and moves[index].captured != self.ply.captured):
+                return True
+        return False
+
+    def __str__(self):
+        names = SQUARE_NAMES[self.rules.number]
+        squares = (self.origin, self.target)
+        sign = "-"
+        if self.ply.captured:
+            sign = ":" if self.rules.colon_captures else "x"
+            if self.shares_its_ends():
+                squares = min(self.routes(), default=squares)
+        return sign.join([names[square - 1] for square in squares])
+
+    def __repr__(self):
+        return f"<Move {self}>"
+
+    def __eq__(self, other):
+        if not isinstance(other, Move):
+            return NotImplemented
+        return self.rules == (<Move>other).rules and same_ply(&self.ply, &(<Move>other).ply)
+
+    def __hash__(self):
+        return mix(mix(self.ply.captured) + (self.ply.origin << 8 | self.ply.target)) >> 2
+
+    def __reduce__(self):
+        board = describe(self.rules, &self.position)
+        return restore_move, (board, self.origin, self.target, tuple(self.captured))
+
+
+cdef Move new_move(const Variant* variant, const Position* position, const Ply* ply):
+    cdef Move move = Move.__new__(Move)
+    move.rules = variant
+    move.position = position[0]
+    move.ply = ply[0]
+    return move
+
+
+cdef tuple describe(const Variant* variant, const Position* position):
+    """Return the arguments of Board for these pieces."""
+    return (VARIANT_NAMES[variant.number], position.turn == WHITE,
+            square_numbers(variant, pieces_of(position, WHITE)),
+            square_numbers(variant, pieces_of(position, BLACK)),
+            square_numbers(variant, position.kings))
+
+
+def restore_move(board, origin, target, captured):
+    cdef Board source = Board(*board)
+    for move in source.list_moves(False):
+        if (move.origin, move.target, move.captured) == (origin, target, frozenset(captured)):
+            return move
+    raise ValueError("the stored move does not fit its position")
+
+
+def restore_board(start, moves):
+    board = Board(*start)
+    for move in moves:
+        board = board.play(move)
+    return board
+
+
+cdef object BLANK = object()
+
+
+@cython.final
+@cython.trashcan(True)
+cdef class Board:
+    """An immutable position, with the draw counts and repetitions of the play that led to it."""
+
+    cdef const Variant* rules
+    cdef Position position
+    cdef Board previous  # Kept only while it matters to a repetition or a count
+    cdef Ply last_move
+
+    def __cinit__(self, variant, white_to_move=True, white=(), black=(), kings=()):
+        if variant is BLANK:
+            return
+        self.rules = find_variant(variant)
+        cdef Bitboard whites = square_set(self.rules, white)
+        cdef Bitboard blacks = square_set(self.rules, black)
+        self.position.kings = square_set(self.rules, kings)
+        if whites & blacks:
+            raise ValueError(f"square {square_numbers(self.rules, whites & blacks)[0]} "
+                             "holds two pieces")
+        if self.position.kings & ~(whites | blacks):
+            raise ValueError("a king's square belongs to neither side")
+        self.position.turn = WHITE if white_to_move else BLACK
+        self.position.own = whites if self.position.turn == WHITE else blacks
+        self.position.other = (whites | blacks) ^ self.position.own
+        self.rules.start_counts(NULL, &self.position)
+
+    @property
+    def variant(self):
+        return VARIANT_NAMES[self.rules.number]
+
+    @property
+    def white_to_move(self):
+        return self.position.turn == WHITE
+
+    @property
+    def white(self):
+        return square_numbers(self.rules, pieces_of(&self.position, WHITE))
+
+    @property
+    def black(self):
+        return square_numbers(self.rules, pieces_of(&self.position, BLACK))
+
+    @property
+    def kings(self):
+        return square_numbers(self.rules, self.position.kings)
+
+    @property
+    def key(self):
+        return position_key(&self.position)
+
+    @property
+    def reversible_plies(self):
+        return self.position.reversible_plies
+
+    @property
+    def barred_king(self):
+        cdef int run = self.position.runs[self.position.turn]
+        return self.rules.number_of[run & 63] if run >> 6 == LONGEST_KING_RUN else None
+
+    cdef list list_moves(self, bint ranked):
+        cdef Ply moves[MAX_MOVES]
+        cdef int count = checked_moves(self.rules, &self.position, moves, ranked)
+        cdef int index
+        return [new_move(self.rules, &self.position, &moves[index]) for index in range(count)]
+
+    def moves(self):
+        return self.list_moves(True)
+
+    def all_captures(self):
+        return [move for move in self.list_moves(False) if move.is_capture]
+
+    def moves_between(self, origin, target):
+        cdef Ply moves[MAX_MOVES]
+        cdef int count = checked_moves(self.rules, &self.position, moves, True)
+        cdef const uint8_t* numbers = &self.rules.number_of[0]
+        cdef int index
+        return [new_move(self.rules, &self.position, &moves[index]) for index in range(count)
+                if numbers[moves[index].origin] == origin
+                and numbers[moves[index].target] == target]
+
+    cdef Ply legal_twin(self, Move move) except *:
+        """Return the move as this position makes it."""
+        cdef Ply moves[MAX_MOVES]
+        cdef int index
+        if move.rules == self.rules:
+            for index in range(checked_moves(self.rules, &self.position, moves, True)):
+                if same_ply(&moves[index], &move.ply):
+                    return moves[index]
+        raise ValueError(f"{move} is not legal in this position")
+
+    def play(self, Move move not None):
+        cdef Ply ply = self.legal_twin(move)
+        cdef Board after = Board.__new__(Board, BLANK)
+        after.rules = self.rules
+        after.last_move = ply
+        self.rules.play(NULL, &self.position, &ply, &after.position)
+        if after.position.reversible_plies or after.position.kings:
+            after.previous = self
+        return after
+
+    def outcome(self):
+        cdef Board earlier = self
+        cdef int occurrence = 1
+        cdef Ending ending
+        while earlier.position.reversible_plies and occurrence < 4:
+            earlier = earlier.previous
+            occurrence += same_placement(&earlier.position, &self.position)
+        ending = self.rules.find_ending(NULL, &self.position, occurrence)
+        if ending == PLAYING:
+            return None
+        return result_of(ending) * (1 if self.position.turn == WHITE else -1), ENDING_NAMES[ending]
+
+    def perft(self, depth):
+        if not 0 <= depth <= DEEPEST:
+            raise ValueError(f"perft depth must be from 0 to {DEEPEST}, not {depth}")
+        if depth == 0:
+            return 1
+        moves = self.moves()
+        if depth == 1:
+            return len(moves)
+        if depth > 6:  # Come back to Python now and then, so that Ctrl-C is seen.
+            return sum([self.play(move).perft(depth - 1) for move in moves])
+        cdef bytearray scratch = bytearray(6 * MAX_MOVES * sizeof(Ply))
+        cdef Ply* lists = <Ply*><char*>scratch
+        cdef int plies = depth
+        cdef uint64_t total
+        with nogil:
+            total = self.rules.perft(NULL, &self.position, plies, lists)
+        PyErr_CheckSignals()
+        return total
+
+    def __eq__(self, other):
+        if not isinstance(other, Board):
+            return NotImplemented
+        return (self.rules == (<Board>other).rules
+                and same_placement(&self.position, &(<Board>other).position))
+
+    def __hash__(self):
+        return position_key(&self.position) >> 2
+
+    def __reduce__(self):
+        cdef Board board = self
+        cdef Ply last
+        moves = []
+        while board.previous is not None:
+            last = board.last_move
+            board = board.previous
+            moves.append(new_move(board.rules, &board.position, &last))
+        return restore_board, (describe(board.rules, &board.position), moves[::-1])

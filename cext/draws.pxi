@@ -1,0 +1,130 @@
+# The draw counts, and how a game ends. Repetition needs the history, so its callers check it.
+
+cdef enum Ending:  # In the order of ENDING_NAMES
+    PLAYING
+    LOST_WITHOUT_MOVE  # For the side to move, like the next three.
+    WON_WITHOUT_MOVE
+    LOST_BY_CROWNING
+    WON_BY_CROWNING
+    REPETITION
+    NO_PROGRESS
+    SIXTEEN_MOVES
+    FIVE_MOVES
+    THREE_KINGS
+    SAME_MATERIAL
+    LONG_DIAGONAL
+    SEVEN_MOVES
+    KING_AGAINST_KING
+    ONE_PIECE_EACH
+
+cdef tuple ENDING_NAMES = (
+    None, "no-moves", "no-moves", "breakthrough", "breakthrough", "repetition", "no-progress",
+    "sixteen-moves", "five-moves", "three-kings", "same-material", "long-diagonal", "seven-moves",
+    "king-against-king", "one-piece-each",
+)
+
+
+cdef inline int result_of(Ending ending) noexcept nogil:
+    """Return 1 if the side to move has won, -1 if it has lost, else 0."""
+    return ((ending == WON_WITHOUT_MOVE or ending == WON_BY_CROWNING)
+            - (ending == LOST_WITHOUT_MOVE or ending == LOST_BY_CROWNING))
+
+
+cdef inline Bitboard facing_lone_king(const Position* position) noexcept nogil:
+    """Return the pieces that face a lone king, if there is one and they include a king."""
+    if not (position.own & position.kings and position.other & position.kings):
+        return 0
+    if count_bits(position.own) == 1:
+        return position.other
+    return position.own if count_bits(position.other) == 1 else 0
+
+
+cdef inline void restart_countdown(Rules* rules, Position* position) noexcept nogil:
+    """Bring the countdown in line with the material, which has just changed."""
+    cdef Bitboard stronger = facing_lone_king(position)
+    cdef int pieces = count_bits(stronger)
+    cdef int kings = count_bits(stronger & position.kings)
+    cdef Ending rule = PLAYING
+    cdef int plies = 0
+    if stronger:
+        if endings(rules) == KING_ENDINGS and pieces == kings <= 2:
+            position.countdown_rule = PLAYING
+            rule, plies = (SEVEN_MOVES, 14) if kings == 2 else (KING_AGAINST_KING, 4)
+        elif (endings(rules) == FMJD_ENDINGS or endings(rules) == FMJD64_ENDINGS) and pieces <= 2:
+            rule, plies = FIVE_MOVES, 10
+        elif endings(rules) == FMJD_ENDINGS and pieces == 3:
+            rule, plies = SIXTEEN_MOVES, 32
+        elif endings(rules) == FMJD64_ENDINGS and kings >= 3:
+            rule, plies = THREE_KINGS, 30
+    if position.countdown_rule == PLAYING or plies < position.countdown or rule == PLAYING:
+        position.countdown_rule = rule
+        position.countdown = plies
+
+
+cdef inline bint holds_long_diagonal(Rules* rules, const Position* position) noexcept nogil:
+    cdef Bitboard stronger = facing_lone_king(position)
+    cdef Bitboard occupied = position.own | position.other
+    return (endings(rules) == FMJD64_ENDINGS and count_bits(stronger) == 3
+            and occupied & long_diagonal(rules) == occupied ^ stronger)
+
+
+cdef void start_counts(Rules* rules, Position* position) noexcept nogil:
+    position.reversible_plies = position.material_plies = 0
+    position.countdown_rule = PLAYING
+    restart_countdown(rules, position)
+    position.diagonal_plies = holds_long_diagonal(rules, position)
+
+
+cdef inline void play(Rules* rules, const Position* before, const Ply* move,
+                      Position* after) noexcept nogil:
+    """Make a legal move and advance the draw counts."""
+    cdef bint by_king = (before.kings & bit(move.origin)) != 0
+    cdef bint sideways = orthogonal(rules) and move.origin >> 3 == move.target >> 3
+    cdef bint same_material
+    move_pieces(rules, before, move, after)
+    after.reversible_plies = (
+        before.reversible_plies + 1 if (by_king or sideways) and not move.captured else 0)
+    after.countdown_rule = PLAYING
+    after.countdown = after.diagonal_plies = after.material_plies = 0
+    if endings(rules) == NO_ENDINGS or endings(rules) == ONE_PIECE_ENDING or not after.kings:
+        return
+    after.countdown_rule = before.countdown_rule
+    after.countdown = max(before.countdown - 1, 0)
+    same_material = not move.captured and (by_king or after.kings == before.kings)
+    if not same_material:
+        restart_countdown(rules, after)
+    if endings(rules) == FMJD64_ENDINGS:
+        if same_material:
+            after.material_plies = min(before.material_plies + 1, 255)
+        if holds_long_diagonal(rules, after):
+            after.diagonal_plies = min(before.diagonal_plies + 1, 255)
+
+
+cdef inline Ending draw_by_count(Rules* rules, const Position* position) noexcept nogil:
+    """Return the count that has run out, if any. A win on the same move outranks it."""
+    cdef int pieces = count_bits(position.own | position.other)
+    if endings(rules) == ONE_PIECE_ENDING:
+        if pieces == 2 and position.own and position.other and not must_capture(rules, position):
+            return ONE_PIECE_EACH
+    elif position.countdown_rule != PLAYING and position.countdown == 0:
+        return <Ending>position.countdown_rule
+    if endings(rules) == FMJD64_ENDINGS:
+        if position.diagonal_plies > 10:
+            return LONG_DIAGONAL
+        if (4 <= pieces <= 7 and position.material_plies >= (60 if pieces <= 5 else 120)
+                and position.own & position.kings and position.other & position.kings):
+            return SAME_MATERIAL
+    if no_progress_plies(rules) and position.reversible_plies >= <uint32_t>no_progress_plies(rules):
+        return NO_PROGRESS
+    return PLAYING
+
+
+cdef Ending find_ending(Rules* rules, const Position* position, int occurrence) noexcept nogil:
+    """Tell how the game stands in a position that has now occurred so many times."""
+    if broken_through(rules, position):
+        return LOST_BY_CROWNING if position.other & position.kings else WON_BY_CROWNING
+    if not must_capture(rules, position) and not has_quiet_move(rules, position):
+        return WON_WITHOUT_MOVE if no_move_wins(rules) else LOST_WITHOUT_MOVE
+    if occurrence >= drawing_occurrence(rules):
+        return REPETITION
+    return draw_by_count(rules, position)

@@ -1,0 +1,173 @@
+# Evaluator: learned parameters, folded into the tables that the search reads.
+#
+# A region's table is not stored. It is the sum of its factors: smaller tables over runs of its
+# digits, which see far more data, and one as large as the region, which is mostly zeros.
+
+cdef enum:
+    MAX_FACTORS = 12
+    MAX_WEIGHTS = 1 << 24
+
+cdef struct Factor:
+    # Entry i of the region gets parameter start + i / stride % size, and with the viewer
+    # waiting, turn_offset further on.
+    int stride
+    int size
+    int start
+    int turn_offset
+
+cdef struct Region:
+    int start  # In the weights
+    int size  # For one side to move
+    bint by_turn  # A second table follows, for when the viewer is waiting.
+    int factor_count
+    Factor factors[MAX_FACTORS]
+
+TERM_LAYOUT = {
+    "count": TERM_COUNT,
+    "men_lead": MEN_LEAD_TERMS + MAX_MEN,
+    "max_men": MAX_MEN,
+    "king_squares": KING_SQUARE_TERMS,
+    "safe_mobility": SAFE_MOBILITY_TERMS,
+    "max_mobility": MAX_MOBILITY,
+}
+WEIGHT_UNITS = UNITS
+
+
+@cython.final
+cdef class Features:
+    """The regions of one variant's evaluation, checked so that no position reads out of bounds."""
+
+    cdef const Variant* rules
+    cdef LaneMap lanes
+    cdef Region regions[PAIRS]
+    cdef int region_count
+    cdef int weight_count
+    cdef readonly int parameter_count
+
+    def __cinit__(self, str variant not None, regions):
+        self.rules = find_variant(variant)
+        self.parameter_count = self.weight_count = TERM_COUNT
+        for values, by_turn, factors in regions:
+            if self.region_count == PAIRS:
+                raise ValueError(f"there are more than {PAIRS} regions")
+            self.add_region(values, by_turn, factors)
+        # The lanes that are left stay at index 0, and each pair cancels out.
+
+    cdef add_region(self, dict values, bint by_turn, factors):
+        """`values` gives, by square, what a white man, white king, black man and black king add."""
+        cdef int pair = self.region_count
+        cdef Region* region = &self.regions[pair]
+        cdef int square, turned, kind
+        low = high = 0
+        for number, added in values.items():
+            square = lowest(square_set(self.rules, (number,)))
+            turned = self.rules.bit_of[self.rules.square_count + 1 - <int>number]
+            added = [int(value) for value in added]
+            if len(added) != 4 or max(0, *added) - min(0, *added) > MAX_WEIGHTS:
+                raise ValueError("a square needs four values of moderate size")
+            low += min(0, *added)
+            high += max(0, *added)
+            for kind in range(4):
+                self.lanes.piece[kind][square].index[pair] = added[kind]
+                self.lanes.piece[kind ^ 2][turned].index[PAIRS + pair] = added[kind]
+        if self.weight_count + 2 * (high - low + 1) > MAX_WEIGHTS:
+            raise ValueError("the regions are too large")
+        region.start = self.weight_count
+        region.size = high - low + 1
+        region.by_turn = by_turn
+        cdef int waiting = region.size * by_turn
+        self.weight_count += region.size + waiting
+        self.lanes.empty_board.index[pair] = region.start - low
+        self.lanes.empty_board.index[PAIRS + pair] = region.start - low + waiting
+        self.lanes.turn[WHITE].index[pair] = self.lanes.turn[BLACK].index[PAIRS + pair] = waiting
+        self.lanes.turn[BLACK].index[pair] = self.lanes.turn[WHITE].index[PAIRS + pair] = -waiting
+        for stride, size, start, factor_by_turn in factors:
+            self.add_factor(region, stride, size, start, by_turn and factor_by_turn)
+        self.region_count += 1
+
+    cdef add_factor(self, Region* region, int stride, int size, int start, bint by_turn):
+        if (region.factor_count == MAX_FACTORS or stride < 1 or size < 1
+                or region.size % (<int64_t>stride * size) or not TERM_COUNT <= start < MAX_WEIGHTS):
+            raise ValueError("a factor does not fit its region")
+        region.factors[region.factor_count] = Factor(stride, size, start, size * by_turn)
+        region.factor_count += 1
+        self.parameter_count = max(self.parameter_count, start + size * (1 + by_turn))
+
+
+cdef inline uint32_t pack(const int16_t* pair) noexcept nogil:
+    return <uint32_t>pair[0] + (<uint32_t>pair[1] << 16)
+
+
+cdef void fold(uint32_t* table, int size, const Factor* factor,
+               const int16_t* parameters) noexcept nogil:
+    cdef uint32_t* end = table + size
+    cdef uint32_t weight
+    cdef int stride = factor.stride
+    cdef int entries = factor.size
+    cdef int entry, repeat
+    while table < end:
+        if stride == 1:
+            for entry in range(entries):
+                table[entry] += pack(parameters + 2 * entry)
+            table += entries
+            continue
+        for entry in range(entries):
+            weight = pack(parameters + 2 * entry)
+            for repeat in range(stride):
+                table[repeat] += weight
+            table += stride
+
+
+@cython.final
+cdef class Evaluator:
+    """Evaluation tables for one variant."""
+
+    cdef const Variant* rules
+    cdef Model model
+    cdef size_t size
+
+    def __cinit__(self, Features features not None, const int16_t[::1] parameters not None,
+                  int score_per_logit):
+        cdef const Region* region
+        cdef const Factor* factor
+        cdef int index, waiting, number
+        if parameters.shape[0] != 2 * features.parameter_count:
+            raise ValueError(f"there are {parameters.shape[0]} parameters, "
+                             f"not {2 * features.parameter_count}")
+        if not 1 <= score_per_logit <= 1000:
+            raise ValueError(f"a score of {score_per_logit} a logit is out of range")
+        self.rules = features.rules
+        self.model.lanes = features.lanes
+        self.model.score_per_logit = score_per_logit
+        self.size = features.weight_count * sizeof(uint32_t)
+        self.model.weights = <uint32_t*>map_pages(self.size)
+        if self.model.weights == NULL:
+            raise MemoryError("no memory for the evaluation tables")
+        with nogil:
+            for index in range(TERM_COUNT):
+                self.model.weights[index] = pack(&parameters[2 * index])
+            for index in range(features.region_count):
+                region = &features.regions[index]
+                for waiting in range(1 + region.by_turn):
+                    for number in range(region.factor_count):
+                        factor = &region.factors[number]
+                        fold(self.model.weights + region.start + waiting * region.size,
+                             region.size, factor,
+                             &parameters[2 * (factor.start + waiting * factor.turn_offset)])
+
+    def __dealloc__(self):
+        unmap_pages(self.model.weights, self.size)
+
+    @property
+    def variant(self):
+        return VARIANT_NAMES[self.rules.number]
+
+    cdef check(self, Board board):
+        if board.rules != self.rules:
+            raise ValueError(f"the position is {board.variant}, not {self.variant}")
+
+    def evaluate(self, Board board not None):
+        cdef Lanes lanes
+        self.check(board)
+        fill_lanes(&self.model.lanes, &board.position, &lanes)
+        return self.rules.evaluate(NULL, &self.model, &board.position, &lanes)

@@ -1,0 +1,74 @@
+# The search at the horizon: all captures, which are compulsory, then crownings and exchanges.
+
+cdef inline Ply* add_exchanges(Rules* rules, Ply* move, const Position* position) noexcept nogil:
+    """Append the steps up to an enemy man whose capture a man of ours can answer."""
+    cdef Bitboard empty = all_squares(rules) & ~(position.own | position.other)
+    cdef Bitboard backed
+    cdef int direction
+    for direction in range(4):
+        if man_steps(rules, position.turn, direction):
+            backed = position.own & step(rules, position.own, direction)
+            move = add_steps(rules, move, step(rules, backed, direction) & empty
+                             & step(rules, position.other, direction ^ 1), direction)
+    return move
+
+
+cdef inline int add_forcing_moves(Rules* rules, const Worker* worker, Node* node,
+                                  bint first) noexcept nogil:
+    cdef const Position* position = &node.position
+    cdef Bitboard open_row = far_row(rules, position.turn) & ~(position.own | position.other)
+    cdef Ply* end = node.moves
+    if no_move_wins(rules):
+        return 0
+    end = add_man_moves(rules, end, position.turn,
+                        position.own & ~position.kings & ~far_row(rules, position.turn), open_row)
+    if worker.tuning.tries_exchanges > (0 if first else 1) and not position.kings:
+        end = add_exchanges(rules, end, position)
+    return <int>(end - node.moves)
+
+
+cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, int beta,
+                 bint first) noexcept nogil:
+    """Return the score once the position is quiet. `first` marks the horizon itself."""
+    cdef const Position* position = &node.position
+    cdef Bitboard hunters
+    cdef int best = -INFINITE_SCORE
+    cdef int count, index, score
+    if broken_through(rules, position):
+        return ply - WIN_SCORE
+    if ply >= MAX_PLY - 1:
+        return evaluate(rules, worker.model, position, &node.lanes)
+
+    hunters = must_capture(rules, position)
+    if hunters:
+        count = add_captures(rules, position, hunters, node.moves)
+        if count > 1 and worker.nodes >= worker.next_poll:
+            poll(worker)
+    else:
+        if not has_quiet_move(rules, position):
+            return score_without_move(rules, ply)
+        if endings(rules) == ONE_PIECE_ENDING and draw_by_count(rules, position) != PLAYING:
+            return 0
+        if first and worker.tuning.answers_threats and threatened(rules, position):
+            # Standing pat would ignore the threat, so every answer to it gets a look.
+            count = add_quiet_moves(rules, position, node.moves)
+            order_moves(rules, worker, node, count, 0, NO_MOVE)
+            for index in range(count):
+                descend(rules, worker, node, &node.moves[take_best(node.moves, count)], count)
+                best = max(best, -quiesce(rules, worker, node + 1, ply + 1, -beta,
+                                          -max(alpha, best), False))
+                if best >= beta:
+                    break
+            return best
+        best = evaluate(rules, worker.model, position, &node.lanes)
+        if best >= beta:
+            return best
+        count = add_forcing_moves(rules, worker, node, first)
+
+    for index in range(count):
+        descend(rules, worker, node, &node.moves[index], count)
+        score = -quiesce(rules, worker, node + 1, ply + 1, -beta, -max(alpha, best), False)
+        best = max(best, score)
+        if best >= beta or worker.stopped:
+            break
+    return best

@@ -1,0 +1,180 @@
+# Principal variation search. There is no null move: draughts is full of zugzwang.
+
+cdef inline bint repeats(const Worker* worker, const Position* position, int ply) noexcept nogil:
+    cdef const uint64_t* key = &worker.keys[PAST_PLIES + ply]
+    cdef int back
+    for back in range(4, <int>min(position.reversible_plies, <uint32_t>PAST_PLIES) + 1, 2):
+        if key[-back] == key[0]:
+            return True
+    return False
+
+
+cdef inline int score_at_draw_count(Rules* rules, const Position* position, int ply) noexcept nogil:
+    if must_capture(rules, position):
+        # Still a draw, but not every opponent knows the rule: prefer to leave nothing hanging.
+        return 1
+    return 0 if has_quiet_move(rules, position) else score_without_move(rules, ply)
+
+
+cdef inline int reduction_of(const Worker* worker, const Node* node, const Ply* move, int depth,
+                             int tried, bint principal) noexcept nogil:
+    cdef int hundredths
+    if depth < 2 or tried < worker.tuning.full_moves + 2 * principal or move.captured:
+        return 0
+    hundredths = (worker.shared.reductions[min(depth, 63)][min(tried, 63)]
+                  - history_of(worker, node, move) * worker.tuning.reduction_history
+                  // (2 * MAX_HISTORY))
+    return clamp(hundredths // 100 - principal, 0, depth - 1)
+
+
+cdef int search(Rules* rules, Worker* worker, Node* node, int ply, int alpha, int beta,
+                int depth) noexcept nogil:
+    """Return the score of a node below the root; it means nothing once the worker has stopped."""
+    cdef const Position* position = &node.position
+    worker.variations[ply].length = 0
+    if position.reversible_plies or position.countdown_rule != PLAYING:
+        if draw_by_count(rules, position) != PLAYING:
+            return score_at_draw_count(rules, position, ply)
+    if depth <= 0 and position.reversible_plies < 4:
+        return quiesce(rules, worker, node, ply, alpha, beta, True)
+    worker.keys[PAST_PLIES + ply] = position_key(position)
+    if repeats(worker, position, ply):
+        return 0
+    if depth <= 0 or ply >= MAX_PLY - 1 or broken_through(rules, position):
+        return quiesce(rules, worker, node, ply, alpha, beta, True)
+    return search_moves(rules, worker, node, ply, alpha, beta, depth, NO_MOVE)
+
+
+cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alpha, int beta,
+                      int depth, int excluded) noexcept nogil:
+    """Search an inner node, leaving out the move at index `excluded`."""
+    cdef const Position* position = &node.position
+    cdef const Tuning* tuning = worker.tuning
+    cdef Table* table = &worker.shared.table
+    # The same pieces are another problem with fewer moves left to win in.
+    cdef uint64_t key = worker.keys[PAST_PLIES + ply] + position.countdown * 0x9E3779B97F4A7C15ULL
+    cdef bint principal = beta - alpha > 1
+    cdef int best = -INFINITE_SCORE
+    cdef int best_index = NO_MOVE
+    cdef int extension = 0
+    cdef int count, tried, index, score, margin, reduction, new_depth
+    cdef Bitboard hunters
+    cdef Entry entry
+    cdef Ply* move
+
+    prefetch(bucket_of(table, key))
+    if worker.nodes >= worker.next_poll:
+        poll(worker)
+    if worker.stopped:
+        return 0
+    if alpha >= WIN_SCORE - ply:  # A shorter win is known.
+        return alpha
+
+    # List the moves while the table's bucket arrives.
+    hunters = must_capture(rules, position)
+    if hunters:
+        count = add_captures(rules, position, hunters, node.moves)
+    else:
+        count = add_quiet_moves(rules, position, node.moves)
+    if count == 0:
+        return score_without_move(rules, ply)
+    if endings(rules) == ONE_PIECE_ENDING and draw_by_count(rules, position) != PLAYING:
+        return 0
+
+    # A forced move costs no depth, and is not worth an entry.
+    if count == 1:
+        descend(rules, worker, node, node.moves, count)
+        score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha,
+                        depth - 1 + tuning.extends_forced)
+        if principal:
+            extend_line(&worker.variations[ply], node.moves, &worker.variations[ply + 1])
+        return score
+
+    # Use an earlier result.
+    entry = probe(table, key, ply)
+    if not principal and excluded == NO_MOVE and entry.depth >= depth:
+        if entry.bound & (LOWER_BOUND if entry.score >= beta else UPPER_BOUND):
+            return entry.score
+
+    if not principal and excluded == NO_MOVE and -MAX_EVALUATION < beta < MAX_EVALUATION:
+        # Futility: near the horizon, a calm position far above beta stays there.
+        if depth <= tuning.futility_depth and not hunters and not threatened(rules, position):
+            score = (evaluate(rules, worker.model, position, &node.lanes)
+                     - tuning.futility_margin * depth)
+            if score >= beta:
+                return score
+
+        # ProbCut: a shallow search that clears beta by a margin stands in for the deep one.
+        if depth >= tuning.probcut_depth:
+            margin = tuning.probcut_base + tuning.probcut_margin * depth
+            score = search_moves(rules, worker, node, ply, beta + margin - 1, beta + margin,
+                                 max(depth * tuning.probcut_percent // 100, 1), NO_MOVE)
+            if score >= beta + margin:
+                return score if score >= FORCED_SCORE else score - margin
+            if entry.move == NO_MOVE:
+                entry.move = probe(table, key, ply).move
+
+    if entry.move >= count or entry.move == NO_MOVE or excluded != NO_MOVE:
+        entry.move = NO_MOVE
+    # Extend a move that is much better than all others.
+    elif (principal and depth >= tuning.singular_depth and entry.bound & LOWER_BOUND
+          and entry.depth >= depth - 4 and -MAX_EVALUATION < entry.score < MAX_EVALUATION
+          and ply < 2 * worker.root_depth):
+        margin = entry.score - tuning.singular_margin
+        if search_moves(rules, worker, node, ply, margin - 1, margin, depth // 2,
+                        entry.move) < margin:
+            extension = 1
+
+    for tried in range(count - (excluded != NO_MOVE)):
+        # The table's move often cuts off, and then the others need no ordering.
+        if tried == 0 and entry.move != NO_MOVE:
+            index = entry.move
+        else:
+            if tried == (entry.move != NO_MOVE):
+                order_moves(rules, worker, node, count, depth, min(entry.move, excluded))
+            index = take_best(node.moves, count)
+        move = &node.moves[index]
+        descend(rules, worker, node, move, count)
+
+        # Near the horizon, skip late moves unless they start an exchange.
+        if (depth <= tuning.late_depth and tried >= tuning.late_moves * depth and not principal
+                and not hunters and best > -MAX_EVALUATION
+                and not must_capture(rules, &node[1].position)):
+            continue
+
+        if tried == 0:
+            score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, depth - 1 + extension)
+        else:
+            new_depth = depth - 1
+            reduction = reduction_of(worker, node, move, depth, tried, principal)
+            score = -search(rules, worker, node + 1, ply + 1, -alpha - 1, -alpha,
+                            new_depth - reduction)
+            if score > alpha and reduction:
+                score = -search(rules, worker, node + 1, ply + 1, -alpha - 1, -alpha, new_depth)
+            if alpha < score < beta:
+                score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, new_depth)
+        if worker.stopped:
+            return 0
+
+        best = max(best, score)
+        if score > alpha:
+            alpha = score
+            best_index = index
+            if principal:
+                extend_line(&worker.variations[ply], move, &worker.variations[ply + 1])
+            if score >= beta:
+                if tried or entry.move == NO_MOVE:
+                    learn_from(worker, node, count, index, depth)
+                break
+
+    if excluded == NO_MOVE:
+        record(table, key, ply, best, min(best_index, <int>NO_MOVE), depth,
+               LOWER_BOUND if best >= beta
+               else UPPER_BOUND if best_index == NO_MOVE else EXACT_SCORE)
+    return best
+
+
+cdef int search_root_move(Rules* rules, Worker* worker, const Ply* move, int alpha, int beta,
+                          int depth) noexcept nogil:
+    descend(rules, worker, &worker.stack[0], move, 0)
+    return -search(rules, worker, &worker.stack[1], 1, -beta, -alpha, depth - 1)

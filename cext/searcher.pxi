@@ -1,0 +1,221 @@
+# Searcher: owns a table and the workers, and runs them without the GIL.
+
+WIN = WIN_SCORE
+FORCED = FORCED_SCORE
+MAX_DEPTH = DEEPEST
+Line = namedtuple("Line", "rank depth score nodes seconds moves", module="dxp_engine._core")
+
+cdef enum:
+    MAX_LINES = 64
+    FULL_SKILL = 20
+
+
+cdef int64_t to_microseconds(double seconds) except? -2:
+    if seconds != seconds:
+        raise ValueError("a time limit is not a number")
+    return -1 if seconds < 0 else <int64_t>(min(seconds, 1e9) * 1e6)
+
+
+cdef void report_line(void* listener, Worker* worker, int rank) noexcept with gil:
+    cdef Searcher searcher = <Searcher>listener
+    try:
+        searcher.report(searcher.line(rank))
+    except BaseException as error:
+        searcher.report_error = error
+        worker.stopped = True
+
+
+@cython.final
+cdef class Searcher:
+    """A transposition table and the state of one search at a time, for one variant."""
+
+    cdef const Variant* rules
+    cdef Evaluator evaluator
+    cdef Shared shared
+    cdef size_t table_bytes
+    cdef bint prepared
+    cdef bint running
+    cdef bint used
+    cdef object report
+    cdef object report_error
+
+    def __cinit__(self, Evaluator evaluator not None, size_t table_bytes, int threads=1,
+                  tuning=None):
+        cdef int number
+        if not 1 <= threads <= MAX_THREADS:
+            raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
+        self.evaluator = evaluator
+        self.rules = evaluator.rules
+        self.shared.model = &evaluator.model
+        self.tune(DEFAULT_TUNING | (tuning or {}))
+        self.table_bytes = bit(highest(max(table_bytes, <size_t>4096)))
+        self.shared.table.mask = self.table_bytes // sizeof(uint64_t) - BUCKET_SIZE
+        self.shared.table.entries = <uint64_t*>map_pages(self.table_bytes)
+        if self.shared.table.entries == NULL:
+            raise MemoryError(f"no memory for a table of {self.table_bytes >> 20} MiB")
+        for number in range(threads):
+            self.add_worker(number)
+
+    cdef tune(self, dict tuning):
+        cdef int depth, tried
+        if len(tuning) != len(DEFAULT_TUNING) or not all(0 <= n <= 1000 for n in tuning.values()):
+            raise ValueError("a tuning value is unknown or out of range")
+        self.shared.tuning = tuning
+        self.shared.tuning.aspiration_window = max(self.shared.tuning.aspiration_window, 1)
+        self.shared.tuning.probcut_depth = max(self.shared.tuning.probcut_depth, 2)
+        self.shared.tuning.probcut_percent = min(self.shared.tuning.probcut_percent, 90)
+        self.shared.tuning.singular_depth = max(self.shared.tuning.singular_depth, 2)
+        self.shared.tuning.extends_forced = min(self.shared.tuning.extends_forced, 1)
+        for depth in range(1, 64):
+            for tried in range(1, 64):
+                self.shared.reductions[depth][tried] = <int16_t>(
+                    self.shared.tuning.reduction_base
+                    + self.shared.tuning.reduction_growth * log(depth) * log(tried + 1))
+
+    cdef add_worker(self, int number):
+        cdef Worker* worker = <Worker*>calloc(1, sizeof(Worker))
+        if worker == NULL:
+            raise MemoryError()
+        self.shared.workers[number] = worker
+        self.shared.threads = number + 1
+        worker.shared = &self.shared
+        worker.model = self.shared.model
+        worker.tuning = &self.shared.tuning
+        worker.number = number
+        worker.root_lines = <Variation*>calloc(MAX_LINES, sizeof(Variation))
+        worker.move_stack = <Ply*>calloc((MAX_PLY + 1) * MAX_MOVES, sizeof(Ply))
+        if worker.root_lines == NULL or worker.move_stack == NULL:
+            raise MemoryError()
+
+    def __dealloc__(self):
+        cdef int number
+        for number in range(self.shared.threads):
+            free(self.shared.workers[number].root_lines)
+            free(self.shared.workers[number].move_stack)
+            free(self.shared.workers[number])
+        unmap_pages(self.shared.table.entries, self.table_bytes)
+
+    cdef check_idle(self):
+        if self.running:
+            raise RuntimeError("a search is running")
+
+    def clear(self):
+        cdef Worker* worker
+        cdef int number
+        self.check_idle()
+        if not self.used:
+            return
+        self.running = True
+        with nogil:
+            memset(self.shared.table.entries, 0, self.table_bytes)
+            for number in range(self.shared.threads):
+                worker = self.shared.workers[number]
+                memset(worker.history, 0, sizeof(worker.history))
+                memset(worker.replies, 0, sizeof(worker.replies))
+        self.shared.table.generation = 0
+        self.running = self.used = False
+
+    def prepare(self, Board board not None, *, int depth=0, uint64_t nodes=0, double target=-1.0,
+                double deadline=-1.0, int lines=1, bint pondering=False, bint hurry=True,
+                int skill=FULL_SKILL, uint64_t seed=0):
+        cdef Shared* shared = &self.shared
+        cdef int weakness = FULL_SKILL - clamp(skill, 1, FULL_SKILL)
+        cdef Position root = board.position
+        cdef int number
+        self.evaluator.check(board)
+        if not board.moves():
+            raise ValueError("there is no legal move")
+        self.check_idle()
+        shared.target = to_microseconds(target)
+        shared.deadline = to_microseconds(deadline)
+        shared.started = microseconds()
+        shared.clock_started = 0 if pondering else shared.started
+        shared.stop = False
+        shared.max_depth = min(depth, <int>DEEPEST) if depth > 0 else DEEPEST
+        shared.max_nodes = nodes
+        shared.lines = clamp(lines, 1, MAX_LINES)
+        shared.hurry = hurry
+        # A weaker player looks less far ahead, and misjudges its moves by up to a man and a half.
+        shared.noise = weakness * weakness * 150 // ((FULL_SKILL - 1) * (FULL_SKILL - 1))
+        if weakness:
+            shared.max_depth = min(shared.max_depth, 1 + (FULL_SKILL - 1 - weakness) * 2 // 3)
+        shared.seed = seed
+        shared.table.generation = (shared.table.generation + 1) & 63
+        if self.rules.find_ending(NULL, &root, 1) != PLAYING:
+            # The opponent plays on past a rule draw. If every move scored 0, any would do.
+            self.rules.start_counts(NULL, &root)
+        for number in range(shared.threads):
+            start_search(self.rules, shared.workers[number], &root)
+            self.recall(shared.workers[number], board)
+        self.prepared = self.used = True
+
+    cdef void recall(self, Worker* worker, Board board) noexcept:
+        cdef int back = 1
+        while board.position.reversible_plies and back <= PAST_PLIES:
+            board = board.previous
+            worker.keys[PAST_PLIES - back] = position_key(&board.position)
+            back += 1
+
+    def run(self, report=None):
+        cdef Worker* worker = self.shared.workers[0]
+        cdef Report callback = NULL
+        self.check_idle()
+        if not self.prepared:
+            raise RuntimeError("no search is prepared")
+        if report is not None:
+            callback = <Report>report_line
+        self.prepared, self.running = False, True
+        self.report, self.report_error = report, None
+        helpers = []
+        try:
+            for number in range(1, self.shared.threads):
+                helper = threading.Thread(target=run_helper, args=(self, number), daemon=True)
+                helper.start()
+                helpers.append(helper)
+            with nogil:
+                deepen(self.rules, worker, callback, <void*>self)
+        finally:
+            self.stop()
+            for helper in helpers:
+                helper.join()
+            self.running, self.report = False, None
+        if self.report_error is not None:
+            raise self.report_error
+        return self.final_lines()
+
+    cdef list final_lines(self):
+        cdef Worker* worker = self.shared.workers[0]
+        cdef int rank
+        # A search cut short can leave a rank with a line that has since moved up.
+        lines = {}
+        for rank in range(min(self.shared.lines, worker.root_count)):
+            if rank == 0 or (worker.roots[rank].depth and worker.root_depth > 1 and same_ply(
+                    &worker.roots[rank].move, &worker.root_lines[rank].moves[0])):
+                lines[rank] = self.line(rank)._replace(rank=len(lines) + 1)
+        return list(lines.values())
+
+    cdef line(self, int rank):
+        cdef Worker* worker = self.shared.workers[0]
+        cdef Variation* variation = &worker.root_lines[rank]
+        cdef Position position = worker.stack[0].position
+        cdef Position before
+        cdef int index
+        moves = []
+        for index in range(variation.length):
+            before = position
+            moves.append(new_move(self.rules, &before, &variation.moves[index]))
+            self.rules.play(NULL, &before, &variation.moves[index], &position)
+        return Line(rank + 1, worker.roots[rank].depth, worker.roots[rank].score,
+                    total_nodes(worker), (microseconds() - self.shared.started) / 1e6, tuple(moves))
+
+    def stop(self):
+        store_shared(&self.shared.stop, True)
+
+    def ponder_hit(self):
+        if not load_shared(&self.shared.clock_started):
+            store_shared(&self.shared.clock_started, microseconds())
+
+
+cdef run_helper(Searcher searcher, int number):
+    with nogil:
+        deepen(searcher.rules, searcher.shared.workers[number], NULL, NULL)

@@ -1,0 +1,156 @@
+# Self-play, wholly without the GIL, and the compact record of its games.
+#
+# A game is a GameHeader and then a GamePly for each move, little-endian and unpadded.
+
+cdef packed struct GameHeader:
+    Bitboard own
+    Bitboard other
+    Bitboard kings
+    uint8_t turn
+    uint8_t result  # 0, 1 or 2 points for the side to move in the last position
+    uint16_t plies
+
+cdef packed struct GamePly:
+    uint16_t move  # Origin bit, target bit << 6, twin_rank << 12, and RANDOM_MOVE
+    int16_t score  # Of the search, for the mover, in weight units
+
+cdef enum:
+    RANDOM_MOVE = 1 << 15
+    MAX_TWINS = 8
+    LONGEST_GAME = 300
+    NOISY_PLIES = 24
+    DECIDED = 5 * UNITS
+    UNDECIDED = 3  # A result that says that the game goes on
+
+
+cdef int twin_rank(const Ply* moves, int count, const Ply* move) noexcept nogil:
+    """Number the captures that share both ends, whatever order the generator has."""
+    cdef int index
+    cdef int rank = 0
+    for index in range(count):
+        rank += (moves[index].origin == move.origin and moves[index].target == move.target
+                 and moves[index].captured < move.captured)
+    return rank
+
+
+cdef bint draw_opening(const Variant* variant, uint64_t* random, Position* position,
+                       Ply* moves) noexcept nogil:
+    """Play random moves from the start, which may lack a few men; tell if a game is left."""
+    cdef int kind = random_below(random, 16)
+    cdef int _, count
+    cdef Position before
+    position[0] = variant.start
+    if kind < 3:  # Thinner boards reach structures and endings that the start seldom does.
+        for _ in range(1 + <int>random_below(random, variant.full_board // 3)):
+            position.own ^= random_member(random, position.own)
+            position.other ^= random_member(random, position.other)
+    if kind == 0 or kind == 3:
+        position.own ^= random_member(random, position.own)
+    for _ in range(3 + <int>random_below(random, variant.full_board // 4)):
+        count = variant.list_moves(NULL, position, moves, True)
+        if count <= 0:
+            return False
+        before = position[0]
+        variant.play(NULL, &before, &moves[random_below(random, count)], position)
+    variant.start_counts(NULL, position)
+    return variant.find_ending(NULL, position, 1) == PLAYING
+
+
+cdef int adjudicate(const GamePly* plies, int count, const Position* position) noexcept nogil:
+    """Return the points of the side to move if the last scores leave no doubt, else UNDECIDED."""
+    cdef int low = 1 << 20
+    cdef int high = -low
+    cdef int back, score
+    if count < 6:
+        return UNDECIDED
+    for back in range(1, 7):
+        score = -plies[count - back].score if back & 1 else plies[count - back].score
+        low, high = min(low, score), max(high, score)
+    if low >= DECIDED or high <= -DECIDED:
+        return 2 if low > 0 else 0
+    if position.own & position.kings and position.other & position.kings:
+        if max(high, -low) <= (UNITS // 2 if position.reversible_plies >= 12 else UNITS // 24):
+            return 1
+    return UNDECIDED
+
+
+cdef int play_game(const Variant* variant, Worker* worker, uint64_t* random,
+                   GameHeader* header, GamePly* plies) noexcept nogil:
+    """Record one game and return its length, which is 0 if its opening was no use."""
+    cdef Shared* shared = worker.shared
+    cdef Ply moves[MAX_MOVES]
+    cdef uint64_t keys[LONGEST_GAME + 1]
+    cdef Position position, before
+    cdef const Ply* move
+    cdef bint played_out = random_below(random, 8) == 0  # Won endings have to be learned too.
+    cdef int result = UNDECIDED
+    cdef int length = 0
+    cdef int count, back, score, flags, occurrence
+    cdef Ending ending
+    if not draw_opening(variant, random, &position, moves):
+        return 0
+    header[0] = GameHeader(position.own, position.other, position.kings, position.turn, 0, 0)
+    keys[0] = position_key(&position)
+    while result == UNDECIDED:
+        shared.noise = 0
+        if length < NOISY_PLIES:
+            shared.noise = shared.model.score_per_logit // 5
+        shared.seed = random_below(random, 1 << 30)
+        shared.table.generation = (shared.table.generation + 1) & 63
+        start_search(variant, worker, &position)
+        for back in range(1, min(<int>position.reversible_plies, <int>PAST_PLIES) + 1):
+            worker.keys[PAST_PLIES - back] = keys[length - back]
+        deepen(variant, worker, NULL, NULL)
+        score = clamp(worker.roots[0].score * UNITS // shared.model.score_per_logit,
+                      -12 * UNITS, 12 * UNITS)
+        if length == 0 and max(score, -score) > 3 * UNITS and not played_out:
+            return 0
+        count = variant.list_moves(NULL, &position, moves, True)
+        move, flags = &worker.roots[0].move, 0
+        if count > 1 and random_below(random, 128) == 0:
+            move, flags = &moves[random_below(random, count)], RANDOM_MOVE
+        if count < 0 or twin_rank(moves, count, move) >= MAX_TWINS:
+            return 0
+        plies[length] = GamePly(
+            move.origin | move.target << 6 | twin_rank(moves, count, move) << 12 | flags, score)
+        length += 1
+        before = position
+        variant.play(NULL, &before, move, &position)
+        keys[length] = position_key(&position)
+        occurrence = 1
+        for back in range(1, <int>position.reversible_plies + 1):
+            occurrence += keys[length - back] == keys[length]
+        ending = variant.find_ending(NULL, &position, occurrence)
+        if ending != PLAYING or length == LONGEST_GAME:
+            result = 1 + result_of(ending)
+        elif not played_out:
+            result = adjudicate(plies, length, &position)
+    header.result = result
+    header.plies = length
+    return length
+
+
+def play_games(Evaluator evaluator not None, int games, uint64_t nodes, uint64_t seed):
+    cdef size_t table_bytes = 64 * min(max(nodes, <uint64_t>2048), bit(18))
+    cdef Searcher searcher = Searcher(evaluator, table_bytes)
+    cdef Shared* shared = &searcher.shared
+    cdef GameHeader header
+    cdef GamePly plies[LONGEST_GAME]
+    cdef uint64_t random = mix(seed)
+    cdef int length, attempts
+    if nodes == 0:
+        raise ValueError("self-play needs a node limit")
+    shared.max_depth, shared.max_nodes, shared.lines = DEEPEST, nodes, 1
+    shared.target = shared.deadline = -1
+    shared.hurry = shared.finishes_depth = True
+    records = []
+    while len(records) < games:
+        with nogil:
+            for attempts in range(10000):
+                length = play_game(searcher.rules, shared.workers[0], &random, &header, plies)
+                if length:
+                    break
+        if not length:
+            raise ValueError(f"none of {attempts + 1} random openings gave a game")
+        records.append((<char*>&header)[:sizeof(header)] + (<char*>plies)[:length * sizeof(GamePly)])
+    return b"".join(records)

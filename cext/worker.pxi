@@ -1,0 +1,125 @@
+# The state of a search: what its threads share, what each owns, and when they stop.
+
+cdef enum:
+    MAX_PLY = 128
+    DEEPEST = 99
+    MAX_THREADS = 64
+    PAST_PLIES = 256  # Positions before the root that repetition can see
+    POLL_NODES = 1024
+    FIRST_DEPTH_NODES = 20000  # No limit cuts depth 1 short before this.
+    MAX_HISTORY = 16384
+
+cdef struct Worker
+
+cdef struct Shared:
+    Table table
+    Tuning tuning
+    const Model* model
+    int16_t reductions[64][64]  # By depth and moves tried, in hundredths of a ply
+    Worker* workers[MAX_THREADS]
+    int threads
+    # The limits. Times are microseconds, and negative for none.
+    int max_depth
+    uint64_t max_nodes
+    int64_t target
+    int64_t deadline
+    int lines
+    bint hurry
+    bint finishes_depth  # Start no depth that the node limit would be likely to cut short.
+    int noise  # Each root move's score is misjudged by up to so much.
+    uint64_t seed
+    uint64_t started
+    # Written by other threads during a search.
+    uint64_t clock_started  # 0 while pondering
+    uint64_t stop
+
+cdef struct Node:
+    Lanes lanes
+    Position position
+    Ply* moves  # Where this node's list goes; its children's follow it.
+    int last_move  # The move_slot of the move that led here
+
+cdef struct Variation:
+    int length
+    Ply moves[MAX_PLY]
+
+cdef struct RootMove:
+    Ply move
+    int score
+    int bias
+    int depth
+    uint64_t nodes
+
+cdef struct Worker:
+    Shared* shared
+    const Model* model
+    const Tuning* tuning
+    uint64_t nodes
+    uint64_t next_poll
+    uint64_t published_nodes  # What other threads may read
+    bint stopped
+    int number  # 0 is the thread that keeps time and answers.
+    int root_depth
+    int root_count
+    Node stack[MAX_PLY + 1]
+    uint64_t keys[PAST_PLIES + MAX_PLY + 1]  # The root's is at PAST_PLIES.
+    int16_t history[2][512]  # By colour and move_slot
+    int16_t replies[2][512][512]  # By colour, the opponent's last move, and ours
+    Variation variations[MAX_PLY + 1]  # The best line from each ply
+    RootMove roots[MAX_MOVES]  # Best first
+    Variation* root_lines  # For the first `lines` of roots
+    Ply* move_stack
+
+
+cdef uint64_t total_nodes(const Worker* worker) noexcept nogil:
+    cdef uint64_t total = worker.nodes
+    cdef int number
+    for number in range(worker.shared.threads):
+        if number != worker.number:
+            total += load_shared(&worker.shared.workers[number].published_nodes)
+    return total
+
+
+cdef bint past(Shared* shared, int64_t limit) noexcept nogil:
+    """Tell whether so many microseconds of our own clock have gone."""
+    cdef uint64_t started = load_shared(&shared.clock_started)
+    return limit >= 0 and started != 0 and <int64_t>(microseconds() - started) >= limit
+
+
+cdef void poll(Worker* worker) noexcept nogil:
+    cdef Shared* shared = worker.shared
+    store_shared(&worker.published_nodes, worker.nodes)
+    worker.next_poll = worker.nodes + POLL_NODES
+    if worker.nodes < shared.max_nodes:
+        worker.next_poll = min(worker.next_poll, shared.max_nodes)
+    if worker.root_depth > 1 or worker.nodes >= FIRST_DEPTH_NODES:
+        worker.stopped = (load_shared(&shared.stop) or past(shared, shared.deadline)
+                          or (shared.max_nodes and total_nodes(worker) >= shared.max_nodes))
+
+
+cdef inline int move_slot(const Ply* move) noexcept nogil:
+    """Number a move from 0 to 511, by its target and roughly where it came from."""
+    return move.target << 3 | (move.origin - move.target) & 7
+
+
+cdef inline void descend(Rules* rules, Worker* worker, Node* node, const Ply* move,
+                         int count) noexcept nogil:
+    """Set up the next node with one of this node's `count` moves made."""
+    cdef Node* child = node + 1
+    play(rules, &node.position, move, &child.position)
+    update_lanes(&worker.model.lanes, &node.position, move, &child.position, &node.lanes,
+                 &child.lanes)
+    child.moves = node.moves + count
+    child.last_move = move_slot(move)
+    worker.nodes += 1
+
+
+cdef inline int score_without_move(Rules* rules, int ply) noexcept nogil:
+    return WIN_SCORE - ply if no_move_wins(rules) else ply - WIN_SCORE
+
+
+cdef inline void extend_line(Variation* line, const Ply* move,
+                             const Variation* rest) noexcept nogil:
+    line.moves[0] = move[0]
+    line.length = 1 + rest.length
+    memcpy(&line.moves[1], &rest.moves[0], rest.length * sizeof(Ply))

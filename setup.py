@@ -1,0 +1,67 @@
+"""Builds the Cython core. Everything else is in pyproject.toml.
+
+Environment switches, for developers:
+
+DXP_ENGINE_VARIANTS  comma-separated variants to compile in; one builds several times faster
+DXP_ENGINE_SANITIZE  GCC or Clang sanitizers to build with, such as address,undefined
+DXP_ENGINE_ANNOTATE  set to write Cython's HTML report beside the C file in build/
+"""
+
+import os
+import re
+import sysconfig
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+
+def variant_mask() -> int:
+    names = re.findall(r'^    add_variant\(.*?"(\w+)"', Path("cext/dispatch.pxi").read_text(), re.M)
+    wanted = os.environ.get("DXP_ENGINE_VARIANTS", ",".join(names)).split(",")
+    return sum(1 << names.index(name) for name in wanted)
+
+
+class BuildCore(build_ext):
+    def build_extension(self, extension: Extension) -> None:
+        if self.compiler.compiler_type == "msvc":
+            extension.extra_compile_args = ["/O2", "/DCYTHON_INLINE=__forceinline"]
+        else:
+            # The rule traits must fold away in every caller, and the compiler's own budget for
+            # inlining runs out long before ten variants are done.
+            flags = ["-O3", "-g0", "-fno-wrapv", "-fno-math-errno"]
+            flags.append("-DCYTHON_INLINE=inline __attribute__((always_inline))")
+            target = os.environ.get("ARCHFLAGS") or sysconfig.get_platform()
+            if re.search("x86_64|amd64", target) and "arm64" not in target:
+                flags.append("-mpopcnt")
+            if sanitizers := os.environ.get("DXP_ENGINE_SANITIZE"):
+                extension.extra_link_args = [f"-fsanitize={sanitizers}"]
+                flags += [*extension.extra_link_args, "-fno-sanitize-recover=all", "-O1", "-g1"]
+            extension.extra_compile_args = flags
+        super().build_extension(extension)
+
+
+core = Extension(
+    "dxp_engine._core",
+    ["cext/_core.pyx"],
+    include_dirs=["cext"],
+    depends=["cext/platform.h"],
+    define_macros=[("VARIANT_MASK", str(variant_mask()))],
+)
+setup(
+    cmdclass={"build_ext": BuildCore},
+    ext_modules=cythonize(
+        [core],
+        build_dir="build",
+        annotate="DXP_ENGINE_ANNOTATE" in os.environ,
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": False,
+            "wraparound": False,
+            "cdivision": True,
+            "initializedcheck": False,
+            "auto_pickle": False,
+        },
+    ),
+)
