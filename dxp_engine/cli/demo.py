@@ -30,7 +30,7 @@ To play it from a GUI:
   Hub  give the GUI the engine command `dxp-engine hub` (docs/hub.md)"""
 
 _OPTIONS: list[Option] = [o for o in PLAY_OPTIONS if o.name in ("variant", "move-time", "pdn")]
-_DEFAULTS = DxpSettings(move_time=0.1, pdn=Path("games", "demo.pdn"))
+_DEFAULTS = DxpSettings(move_time=0.2, pdn=Path("games", "demo.pdn"))
 _BOARD_EVERY_PLIES = 40
 # Equal sides shuffle kings to a long draw. A weaker Follower makes a short game with a point.
 _FOLLOWER_SKILL = 10

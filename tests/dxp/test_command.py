@@ -1,0 +1,93 @@
+"""``dxp-engine dxp`` and ``dxp-engine demo`` as a user runs them."""
+
+import asyncio
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+
+from dxp_engine.cli.main import main
+from dxp_engine.errors import ConfigError
+from dxp_engine.players.transport import Address
+from dxp_engine.server.dxp_settings import DxpSettings
+from tests.dxp.mocks import PATIENCE
+from tests.dxp.replay import replay
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "config").glob("dxp*.toml"))
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_with_no_settings_it_follows_on_loopback():
+    settings = DxpSettings()
+    assert (settings.address, settings.initiate) == (Address("127.0.0.1", 27531), False)
+
+
+@pytest.mark.parametrize(
+    ("text", "address"),
+    [
+        ("localhost:80", "localhost:80"),
+        ("4000", "127.0.0.1:4000"),
+        (":4000", "127.0.0.1:4000"),
+        ("10.0.0.2", "10.0.0.2:27531"),
+        ("[::1]", "[::1]:27531"),
+        ("[::1]:9", "[::1]:9"),
+    ],
+)
+def test_addresses(text, address):
+    assert str(Address.parse(text, 27531)) == address
+
+
+@pytest.mark.parametrize("text", ["", "a:b", "a:70000", "::1", "a b:1", "a..b:1", "a:", "a:²"])
+def test_a_bad_address_is_refused(text):
+    with pytest.raises(ConfigError, match="bad address"):
+        Address.parse(text, 27531)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--listen 0 --connect 1", "not both"),
+        ("--listen 0 --variant chess", "unknown variant"),
+        ("--listen 0 --initiate --minutes 0.167", "three characters"),
+        ("--listen 0 --initiate --fen W:W3,40:B20", "crowning row"),
+        ("--listen 0 --pdn .", "error: ."),
+    ],
+)
+def test_a_bad_setting_is_one_line_before_any_game(capsys, flags, cause):
+    assert main(["dxp", *flags.split()]) == 1
+    assert cause in capsys.readouterr().err
+
+
+def test_a_port_in_use_is_named(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert main(["dxp", "--listen", str(port)]) == 1
+    assert f"cannot listen on 127.0.0.1:{port}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
+async def test_each_example_plays_with_flags_over_it(rig, tmp_path, example):
+    async with rig.listening(pdn=None) as address:
+        flags = f"--connect {address} --initiate --games 2 --moves 2 --move-time 0.01 --no-ponder"
+        flags += " --tt-size 16 --pdn games.pdn --trace trace.jsonl --config"
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "dxp_engine", "dxp", *flags.split(), example),
+            stdout=asyncio.subprocess.PIPE,
+        )
+        output, _ = await asyncio.wait_for(process.communicate(), PATIENCE)
+    assert process.returncode == 0
+    assert b"score: 0 won, 0 drawn, 0 lost, 2 without result" in output
+    assert rig.games_saved == len(replay(tmp_path / "trace.jsonl")) == 2
+
+
+def test_the_demo_shows_and_saves_a_whole_game(capsys):
+    assert main(["demo", "--move-time", "0.002"]) == 0
+    output, saved = capsys.readouterr().out, Path("games", "demo.pdn").read_text()
+    assert '[Result "*"]' not in saved
+    assert saved in output
+    assert "dxp-engine hub" in output

@@ -1,0 +1,112 @@
+"""Whole games by the real engine: against itself, and against pydraughts."""
+
+import asyncio
+import random
+import time
+from types import SimpleNamespace
+
+import draughts
+import pytest
+from draughts.engine import DXPEngine
+from draughts.engines.dxp_communication import dxp_classes
+
+from dxp_engine.engine import Limit, Search
+from dxp_engine.game import VARIANTS, Color, Game
+from dxp_engine.players.player import Terms
+from dxp_engine.protocols.dxp.messages import Verdict
+from dxp_engine.protocols.dxp.session import Timeouts
+from tests.dxp.mocks import PATIENCE, small_engine, until
+
+
+async def self_play(rig, *, listener_initiates, games, ponder=False, **settings):
+    settings |= {"move_time": 0.001, "games": games}
+
+    def player():
+        return small_engine(ponder)
+
+    listener = rig.engine(player, listen="0", initiate=listener_initiates, pdn=None, **settings)
+    async with listener.listening() as address:
+        caller = rig.engine(
+            player, connect=str(address), initiate=not listener_initiates, **settings
+        )
+        await asyncio.wait_for(caller.run(), PATIENCE)
+    ours, theirs = caller.reporter.score, listener.reporter.score
+    assert ours[Verdict.WIN] + ours[Verdict.DRAW] + ours[Verdict.LOSS] == games == rig.games_saved
+    assert (ours[Verdict.WIN], ours[Verdict.LOSS]) == (theirs[Verdict.LOSS], theirs[Verdict.WIN])
+
+
+@pytest.mark.parametrize("listener_initiates", [False, True])
+async def test_all_four_roles_play_a_match_from_a_set_up(rig, caplog, listener_initiates):
+    fen = "B:W28,32,33,38,K46:B12,13,18,19"
+    await self_play(rig, listener_initiates=listener_initiates, games=2, ponder=True, fen=fen)
+    assert rig.saved.count('[FEN "B:W') == 2
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+async def test_every_variant_plays_to_a_result_by_the_rules(rig, variant):
+    await self_play(rig, listener_initiates=False, games=1, variant=variant)
+
+
+async def test_a_ponder_search_is_kept_on_a_hit_and_replaced_on_a_miss(monkeypatch):
+    hits = []
+    ponder_hit = Search.ponder_hit
+    monkeypatch.setattr(Search, "ponder_hit", lambda self: (hits.append(self), ponder_hit(self)))
+    player, game, limit = small_engine(ponder=True), Game(), Limit(depth=4)
+    await player.begin_game(Terms(game.start, Color.WHITE))
+    choice = await player.play(game, limit)
+    game.play(choice.move)
+    replies = game.position.legal_moves()
+    for reply in replies:
+        while game.moves:
+            game.undo()
+        await player.begin_game(Terms(game.start, Color.WHITE))
+        game.play((await player.play(game, limit)).move)
+        await player.moved(game, limit)
+        game.play(reply)
+        assert (await player.play(game, limit)).move in game.position.legal_moves()
+    await player.close()
+    assert len(hits) == 1 < len(replies)
+
+
+def play_as_pydraughts(port, variant):
+    """Play seeded random moves until pydraughts sees the end, and return how many plies."""
+    client = DXPEngine(options={"port": port, "engine-opened": True}, initial_time=30)
+    receiver, board, rng = client.receiver, draughts.Board(variant), random.Random(1)
+
+    def wait_for(answer):
+        deadline = time.monotonic() + PATIENCE
+        while (value := answer()) is None:
+            assert time.monotonic() < deadline and not receiver.gameend_sent
+            time.sleep(0.001)
+        return value
+
+    # The same waits as pydraughts' own, which spin on a core and never give up.
+    client._recv_accept = lambda: wait_for(lambda: receiver.accepted)
+    client._recv_move = lambda: wait_for(
+        lambda: receiver.last_move if receiver.last_move_changed else None
+    )
+    try:
+        while not board.is_over():
+            engines_turn = len(board.move_stack) % 2 == 0
+            board.push(client.play(board).move if engines_turn else rng.choice(board.legal_moves()))
+        return len(board.move_stack)
+    finally:
+        client.quit()
+
+
+@pytest.mark.parametrize("variant", ["standard", "english", "russian", "italian", "turkish"])
+async def test_pydraughts_plays_a_whole_game(rig, monkeypatch, caplog, variant):
+    monkeypatch.setattr(dxp_classes, "time", SimpleNamespace(sleep=lambda seconds: None))
+    # pydraughts needs its reader thread to run during the pause, even on a loaded machine.
+    timeouts = {"pause": 5 * Timeouts().pause, "linger": PATIENCE}
+    engine = rig.engine(
+        small_engine, listen="0", variant=variant, move_time=0.005, timeouts=timeouts
+    )
+    async with engine.listening() as address:
+        plies = await asyncio.to_thread(play_as_pydraughts, address.port, variant)
+        await until(lambda: rig.lines[-1].endswith("disconnected"))
+    assert plies > 10
+    assert engine.reporter.score == {Verdict.WIN: 1}
+    assert '[Termination "no-moves"]' in rig.saved
+    assert not [record for record in caplog.records if record.name.startswith("dxp_engine")]

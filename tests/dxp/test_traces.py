@@ -1,0 +1,78 @@
+"""Every file in ``traces/`` is replayed. To make a test of a report, put its trace there."""
+
+from pathlib import Path
+
+import pytest
+
+from dxp_engine.errors import DataFileError, IllegalMoveError
+from dxp_engine.players.trace import Kind, Trace, read_trace
+from tests.dxp.mocks import request
+from tests.dxp.replay import replay
+
+TRACES = sorted(Path(__file__).with_name("traces").glob("*.jsonl"))
+HEADER = '{"format": "dxp-engine-trace", "version": 1, "protocol": "dxp"}\n'
+
+
+@pytest.mark.parametrize("path", TRACES, ids=lambda path: path.stem)
+def test_real_traffic_replays(path):
+    accepted = sum(
+        text.startswith("A") and text.endswith("0")
+        for event in read_trace(path, "dxp")
+        for text in event.data.split("\0")
+    )
+    games = replay(path)
+    assert len(games) == accepted
+    assert any(game.moves for game in games)
+
+
+async def record(rig, path, *messages):
+    with Trace(path, "dxp") as trace:
+        async with rig.peer(trace=trace) as peer:
+            for message in messages:
+                await peer.ask(message)
+
+
+async def test_a_fresh_trace_holds_both_directions_and_replays(rig, tmp_path):
+    path = tmp_path / "trace.jsonl"
+    await record(rig, path, request(), "M0000322800", "B001W", "M0000332900", "E10")
+    events = list(read_trace(path, "dxp"))
+    assert [event.kind for event in events] == [Kind.OPEN, *[Kind.IN, Kind.OUT] * 5, Kind.CLOSE]
+    assert events[3].data == "M0000322800\0"
+    assert sorted(events, key=lambda event: event.seconds) == events
+    [game] = replay(path)
+    assert [str(move) for move in game.moves] == ["33-29", "16-21"]
+
+
+async def test_a_replay_reproduces_the_fault(rig, tmp_path):
+    path = tmp_path / "trace.jsonl"
+    await record(rig, path, request(), "M0000322300")
+    with pytest.raises(IllegalMoveError, match="32-23"):
+        replay(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_trace_survives_a_windows_editor(tmp_path, encoding):
+    path = tmp_path / "trace.jsonl"
+    with Trace(path, "dxp") as trace:
+        trace.connection("peer").received("\xff\0")
+    events = list(read_trace(path, "dxp"))
+    path.write_text(path.read_text() + "\n", encoding=encoding, newline="\r\n")
+    assert list(read_trace(path, "dxp")) == events
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("[1]\n", "line 1.*header"),
+        (HEADER.replace("1", "2"), "version 2"),
+        (HEADER.replace('"dxp"', '"hub"'), "records 'hub'"),
+        (HEADER + '{"data": "x"}\n', "line 2.*seconds"),
+        (HEADER + '{"seconds": 1, "conn', "line 2"),
+    ],
+)
+def test_a_bad_trace_is_refused_with_its_line(tmp_path, text, cause):
+    path = tmp_path / "trace.jsonl"
+    path.write_text(text)
+    with pytest.raises(DataFileError, match=cause):
+        list(read_trace(path, "dxp"))
