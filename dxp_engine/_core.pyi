@@ -115,7 +115,9 @@ class Features:
 class Evaluator:
     """Evaluation tables for one variant, built by ``dxp_engine.engine.weights``."""
 
-    def __init__(self, features: Features, parameters: array[int], score_per_logit: int) -> None: ...
+    def __init__(
+        self, features: Features, parameters: array[int], score_per_logit: int
+    ) -> None: ...
     @property
     def variant(self) -> str: ...
     def evaluate(self, board: Board) -> int: ...
@@ -132,7 +134,13 @@ class Line(NamedTuple):
 class Searcher:
     """A transposition table and the state of one search at a time, for one variant."""
 
-    def __init__(self, evaluator: Evaluator, table_bytes: int, threads: int = 1, tuning: dict[str, int] | None = None) -> None: ...
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        table_bytes: int,
+        threads: int = 1,
+        tuning: dict[str, int] | None = None,
+    ) -> None: ...
     def clear(self) -> None:
         """Forget earlier searches. Raise RuntimeError while one runs."""
     def prepare(

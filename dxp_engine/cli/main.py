@@ -16,11 +16,13 @@ from dxp_engine.errors import DraughtsError
 from dxp_engine.version import __version__
 
 COMMANDS = {
+    "bench": "print a reproducible node count and the search speed",
     "demo": "watch the engine play itself over a DXP connection",
     "dxp": "play over DXP, listening or connecting, as Initiator or Follower",
     "hub": "play as a Hub engine, on stdin and stdout or on TCP",
     "pdn": "check or convert a PDN file of games",
     "perft": "count the lines of play to a depth",
+    "train": "learn evaluation weights from self-play",
 }
 
 _PROGRAM = "dxp-engine"

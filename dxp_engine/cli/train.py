@@ -1,0 +1,101 @@
+"""``dxp-engine train``: learn evaluation weights from self-play."""
+
+import argparse
+import contextlib
+import importlib.util
+import os
+import sys
+import time
+from pathlib import Path
+
+from dxp_engine.cli import settings
+from dxp_engine.engine.weights import shipped_weights
+from dxp_engine.errors import ConfigError
+from dxp_engine.game import get_variant
+from dxp_engine.option import Option
+
+EXAMPLE = """
+dxp-engine train --variant english --out runs/english --rounds 4
+dxp-engine hub --variant english --weights runs/english/best.weights
+"""
+
+_OPTIONS = (
+    Option("rounds", int, "stop when the folder holds so many rounds", 1, 999),
+    Option("games", int, "self-play games a round", 2, 20_000_000),
+    Option("nodes", int, "most nodes a move", 10, 10**9),
+    Option("window", int, "fit to the games of so many of the latest rounds", 1, 999),
+    Option("epochs", int, "passes over those games", 1, 100),
+    Option("gate-games", int, "games of the new weights against the best so far", 2, 10**6),
+    Option("threads", int, "threads for self-play and the gating match", 1, 1024),
+    Option("seed", int, "the same seed and flags give the same weights", 0, 2**53),
+)
+_DEFAULTS = argparse.Namespace(
+    rounds=8, games=50_000, nodes=3000, window=4, epochs=2, gate_games=1000,
+    threads=os.cpu_count() or 1, seed=1,
+)  # fmt: skip
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--variant", default="international", metavar="V")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="the same folder again resumes"
+    )
+    parser.add_argument(
+        "--start",
+        metavar="FILE",
+        help="begin a new folder from these weights, or 'shipped' (default: a hand-set evaluation)",
+    )
+    settings.add_options(parser, _OPTIONS, _DEFAULTS)
+
+
+def run(args: argparse.Namespace) -> int:
+    if importlib.util.find_spec("numpy") is None:
+        raise ConfigError("training needs NumPy: install dxp-engine with its 'train' extra")
+    from dxp_engine.training.fit import FitSettings
+    from dxp_engine.training.games import on_threads
+    from dxp_engine.training.loop import Plan, Training
+
+    chosen = argparse.Namespace(**vars(_DEFAULTS) | vars(args))
+    variant = get_variant(args.variant).name
+    start = shipped_weights(variant) if args.start == "shipped" else args.start and Path(args.start)
+    training = Training(args.out, variant, start)
+    plan = Plan(
+        chosen.games, chosen.nodes, chosen.window, chosen.gate_games, chosen.seed, chosen.threads,
+        FitSettings(epochs=chosen.epochs),
+    )  # fmt: skip
+    with contextlib.ExitStack():
+        self_play = on_threads(plan.threads)
+        while len(training.rounds) < chosen.rounds:
+            progress = _Progress(f"round {len(training.rounds) + 1}")
+            done = training.run_round(plan, self_play, progress.show)
+            progress.clear()
+            print(
+                f"round {done.number}: {done.games} games, {done.positions} positions fitted, "
+                f"held-out loss {done.loss_before:.5f} -> {done.loss_after:.5f}, "
+                f"gate +{done.wins} ={done.draws} -{done.losses}, "
+                f"{'accepted' if done.accepted else 'rejected'}",
+                flush=True,
+            )
+    print(f"best weights: {training.best_path}")
+    return 0
+
+
+class _Progress:
+    """One line that is redrawn on a terminal; a line a minute, and at each stage, when piped."""
+
+    def __init__(self, title: str) -> None:
+        self._title = title
+        self._live = sys.stderr.isatty()
+        self._stage = ""
+        self._shown = 0.0
+
+    def show(self, stage: str, share: float) -> None:
+        now = time.monotonic()
+        if stage != self._stage or now - self._shown >= (0.2 if self._live else 60):
+            self._stage, self._shown = stage, now
+            line = f"{self._title}: {stage} {share:.0%}"
+            print(f"{line:<40}", end="\r" if self._live else "\n", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._live:
+            print(" " * 40, end="\r", file=sys.stderr)

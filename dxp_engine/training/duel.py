@@ -1,0 +1,85 @@
+"""Quick paired games between two searchers of this build, to gate weights and tune the search."""
+
+import random
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from threading import local
+
+from dxp_engine import _core
+from dxp_engine.game import Position
+
+_LONGEST_GAME = 300
+_DECIDED = 400
+_TABLE_BYTES = 1 << 22
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    evaluator: _core.Evaluator
+    nodes: int = 0
+    seconds: float = -1.0
+    tuning: dict[str, int] = field(default_factory=dict)
+
+    def searcher(self) -> _core.Searcher:
+        return _core.Searcher(self.evaluator, _TABLE_BYTES, tuning=self.tuning)
+
+
+def draw_opening(judge: _core.Searcher, variant: str, rng: random.Random) -> _core.Board:
+    """Return a random start that is uneven enough to give results, but not yet decided."""
+    start = Position(variant=variant)._board
+    while True:
+        board = start
+        for _ in range(rng.randint(6, 12)):
+            if moves := board.moves():
+                board = board.play(rng.choice(moves))
+        if board.outcome() is None:
+            judge.prepare(board, nodes=2000, hurry=False)
+            if abs(judge.run()[0].score) <= 70:
+                return board
+
+
+def play_game(board: _core.Board, players: list[tuple[Side, _core.Searcher]]) -> int:
+    """Return the points, out of 2, of the first player, who is to move."""
+    sign = 1 if board.white_to_move else -1
+    scores: list[int] = []
+    while (outcome := board.outcome()) is None and len(scores) < _LONGEST_GAME:
+        turn = len(scores) % 2
+        side, searcher = players[turn]
+        searcher.prepare(board, nodes=side.nodes, deadline=side.seconds)
+        line = searcher.run()[0]
+        board = board.play(line.moves[0])
+        scores.append(-line.score if turn else line.score)
+        low, high = min(scores[-6:]), max(scores[-6:])
+        if low >= _DECIDED or high <= -_DECIDED:
+            return 2 if low > 0 else 0
+        if board.reversible_plies >= 8 and max(high, -low) <= 10:
+            return 1
+    return 1 + (sign * outcome[0] if outcome else 0)
+
+
+def play_pairs(
+    first: Side, second: Side, pairs: int, seed: int, threads: int = 1
+) -> Iterator[tuple[int, int]]:
+    """Yield the first side's points, out of 2, in the two games from each opening."""
+    mine = local()
+
+    def play_pair(number: int) -> tuple[int, int]:
+        if not hasattr(mine, "players"):
+            mine.players = [(side, side.searcher()) for side in (first, second)]
+        players = mine.players
+        points = []
+        players[1][1].clear()
+        rng = random.Random(f"{seed}/{number}")
+        board = draw_opening(players[1][1], first.evaluator.variant, rng)
+        for order in (players, players[::-1]):
+            for _, searcher in players:
+                searcher.clear()
+            points.append(play_game(board, order))
+        return points[0], 2 - points[1]
+
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield from pool.map(play_pair, range(pairs))
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,167 @@
+"""The learning loop: self-play, fit, a gating match, and again. It resumes from its folder."""
+
+import json
+import math
+import random
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from dxp_engine.engine.weights import Weights
+from dxp_engine.errors import DataFileError
+from dxp_engine.game import get_variant
+from dxp_engine.storage import write_atomically
+from dxp_engine.training.duel import Side, play_pairs
+from dxp_engine.training.fit import FitSettings, fit
+from dxp_engine.training.games import GAMES_FORMAT, SelfPlay, Shard
+from dxp_engine.training.layouts import hand_set_weights
+
+STATE_VERSION = 1
+_SHARD_GAMES = 250
+_HELD_OUT_SHARE = 40  # One file in so many is never trained on.
+
+# Called with what is being done and the share of it that is finished.
+Progress = Callable[[str, float], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """What each further round does. It may change between runs on the same folder."""
+
+    games: int
+    nodes: int
+    window: int  # The fit reads the games of so many rounds.
+    gate_games: int
+    seed: int
+    threads: int
+    fitting: FitSettings = field(default_factory=FitSettings)
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    games: int
+    nodes: int
+    seed: int
+    positions: int
+    loss_before: float
+    loss_after: float
+    wins: int
+    draws: int
+    losses: int
+    accepted: bool
+
+
+class Training:
+    """A training folder: ``training.json``, ``games/`` and a weights file for each round."""
+
+    def __init__(self, folder: Path, variant: str, start: Path | None = None) -> None:
+        self.folder = folder
+        self.variant = variant
+        self._state = folder / "training.json"
+        self.rounds = self._read_state() if self._state.exists() else []
+        if not self._state.exists():
+            first = (
+                Weights.load(start, variant) if start else hand_set_weights(get_variant(variant))
+            )
+            (folder / "games").mkdir(parents=True, exist_ok=True)
+            first.save(self._weights_of(0))
+            self._write_state()
+        self._publish()
+
+    @property
+    def best_path(self) -> Path:
+        return self.folder / "best.weights"
+
+    def run_round(self, plan: Plan, self_play: SelfPlay, progress: Progress) -> Round:
+        number = len(self.rounds) + 1
+        best = Weights.load(self.best_path, self.variant)
+        self._play(number, plan, best, self_play, progress)
+
+        # A candidate that lost its match is still the better start: it has seen more games.
+        latest = Weights.load(self._weights_of(number - 1), self.variant)
+        rounds = range(max(1, number - plan.window + 1), number + 1)
+        files = [path for n in rounds for i, path in self._files(n) if i % _HELD_OUT_SHARE]
+        held_out = [path for i, path in self._files(number) if i % _HELD_OUT_SHARE == 0]
+        seed = _seed(plan.seed, number, "fit")
+        progress("fit", 0)
+        result = fit(latest, files, held_out, plan.fitting, seed, lambda x: progress("fit", x))
+        result.weights.save(self._weights_of(number))
+
+        losses, draws, wins = self._gate(result.weights, best, plan, number, progress)
+        finished = Round(
+            number, plan.games, plan.nodes, plan.seed, result.positions, result.loss_before,
+            result.loss_after, wins, draws, losses, accepted=wins >= losses,
+        )  # fmt: skip
+        self.rounds.append(finished)
+        self._write_state()
+        self._publish()
+        return finished
+
+    def _play(
+        self, number: int, plan: Plan, weights: Weights, self_play: SelfPlay, progress: Progress
+    ) -> None:
+        count = max(2, math.ceil(plan.games / _SHARD_GAMES))
+        shards = [
+            Shard(
+                self.folder / "games" / f"{number:03}-{index:05}.games",
+                (plan.games + index) // count,
+                plan.nodes,
+                _seed(plan.seed, number, index),
+            )
+            for index in range(count)
+        ]
+        missing = [shard for shard in shards if not shard.path.exists()]
+        done = count - len(missing)
+        progress("self-play", done / count)
+        for shard, record in self_play(weights, missing):
+            GAMES_FORMAT.write(shard.path, self.variant, record)
+            done += 1
+            progress("self-play", done / count)
+
+    def _gate(
+        self, candidate: Weights, best: Weights, plan: Plan, number: int, progress: Progress
+    ) -> list[int]:
+        sides = [Side(weights.evaluator(), nodes=plan.nodes) for weights in (candidate, best)]
+        pairs = math.ceil(plan.gate_games / 2)
+        seed = _seed(plan.seed, number, "gate")
+        by_points = [0, 0, 0]
+        for pair in play_pairs(sides[0], sides[1], pairs, seed, plan.threads):
+            for points in pair:
+                by_points[points] += 1
+            progress("gate", sum(by_points) / (2 * pairs))
+        return by_points
+
+    def _files(self, number: int) -> list[tuple[int, Path]]:
+        return list(enumerate(sorted((self.folder / "games").glob(f"{number:03}-*.games"))))
+
+    def _weights_of(self, number: int) -> Path:
+        return self.folder / f"round-{number:03}.weights"
+
+    def _publish(self) -> None:
+        number = max((done.number for done in self.rounds if done.accepted), default=0)
+        write_atomically(self.best_path, self._weights_of(number).read_bytes())
+
+    def _write_state(self) -> None:
+        rounds = [asdict(done) for done in self.rounds]
+        state = {"format_version": STATE_VERSION, "variant": self.variant, "rounds": rounds}
+        write_atomically(self._state, json.dumps(state, indent=1).encode())
+
+    def _read_state(self) -> list[Round]:
+        try:
+            state = json.loads(self._state.read_bytes())
+            version, variant = state["format_version"], state["variant"]
+            if version != STATE_VERSION:
+                raise DataFileError(
+                    f"{self._state} has format version {version}; "
+                    f"this release reads version {STATE_VERSION}"
+                )
+            if variant != self.variant:
+                raise DataFileError(f"{self.folder} trains {variant}, not {self.variant}")
+            return [Round(**done) for done in state["rounds"]]
+        except (ValueError, KeyError, TypeError) as error:
+            raise DataFileError(f"{self._state} is damaged: {error}") from error
+
+
+def _seed(*parts: object) -> int:
+    return random.Random(repr(parts)).getrandbits(64)
