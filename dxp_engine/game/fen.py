@@ -43,9 +43,8 @@ def _read(fen: str, variant: Variant) -> Board:
     sides: dict[str, list[int]] = {}
     kings: list[int] = []
     taken: set[int] = set()
-    for field in fields:
-        if _COUNTER.fullmatch(field) or (not field and len(sides) == 2):
-            continue
+    fields = [field for field in fields if not _COUNTER.fullmatch(field)]
+    for field in filter(None, fields):  # An empty list may lose its letter too, as in W::.
         side = field[:1].upper()
         if side not in ("W", "B"):
             raise InvalidPositionError(f"the list {field[:20]!r} must start with W or B")
@@ -59,10 +58,10 @@ def _read(fen: str, variant: Variant) -> Board:
             sides[side].append(square)
             if king:
                 kings.append(square)
-    if len(sides) < 2:
+    if len(fields) < 2:
         raise InvalidPositionError("it needs a W list and a B list, as in W:W31-50:B1-20")
     white_to_move = variant.first_mover is Color.WHITE if turn == "?" else turn == "W"
-    return Board(variant.name, white_to_move, sides["W"], sides["B"], kings)
+    return Board(variant.name, white_to_move, sides.get("W", []), sides.get("B", []), kings)
 
 
 def _pieces(listed: str, variant: Variant) -> Iterator[tuple[int, bool]]:

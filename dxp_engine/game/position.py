@@ -1,6 +1,7 @@
 """An immutable position, over the core's board."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Self
 
 from dxp_engine._core import Board, Move
@@ -99,11 +100,12 @@ class Position:
 
     def find_move(self, origin: int, target: int, captured: Iterable[int] | None = None) -> Move:
         """Return the legal move between two squares, taking exactly ``captured`` if given."""
-        victims = None if captured is None else frozenset(captured)
+        squares = (origin, target, *(captured or ()))
         try:
-            names = [self.variant.square_name(s) for s in (origin, target, *(victims or ()))]
+            names = [self.variant.square_name(square) for square in squares]
         except InvalidPositionError as error:
             raise InvalidMoveError(f"invalid move: {error}") from None
+        victims = None if captured is None else frozenset(squares[2:])
         moves = [
             move
             for move in self.legal_moves()
@@ -123,7 +125,8 @@ class Position:
         try:
             board = self._board.play(move)
         except ValueError:
-            self.find_move(move.origin, move.target, move.captured)  # Raises with the rule.
+            with suppress(InvalidMoveError):  # Its squares may not be on this board.
+                self.find_move(move.origin, move.target, move.captured)  # Raises with the rule.
             raise self._illegal(str(move), "the move belongs to another variant") from None
         position = object.__new__(Position)
         position._board = board

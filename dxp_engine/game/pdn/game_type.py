@@ -104,7 +104,9 @@ class Guesser:
 def _are_small_diagrams(records: list[Record]) -> bool:
     """A collection of positions that never uses 33-50 is not from the large board."""
     return len(records) >= _ENOUGH_POSITIONS and all(
-        "FEN" in record.tags and not record.first_move() and Replay(record, "english").complete
+        "FEN" in record.tags
+        and not record.first_move()
+        and Replay(record, "english").complete >= Replay(record, "international").complete
         for record in records
     )
 

@@ -10,7 +10,7 @@ from dxp_engine.game.notation import matching_moves, read_squares
 from dxp_engine.game.pdn.node import Node
 from dxp_engine.game.pdn.records import Record
 from dxp_engine.game.pdn.tokens import Token, plain
-from dxp_engine.game.pdn.writer import STRENGTHS
+from dxp_engine.game.pdn.writer import BRACES, STRENGTHS
 from dxp_engine.game.piece import Color
 from dxp_engine.game.position import Position
 from dxp_engine.game.variant import VARIANTS, get_variant
@@ -172,7 +172,7 @@ class Replay:
             self._note("warning", f"unexpected text {text[:60]!r}", line)
         if kind == "ellipsis" or (kind != "comment" and not text.strip(".,;)}")):
             return
-        comment = text[1:-1].strip() if kind == "comment" else text
+        comment = text[1:-1].strip().translate(BRACES) if kind == "comment" else text
         if before is not None:
             before.append(comment)
         elif node.comments and (kind == "junk" or len(node.comments) >= 1000):
@@ -190,7 +190,7 @@ class Replay:
     def _keep_unread(self, node: Node, index: int, end: int) -> None:
         index -= index > 0 and self._body[index - 1][0] == "number"
         text = " ".join(token[1] for token in self._body[index:end])
-        node.comments += (f"Not replayed: {text}".replace("{", "(").replace("}", ")"),)
+        node.comments += (f"Not replayed: {text}".translate(BRACES),)
 
     def _settle(self, board: Board, moves: list[Move], index: int, end: int) -> Move:
         """Choose among captures with the same ends: the one after which the line stays legal."""

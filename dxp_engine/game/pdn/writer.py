@@ -18,7 +18,7 @@ _NEEDS_ESCAPE = re.compile(r'"|\\(?=["\\]|$)')
 # A line of a comment that looked like a tag would start a new game in many readers.
 _BREAK_BEFORE_TAG = re.compile(r"\n(?=[ \t]*+\[(?!%))")
 _NOT_IN_NAME = re.compile(r"[^A-Za-z0-9_]")
-_BRACES = str.maketrans("{}", "()")
+BRACES = str.maketrans("{}", "()")
 _STARTS: dict[str, Position] = {}
 
 
@@ -116,4 +116,4 @@ def _annotations(nags: Iterable[int], comments: Iterable[str]) -> Iterator[str]:
 def comment_text(comment: str) -> str:
     """Return the comment in braces. Braces inside it become round brackets."""
     text = "\n".join(_CONTROL.sub(" ", line) for line in comment.split("\n"))
-    return "{" + _BREAK_BEFORE_TAG.sub(" ", text).translate(_BRACES) + "}"
+    return "{" + _BREAK_BEFORE_TAG.sub(" ", text).translate(BRACES) + "}"

@@ -1,0 +1,149 @@
+"""Encodings, streaming, saving, and the pdn command."""
+
+import io
+import json
+import tracemalloc
+
+import pytest
+
+from dxp_engine import ConfigError, Game, PdnError, append_game, parse_pdn, read_pdn, write_pdn
+from dxp_engine.cli.main import main
+
+GAME = '[White "Жёлтый"]\n[GameType "25"]\n\n1. c3-d4 {ход} f6-e5\n2. d4:f6 1-0\n\n'
+BAD = '[GameType "20"]\n1. 32-28 19-23 2. 31-27 *\n'
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\n\n"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251"]
+)
+def test_encodings_and_line_ends(encoding, ending):
+    data = (GAME * 2).replace("\n", ending).encode(encoding)
+    games = list(read_pdn(io.BytesIO(data), encoding="cp1251", strict=True))
+    assert [game.pdn() for game in games] == [parse_pdn(GAME)[0].pdn()] * 2
+    assert not any(game.errors for game in games)
+
+
+def test_legacy_text_is_read_as_western_with_a_warning_and_may_follow_utf8():
+    data = GAME.encode() + '[Site "Forlì"] [GameType "22"] *'.encode("latin-1")
+    first, second = read_pdn(io.BytesIO(data))
+    assert (first.tags["White"], first.warnings, second.tags["Site"]) == ("Жёлтый", [], "Forlì")
+    assert str(second.warnings[0]).startswith("<text>:7: game 2: the text is not UTF-8")
+
+
+@pytest.mark.parametrize("encoding", ["nope", "rot13", "idna"])
+def test_unknown_encoding(encoding):
+    with pytest.raises(ConfigError, match="unknown encoding"):
+        next(read_pdn(io.BytesIO(b""), encoding=encoding))
+
+
+@pytest.mark.parametrize("ending", ["\r\n", " "])
+def test_tokens_and_line_numbers_survive_the_seams_of_the_buffer(ending):
+    long_comment = f'[GameType "20"] 32-28 {{{"x" * 300_000}}} *\n'
+    text = (GAME * 3000 + long_comment + GAME * 1000 + BAD).replace("\n", ending)
+    games = list(read_pdn(io.BytesIO(text.encode())))
+    assert [game.plies for game in games] == [3] * 3000 + [1] + [3] * 1000 + [2]
+    assert {game.tags.get("White") for game in games} == {"Жёлтый", None}
+    assert [p.line for game in games for p in game.warnings + game.errors] == [
+        text.count("\n") or 1
+    ]
+
+
+def test_memory_does_not_grow_with_the_file():
+    def peak(count):
+        source = io.BytesIO(f"1. 32-28 {{{'x' * 1000}}} 19-23 *\n".encode() * count)
+        tracemalloc.start()
+        try:
+            assert sum(1 for _ in read_pdn(source)) == count
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(5000) < peak(1000) + 1_500_000  # The larger file is 4 MB larger.
+
+
+def test_append_follows_a_game_that_was_cut_short(tmp_path):
+    path = tmp_path / "games.pdn"
+    path.write_text('[Event "cut"]\n1. 32-28 {half a comm')
+    game = Game()
+    game.play("31-27", "whole")
+    append_game(path, game)
+    append_game(str(path), game)
+    assert [g.pdn() for g in read_pdn(path)][1:] == [game.pdn()] * 2
+
+
+def test_append_leaves_a_utf16_file_alone(tmp_path):
+    path = tmp_path / "games.pdn"
+    path.write_text(GAME, encoding="utf-16")
+    with pytest.raises(PdnError, match="UTF-16"):
+        append_game(path, Game())
+    assert path.read_text(encoding="utf-16") == GAME
+
+
+def test_a_failed_write_keeps_the_old_file(tmp_path):
+    def games():
+        yield Game()
+        raise KeyboardInterrupt
+
+    path = tmp_path / "games.pdn"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        write_pdn(path, games())
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("games.pdn", "old")]
+
+
+@pytest.fixture
+def pdn(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(text, command):
+        (tmp_path / "in.pdn").write_text(text, encoding="utf-8")
+        return main(["pdn", *command.split()]), *capsys.readouterr()
+
+    return run
+
+
+def test_check_sums_up(pdn):
+    status, out, _ = pdn(GAME * 2, "check in.pdn")
+    assert (status, out) == (0, "games: 2 (2 russian), plies: 6, warnings: 0, errors: 0\n")
+
+
+def test_check_as_json(pdn):
+    status, out, _ = pdn(GAME + BAD, "check in.pdn --json")
+    report = json.loads(out)
+    assert (status, report["games"], report["plies"], report["warnings"]) == (1, 2, 5, [])
+    assert "capture is compulsory" in report["errors"][0].pop("message")
+    assert report["errors"] == [{"file": "in.pdn", "line": 8, "game": 2}]
+
+
+def test_check_of_something_else_still_gives_json(pdn):
+    status, out, _ = pdn("<html>", "check in.pdn --json")
+    assert (status, json.loads(out)["games"], len(json.loads(out)["errors"])) == (1, 0, 1)
+
+
+def test_strict_fails_on_a_repair(pdn):
+    assert [pdn("32x28", f"check in.pdn {flag}")[0] for flag in ("", "--strict")] == [0, 1]
+
+
+def test_convert_keeps_messages_out_of_the_pdn(pdn, tmp_path):
+    status, out, err = pdn(BAD + GAME, "convert in.pdn")
+    assert status == 1
+    assert err.startswith("error: in.pdn:2: game 1: illegal move 31-27")
+    assert [(game.plies, game.errors) for game in parse_pdn(out, strict=True)] == [(2, []), (3, [])]
+    assert pdn(BAD + GAME, "convert in.pdn --out out.pdn")[1] == ""
+    assert (tmp_path / "out.pdn").read_text(encoding="utf-8") == out
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("check missing.pdn", "missing.pdn"),
+        ("check in.pdn --variant go", "unknown variant"),
+        ("convert in.pdn --out in.pdn", "is the input file"),
+        ("convert in.pdn --out no/such.pdn", "such.pdn: "),
+    ],
+)
+def test_bad_arguments(pdn, command, cause):
+    status, _, err = pdn(GAME, command)
+    assert status == 1
+    assert cause in err
