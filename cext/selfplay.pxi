@@ -144,7 +144,7 @@ def play_games(Evaluator evaluator not None, int games, uint64_t nodes, uint64_t
     shared.target = shared.deadline = -1
     shared.hurry = shared.finishes_depth = True
     records = []
-    while len(records) < games:
+    for _ in range(games):
         with nogil:
             for attempts in range(10000):
                 length = play_game(searcher.rules, shared.workers[0], &random, &header, plies)
@@ -152,5 +152,6 @@ def play_games(Evaluator evaluator not None, int games, uint64_t nodes, uint64_t
                     break
         if not length:
             raise ValueError(f"none of {attempts + 1} random openings gave a game")
-        records.append((<char*>&header)[:sizeof(header)] + (<char*>plies)[:length * sizeof(GamePly)])
+        records.append((<char*>&header)[:sizeof(header)])
+        records.append((<char*>plies)[:length * sizeof(GamePly)])
     return b"".join(records)

@@ -1,0 +1,97 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from dxp_engine import _core
+from dxp_engine.engine.weights import (
+    SHIPPED,
+    WEIGHTS_FORMAT,
+    Factor,
+    Region,
+    Weights,
+    load_evaluator,
+    shipped_weights,
+)
+from dxp_engine.errors import DataFileError
+from dxp_engine.game import VARIANTS, Position
+from dxp_engine.training.layouts import LayoutBuilder, hand_set_weights
+
+
+@pytest.fixture
+def small():
+    layout = LayoutBuilder(VARIANTS["english"])
+    layout.add_pattern([1, 2, 5, 6], [(0, 2, True), (0, 4, False)])
+    layout.add_balance()
+    layout.add_tempo()
+    return hand_set_weights(layout.variant, tuple(layout.regions))
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_turning_the_board_and_the_colours_keeps_the_score(variant):
+    evaluator = load_evaluator(variant)
+    last = VARIANTS[variant].square_count + 1
+    rng = random.Random(1)
+    board = Position(variant=variant)._board
+    scores = set()
+    while board.outcome() is None and len(board.kings) < 4:
+        sets = [[last - n for n in squares] for squares in (board.black, board.white, board.kings)]
+        turned = _core.Board(variant, not board.white_to_move, *sets)
+        assert evaluator.evaluate(turned) == evaluator.evaluate(board)
+        scores.add(evaluator.evaluate(board))
+        board = board.play(rng.choice(board.moves()))
+    assert len(scores) > 10
+
+
+def test_the_shipped_weights_fit_their_budget():
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 30_000_000
+
+
+def test_weights_survive_a_round_trip(small, tmp_path):
+    small.save(tmp_path / "w")
+    assert Weights.load(tmp_path / "w", "english") == small
+
+
+def test_weights_of_another_variant_are_refused_by_name():
+    with pytest.raises(DataFileError, match=r"english\.weights is for 'english', not 'italian'"):
+        load_evaluator("italian", shipped_weights("english"))
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: data[:-9], "holds .* bytes"),
+        (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "checksum"),
+        (lambda data: data[:8] + b"\x09" + data[9:], "format version 9"),
+        (lambda data: b"", "not a dxp-engine weights file"),
+    ],
+)
+def test_a_damaged_file_is_refused_by_name(small, tmp_path, damage, cause):
+    path = tmp_path / "mine.weights"
+    small.save(path)
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(DataFileError, match=rf"mine\.weights.*{cause}"):
+        load_evaluator("english", path)
+
+
+def test_garbled_content_under_a_good_checksum_raises_only_our_error(small, tmp_path):
+    path = tmp_path / "w"
+    small.save(path)
+    payload = bytes(WEIGHTS_FORMAT.read(path, "english"))
+    rng = random.Random(1)
+    refused = 0
+    for _ in range(200):
+        garbled = bytearray(payload)
+        garbled[rng.randrange(len(garbled))] = rng.choice(b'0123456789-[]{},"e.\0\xff')
+        WEIGHTS_FORMAT.write(path, "english", bytes(garbled))
+        try:
+            Weights.load(path, "english").evaluator().evaluate(Position(variant="english")._board)
+        except DataFileError:
+            refused += 1
+    assert refused > 100
+
+
+def test_a_factor_that_overruns_its_region_is_refused(small):
+    region = Region({1: (1, 0, 2, 0)}, False, (Factor(1, 9, _core.TERM_LAYOUT["count"], False),))
+    with pytest.raises(ValueError, match="does not fit"):
+        replace(small, regions=(region,)).evaluator()

@@ -1,0 +1,87 @@
+import json
+import random
+
+import pytest
+
+from dxp_engine import _core
+from dxp_engine.cli.main import main
+from dxp_engine.engine.weights import Weights
+from dxp_engine.game import VARIANTS
+from dxp_engine.training.fit import FitSettings, fit
+from dxp_engine.training.games import GAMES_FORMAT
+from dxp_engine.training.layouts import hand_set_weights
+
+TINY = "train --variant english --games 750 --nodes 150 --gate-games 20 --threads 2 --rounds"
+
+
+def train(folder, rounds=1):
+    return main([*TINY.split(), str(rounds), "--out", str(folder)])
+
+
+def rounds_of(folder):
+    return json.loads((folder / "training.json").read_text())["rounds"]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("training")
+    assert train(folder) == 0
+    return folder
+
+
+def test_one_tiny_round_lowers_the_held_out_loss(trained):
+    (done,) = rounds_of(trained)
+    assert done["loss_after"] < 0.95 * done["loss_before"]
+    assert done["wins"] + done["draws"] + done["losses"] == 20
+
+
+def test_a_run_killed_in_self_play_resumes_to_the_same_weights(trained, tmp_path):
+    assert train(tmp_path) == 0
+    state = json.loads((tmp_path / "training.json").read_text())
+    (tmp_path / "training.json").write_text(json.dumps(state | {"rounds": []}))
+    (tmp_path / "round-001.weights").unlink()
+    kept, lost, _ = sorted((tmp_path / "games").iterdir())
+    lost.rename(lost.with_name(lost.name + ".1.tmp"))
+    written = kept.stat().st_mtime_ns
+
+    assert train(tmp_path) == 0
+    assert kept.stat().st_mtime_ns == written
+    assert rounds_of(tmp_path) == rounds_of(trained)
+    assert (tmp_path / "best.weights").read_bytes() == (trained / "best.weights").read_bytes()
+
+
+def test_a_folder_of_another_variant_is_refused(trained, capsys):
+    assert main(["train", "--variant", "russian", "--out", str(trained)]) == 1
+    assert "trains english, not russian" in capsys.readouterr().err
+
+
+def test_data_larger_than_a_batch_is_all_fitted(trained):
+    held_out, *files = sorted((trained / "games").iterdir())
+    start = Weights.load(trained / "round-000.weights", "english")
+    result = fit(start, files, [held_out], FitSettings(batch_plies=1000), seed=1)
+    assert result.positions == pytest.approx(rounds_of(trained)[0]["positions"], rel=0.001)
+    assert result.loss_after < 0.95 * result.loss_before
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_games_of_every_variant_replay(variant):
+    weights = hand_set_weights(VARIANTS[variant])
+    fitter = _core.Fitter(weights.features(), weights.parameters, 10_000)
+    fitter.add_games(_core.play_games(weights.evaluator(), 10, 100, seed=1), 0.5)
+    assert fitter.size > 50
+
+
+def test_garbled_games_are_refused_and_never_crash(trained):
+    games = bytes(GAMES_FORMAT.read(next((trained / "games").iterdir()), "english"))
+    weights = Weights.load(trained / "best.weights", "english")
+    fitter = _core.Fitter(weights.features(), weights.parameters, 1000)
+    rng = random.Random(1)
+    refused = 0
+    for _ in range(200):
+        garbled = bytearray(games)
+        garbled[rng.randrange(400)] = rng.randrange(256)
+        try:
+            fitter.add_games(bytes(garbled), 0.5)
+        except ValueError:
+            refused += 1
+    assert refused > 50
