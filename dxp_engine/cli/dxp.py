@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import logging
+import signal
 from contextlib import suppress
 from pathlib import Path
 
@@ -51,7 +52,21 @@ def run(args: argparse.Namespace) -> int:
         )
         if settings.pdn:
             show(f"games are saved to {settings.pdn}")
-        asyncio.run(server.run())
+        return asyncio.run(_run_until_terminated(server))
+
+
+async def _run_until_terminated(server: DxpServer) -> int:
+    """Treat SIGTERM like Ctrl-C, so that a service manager's stop saves the games in progress."""
+    loop, task = asyncio.get_running_loop(), asyncio.create_task(server.run())
+    previous = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+    try:
+        await task
+    except asyncio.CancelledError:
+        if (this := asyncio.current_task()) and this.cancelling():
+            raise  # Ctrl-C
+        return 128 + signal.SIGTERM
+    finally:
+        signal.signal(signal.SIGTERM, previous)
     return 0
 
 

@@ -45,7 +45,7 @@ class Player(ABC):
 
     @abstractmethod
     async def begin_game(self, terms: Terms) -> None:
-        """Get ready, starting a process or connecting if need be. No clock runs meanwhile."""
+        """Get ready, starting a process or connecting if need be. This may take a while."""
 
     @abstractmethod
     async def play(self, game: Game, limit: Limit) -> Choice | Claim:

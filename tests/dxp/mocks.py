@@ -123,9 +123,8 @@ class Rig:
     def listening(self, player=FirstMove, **settings):
         return self.engine(player, listen="127.0.0.1:0", **settings).listening()
 
-    async def call(self, address, **keywords):
-        keywords = keywords or {"host": address.host, "port": address.port}
-        self.peers.append(Peer(*await asyncio.open_connection(**keywords)))
+    async def call(self, address):
+        self.peers.append(Peer(*await asyncio.open_connection(address.host, address.port)))
         return self.peers[-1]
 
     @asynccontextmanager

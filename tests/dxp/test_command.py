@@ -1,6 +1,7 @@
 """``dxp-engine dxp`` and ``dxp-engine demo`` as a user runs them."""
 
 import asyncio
+import signal
 import socket
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ from dxp_engine.cli.main import main
 from dxp_engine.errors import ConfigError
 from dxp_engine.players.transport import Address
 from dxp_engine.server.dxp_settings import DxpSettings
-from tests.dxp.mocks import PATIENCE
+from tests.dxp.mocks import PATIENCE, request
 from tests.dxp.replay import replay
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "config").glob("dxp*.toml"))
@@ -83,6 +84,26 @@ async def test_each_example_plays_with_flags_over_it(rig, tmp_path, example):
     assert process.returncode == 0
     assert b"score: 0 won, 0 drawn, 0 lost, 2 without result" in output
     assert rig.games_saved == len(replay(tmp_path / "trace.jsonl")) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")
+async def test_a_terminated_server_ends_and_saves_its_game(rig):
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "dxp_engine", "dxp", "--listen", "0", "--move-time", "0.01"),
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.PIPE,
+    )
+    try:
+        await process.stdout.readline()
+        peer = await rig.call(Address.parse((await process.stdout.readline()).split()[2].decode()))
+        await peer.ask(request())
+        await peer.ask("M0000322800")
+    finally:
+        process.terminate()
+    _, errors = await asyncio.wait_for(process.communicate(), PATIENCE)
+    assert (process.returncode, errors) == (128 + signal.SIGTERM, b"")
+    assert await peer.rest() == ["E01"]
+    assert "1. 32-28" in Path("games", "dxp.pdn").read_text()
 
 
 def test_the_demo_shows_and_saves_a_whole_game(capsys):

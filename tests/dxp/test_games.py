@@ -53,13 +53,9 @@ async def test_a_ponder_search_is_kept_on_a_hit_and_replaced_on_a_miss(monkeypat
     ponder_hit = Search.ponder_hit
     monkeypatch.setattr(Search, "ponder_hit", lambda self: (hits.append(self), ponder_hit(self)))
     player, game, limit = small_engine(ponder=True), Game(), Limit(depth=4)
-    await player.begin_game(Terms(game.start, Color.WHITE))
-    choice = await player.play(game, limit)
-    game.play(choice.move)
-    replies = game.position.legal_moves()
+    replies = game.start.play("32-28").legal_moves()  # The same after any first move.
     for reply in replies:
-        while game.moves:
-            game.undo()
+        game = Game()
         await player.begin_game(Terms(game.start, Color.WHITE))
         game.play((await player.play(game, limit)).move)
         await player.moved(game, limit)
