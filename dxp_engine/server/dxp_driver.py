@@ -19,6 +19,10 @@ from dxp_engine.server.dxp_report import Reporter, describe_score
 from dxp_engine.server.dxp_settings import DxpSettings
 
 NO_CLOCK_SECONDS = 0.05  # pydraughts rounds a clock of under a minute down to 000.
+# DXP has no increment, so the last moves of a long ending pay for their handling from a reserve.
+_RESERVE_SECONDS_A_MOVE = 0.005
+_RESERVE_MOVES = 100
+_RESERVE_SHARE = 0.2
 _HOPELESS_MEN = -4.0
 _HOPELESS_MOVES = 3
 _FORCED_LOSS = -90.0
@@ -132,10 +136,12 @@ class Driver:
         timed = self._session.timed
         if self._settings.move_time is not None:
             return Limit(move_time=self._settings.move_time)
-        clock = timed.remaining(timed.color, time.monotonic())
-        if clock is None:
+        if timed.control is None:
             return Limit(move_time=NO_CLOCK_SECONDS)
-        return Limit(clock=clock, moves_to_go=timed.moves_to_go or None)
+        moves = min(timed.moves_to_go or _RESERVE_MOVES, _RESERVE_MOVES)
+        reserve = min(moves * _RESERVE_SECONDS_A_MOVE, _RESERVE_SHARE * timed.control.seconds)
+        clock = timed.clocks[timed.color].remaining(time.monotonic())
+        return Limit(clock=clock - reserve, moves_to_go=timed.moves_to_go or None)
 
     async def _carry_out(self, events: list[Event]) -> None:
         for event in events:

@@ -107,7 +107,7 @@ async def test_the_clock_of_the_request_limits_the_search(rig):
         await peer.ask(request(clock="2.5", moves="080"))
         await peer.ask("M0000322800")
     [limit] = player.limits
-    assert 0 < limit.clock <= 150
+    assert 0 < limit.clock <= 150 - 80 * 0.005  # Some is kept for handling the moves to come.
     assert (limit.moves_to_go, limit.move_time) == (80, None)
 
 
