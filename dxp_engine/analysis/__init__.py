@@ -1,0 +1,1 @@
+"""Learning from the engine: annotated games, reports and puzzles."""

@@ -1,0 +1,86 @@
+"""Puzzles, their JSON files, and the daily one."""
+
+import datetime
+import functools
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from dxp_engine.errors import DataFileError, DraughtsError
+from dxp_engine.game import Move, Position, Variant, get_variant
+from dxp_engine.storage import write_atomically
+
+_VERSION = 1
+_MAX_FILE_BYTES = 64 << 20
+_SHIPPED = Path(__file__).parent.parent / "data" / "puzzles"
+_LEAP_YEAR = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Puzzle:
+    """The side to move wins by ``solution``: its own moves, with the replies between them.
+
+    The solution starts and ends with a move of the solver, and each of those is the only one
+    that wins. ``score`` is the solver's, in men.
+    """
+
+    position: Position
+    solution: tuple[Move, ...]
+    score: float
+
+
+def daily_puzzle(variant: str | Variant, date: datetime.date) -> Puzzle | None:
+    """Return the shipped puzzle for a day of the year, or None if the variant has none."""
+    puzzles = shipped_puzzles(get_variant(variant).name)
+    day = (date.replace(year=_LEAP_YEAR) - date.replace(_LEAP_YEAR, 1, 1)).days
+    return puzzles[day % len(puzzles)] if puzzles else None
+
+
+@functools.cache
+def shipped_puzzles(variant: str) -> tuple[Puzzle, ...]:
+    path = _SHIPPED / f"{get_variant(variant).name}.json"
+    return tuple(read_puzzles(path)) if path.exists() else ()
+
+
+def write_puzzles(path: Path, variant: Variant, puzzles: Iterable[Puzzle]) -> None:
+    """Write one puzzle a line, so that a change to the file reads well as a diff."""
+    rows = ",\n".join(
+        json.dumps(
+            {"fen": p.position.fen(), "solution": list(map(str, p.solution)), "score": p.score}
+        )
+        for p in puzzles
+    )
+    text = f'{{"version": {_VERSION}, "variant": "{variant}", "puzzles": [\n{rows}\n]}}\n'
+    write_atomically(path, text.encode())
+
+
+def read_puzzles(path: Path) -> list[Puzzle]:
+    """Read a file and replay every solution. Raise DataFileError with the name and the fault."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise DataFileError(f"cannot read puzzle file {path}: {error.strerror}") from None
+    if len(data) > _MAX_FILE_BYTES:
+        raise DataFileError(f"{path} is too large for a puzzle file")
+    try:
+        document = json.loads(data)
+        if (version := document["version"]) != _VERSION:
+            raise DataFileError(f"it has format version {version!r}; this release reads {_VERSION}")
+        variant = get_variant(document["variant"])
+        return [_puzzle(variant, **entry) for entry in document["puzzles"]]
+    except (DraughtsError, ValueError, TypeError, KeyError, RecursionError) as error:
+        fault = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise DataFileError(f"{path} is not a usable puzzle file: {fault}") from None
+
+
+def _puzzle(variant: Variant, fen: str, solution: list[str], score: float, **_: object) -> Puzzle:
+    start = position = Position(str(fen), variant)
+    moves = []
+    for text in solution:
+        moves.append(position.parse_move(text))
+        position = position.play(moves[-1])
+    if len(moves) % 2 == 0:
+        raise DataFileError(f"the solution of {fen} does not end with the solver's move")
+    return Puzzle(start, tuple(moves), float(score))
