@@ -176,10 +176,6 @@ class Position:
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def __reduce__(self) -> tuple[type[Self], tuple[str, str]]:
-        """Pickle as a FEN, which starts the draw counts afresh."""
-        return type(self), (self.fen(), self.variant.name)
-
     def _refuse(
         self, text: str, fits: list[Move], squares: Sequence[int], captured: frozenset[int] | None
     ) -> Move:

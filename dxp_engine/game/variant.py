@@ -6,7 +6,7 @@ from enum import Enum
 from functools import cached_property
 from types import MappingProxyType
 
-from dxp_engine import _core
+from dxp_engine._core import square_names
 from dxp_engine.errors import InvalidPositionError, UnknownVariantError
 from dxp_engine.game.piece import Color
 
@@ -82,7 +82,7 @@ class Variant:
 
     @cached_property
     def _names(self) -> tuple[str, ...]:
-        return _core.square_names(self.name)
+        return square_names(self.name)
 
     @cached_property
     def _squares_by_coordinates(self) -> dict[tuple[int, int], int]:

@@ -57,6 +57,7 @@ def test_harmless_forms_are_read_without_a_word(text, moves):
         ('[Result "1+ - 1-"] 1. 32-28 1+ - 1-', "32-28", "as the result"),
         ('[Result "2-0"] 1. 32-28 1-1', "32-28", "kept the tag"),
         ('[Event "x"] 1. 32-28 19-23 2.', "32-28 19-23", "no terminator"),
+        ("1. 32-28 19-23", "32-28 19-23", "no terminator"),
         ('[Event "x"] 1. 0-2', "", "no move follows"),
         ('[Event "x"] 1. 32-28 - 2. - - 1-1', "32-28", "unknown"),
         ('[Event "x"] 32-28 2-0\n\n27x16 2-0', "32-28", "outside any game: '27x16 2-0'"),

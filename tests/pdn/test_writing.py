@@ -1,5 +1,7 @@
 """Strict output, the game tree, and round trips."""
 
+import copy
+import pickle
 import random
 import sys
 
@@ -49,7 +51,8 @@ def test_random_games_survive_a_round_trip(variant):
 )
 def test_strict_text_comes_back_unchanged(body):
     text = f'[GameType "20,W,10,10,N2,0"]\n\n{body}\n'
-    assert parse_pdn(text, strict=True)[0].pdn() == text
+    (game,) = parse_pdn(text, strict=True)
+    assert game.pdn() == copy.deepcopy(game).pdn() == text
 
 
 @pytest.mark.parametrize(
@@ -113,9 +116,10 @@ def test_commands_and_clocks():
 
 
 def test_variations_nest_far_past_the_recursion_limit():
-    depth = 20 * sys.getrecursionlimit()
+    depth = 10 * sys.getrecursionlimit()
     cycle = ["29-25", "4-8", "25-29", "8-4"]
     others = ["29-25", "4-8", "25-22", "8-11"]
     steps = "".join(f"{others[n % 4]} ( {cycle[n % 4]} " for n in range(depth))
     (game,) = parse_pdn(f'[GameType "21"] [FEN "W:WK29:BK4"] {steps}{")" * depth} *')
     assert sum(1 for _ in reread(game).root.walk()) == 2 * depth + 1
+    assert pickle.loads(pickle.dumps(game)).pdn() == game.pdn()

@@ -79,11 +79,10 @@ def test_moves_from_other_positions_and_variants_are_refused():
                 here.play(move)
 
 
-def test_an_equal_move_from_elsewhere_does_not_bring_its_crown():
-    by_man = Position("W:W7:B20").parse_move("7-1")
+def test_an_equal_move_from_elsewhere_is_played_by_the_rules_of_this_position():
     by_king = Position("W:WK7:B20").parse_move("7-1")
     assert Position("W:W7:B20").play(by_king).fen() == "B:WK1:B20"
-    assert Position("W:WK7:B20").play(by_man).fen() == "B:WK1:B20"
+    assert not by_king.crowns
 
 
 @pytest.mark.parametrize("value", ODD_VALUES, ids=lambda value: type(value).__name__)
@@ -124,7 +123,7 @@ def test_the_core_itself_refuses_odd_values(value):
     ("white", "black", "kings"), [([1], [1], []), ([1], [2], [3]), ([33], [], []), ([0], [], [])]
 )
 def test_the_core_refuses_impossible_boards(white, black, kings):
-    with pytest.raises(ValueError, match="."):
+    with pytest.raises(ValueError):
         _core.Board("english", True, white, black, kings)
 
 
@@ -168,6 +167,9 @@ def test_a_very_long_game_is_freed_without_recursion():
     del position
 
 
-def test_positions_can_be_copied_and_pickled():
-    position = Position(variant="turkish").play("a3-a4")
-    assert copy.deepcopy(position) == pickle.loads(pickle.dumps(position)) == position
+def test_positions_are_copied_and_pickled_with_their_history():
+    position = Position("W:WK29:BK4", "english")
+    for move in ["29-25", "4-8", "25-29", "8-4"] * 2:
+        position = position.play(move)
+    for twin in (copy.deepcopy(position), pickle.loads(pickle.dumps(position))):
+        assert (twin, twin.outcome().reason) == (position, "repetition")

@@ -1,9 +1,12 @@
 """Grouping tokens into games, and telling games from titles and leftovers."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 
-from dxp_engine.errors import MoveError
+from dxp_engine.errors import InvalidMoveError
+from dxp_engine.game.notation import matching_moves, read_squares
 from dxp_engine.game.pdn.tokens import Token, plain, read_tag
 from dxp_engine.game.position import Position
 from dxp_engine.game.variant import VARIANTS
@@ -166,13 +169,16 @@ def _is_game(record: Record) -> bool:
 
 
 def _opens_a_game(move: str) -> bool:
-    for variant in VARIANTS:
-        try:
-            Position(variant=variant).parse_move(plain(move))
-        except MoveError:
-            continue
-        return True
+    for start in _starts():
+        with suppress(InvalidMoveError):
+            if matching_moves(start._board, read_squares(plain(move), start.variant)):
+                return True
     return False
+
+
+@cache
+def _starts() -> list[Position]:
+    return [Position(variant=variant) for variant in VARIANTS]
 
 
 def _finished(record: Record, result: Token | None, *, cut_short: bool = False) -> Record:
@@ -180,7 +186,7 @@ def _finished(record: Record, result: Token | None, *, cut_short: bool = False) 
     if record.body and record.body[-1][0] == "number":
         _, text, line = record.body[-1]
         record.note("warning", f"no move follows the move number {text}", line)
-    if cut_short and record.tags and not record.terminator:
+    if cut_short and not record.terminator and (record.tags or record.first_move()):
         record.note("warning", "the game has no terminator before the next tag", record.last_line)
     return record
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from dxp_engine._core import Move
 from dxp_engine.errors import PdnError
@@ -97,6 +98,30 @@ class GameTree:
             return f"{write_tags(self.tags)}\n{wrap([self.text, '*'])}\n".lstrip()
         tags = clean_tags(self.tags, self._root)
         return f"{write_tags(tags)}\n{write_moves(self._root, self.first_move_number)}\n"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Lay the nodes out flat, or pickle and deepcopy would recurse once for every ply."""
+        nodes = list(self._root.walk()) if self._root else []
+        places: dict[Node | None, int] = {node: place for place, node in enumerate(nodes)}
+        flat = [
+            (places.get(n.parent), n.move or n.position, n.comments, n.comments_before, n.nags)
+            for n in nodes
+        ]
+        return self.__dict__ | {"_root": flat}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        nodes: list[Node] = []
+        for place, step, *annotations in state["_root"]:
+            parent = None if place is None else nodes[place]
+            if parent and isinstance(step, Move):
+                node = parent.add(step)
+            else:
+                node = Node(parent, None, step._board)
+                if parent:
+                    parent.children.append(node)
+            node.comments, node.comments_before, node.nags = annotations
+            nodes.append(node)
+        self.__dict__.update(state, _root=nodes[0] if nodes else None)
 
     def __repr__(self) -> str:
         players = f"{self.tags.get('White', '?')} - {self.tags.get('Black', '?')}"
