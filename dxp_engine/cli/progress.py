@@ -1,0 +1,114 @@
+"""Progress of long work: a bar that is redrawn on a terminal, and plain lines when piped."""
+
+import math
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Self, TextIO
+
+_BAR_WIDTH = 20
+_REDRAW_SECONDS = 0.1
+
+
+class Progress:
+    """Shows ``done`` of ``total`` units, a note and the time left, on stderr by default.
+
+    With no total it shows only the count, and a total of 1 is shown as a share. ``done`` is
+    what an earlier run had finished, which does not count towards the speed. When piped, it
+    writes a line at most every ``interval`` seconds, and the last state on closing.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        total: float | None = None,
+        *,
+        done: float = 0,
+        interval: float = 10.0,
+        stream: TextIO | None = None,
+        now: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._title = title
+        self._total = total
+        self._stream = stream or sys.stderr
+        self._live = self._stream.isatty()
+        self._interval = _REDRAW_SECONDS if self._live else interval
+        self._now = now
+        self._started, self._done_at_start = now(), done
+        self._done, self._note = done, ""
+        self._shown_at = -math.inf if self._live else self._started
+        self._stale = False
+        self._drawn = 0  # The width of the bar on the screen.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def update(self, done: float, note: str = "") -> None:
+        """Set the amount done. This is cheap, so call it as often as is convenient."""
+        self._done, self._note, self._stale = done, note, True
+        if self._now() - self._shown_at >= self._interval:
+            self._show()
+
+    def say(self, line: str) -> None:
+        """Write a line that stays, above the bar."""
+        drawn = self._drawn
+        self._erase()
+        self._write(line + "\n")
+        if drawn:
+            self._show()
+
+    def close(self) -> None:
+        if self._stale and not self._live:
+            self._show()
+        self._erase()
+
+    def _show(self) -> None:
+        self._shown_at, self._stale = self._now(), False
+        if not self._live:
+            self._write(self._text() + "\n")
+            return
+        # A line that wrapped could not be drawn over. No escape codes: old consoles print them.
+        width = max(shutil.get_terminal_size().columns - 1, 1)
+        text = self._text()
+        text = (text if len(text) > width - _BAR_WIDTH - 3 else self._bar() + text)[:width]
+        self._write("\r" + text.ljust(min(self._drawn, width)))
+        self._drawn = len(text)
+
+    def _bar(self) -> str:
+        if not self._total:
+            return ""
+        filled = int(_BAR_WIDTH * min(self._done / self._total, 1))
+        return f"[{'#' * filled:.<{_BAR_WIDTH}}] "
+
+    def _text(self) -> str:
+        done, total = self._done, self._total
+        amount = f"{done:,.0f}/{total:,.0f}" if total else f"{done:,.0f}"
+        if total == 1:
+            amount = f"{done:.0%}"
+        left = ""
+        if total and self._done_at_start < done < total:
+            pace = (self._now() - self._started) / (done - self._done_at_start)
+            left = f"{format_duration(pace * (total - done))} left"
+        return "  ".join(filter(None, (f"{self._title} {amount}", left, self._note)))
+
+    def _erase(self) -> None:
+        if self._drawn:
+            self._write(f"\r{' ' * self._drawn}\r")
+            self._drawn = 0
+
+    def _write(self, text: str) -> None:
+        with suppress(OSError):  # The work matters more than a reader that has gone.
+            self._stream.write(text)
+            self._stream.flush()
+
+
+def format_duration(seconds: float) -> str:
+    """Return ``M:SS`` or ``H:MM:SS``."""
+    minutes, rest = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
