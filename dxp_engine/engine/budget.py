@@ -8,8 +8,10 @@ UNLIMITED = -1.0  # As the core writes it.
 
 # Each move gets this fraction of what is left, so the clock outlasts a game of any length.
 _HORIZON_MOVES = 25
-# The rest of an increment pays for the time that passes outside the search.
-_INCREMENT_SHARE = 0.7
+# Spending a little less than the increment lets a low clock recover.
+_INCREMENT_SHARE = 0.8
+# The lag margin covers one bad delay. Every later move is expected to lose this share of it.
+_USUAL_LAG = 0.1
 # How far past its target a search may go while its best move is unsettled.
 _OVERRUN = 4.0
 # Less than this saves nothing beside the cost of sending a move, and it avoids the worst blunders.
@@ -35,7 +37,7 @@ def plan_budget(limit: Limit, lag_margin: float, elapsed: float = 0.0) -> Budget
     if limit.move_time is not None:
         return Budget(UNLIMITED, min(limit.move_time, max(ceiling, _SHORTEST_SECONDS)))
 
-    income = _INCREMENT_SHARE * max(limit.increment, 0.0) * (moves - 1) / moves
-    target = usable / moves + income
+    gain = _INCREMENT_SHARE * max(limit.increment, 0.0) - _USUAL_LAG * lag_margin
+    target = (usable + gain * (moves - 1)) / moves
     deadline = max(min(_OVERRUN * target, ceiling), _SHORTEST_SECONDS)
     return Budget(min(max(target, _SHORTEST_SECONDS), deadline), deadline)

@@ -46,9 +46,9 @@ class Engine:
         self.close()
 
     def load(self, variant: Variant | str = "international") -> None:
-        """Read the weights and make the table now, so that the first search need not."""
-        self._halt()
-        self._searcher_for(get_variant(variant), self.options)
+        """Read the weights and make or clear the table now, before a clock is running."""
+        _stop_and_join(self._searches)
+        self._searcher_for(get_variant(variant), self.options, self._game)
 
     def new_game(self) -> None:
         """Make the next search start from an empty table."""
@@ -56,7 +56,7 @@ class Engine:
 
     def close(self) -> None:
         """Stop every search, wait for it, and free the table."""
-        self._halt()
+        _stop_and_join(self._searches)
         self._searcher = None
 
     def best_move(self, position: Position, limit: Limit) -> Info:
@@ -154,9 +154,7 @@ class Engine:
         def acquire() -> _core.Searcher:
             if earlier:
                 earlier.pop().join()
-            searcher = self._searcher_for(position.variant, options)
-            if self._table_game not in (None, game):
-                searcher.clear()
+            searcher = self._searcher_for(position.variant, options, game)
             self._table_game = game
             return searcher
 
@@ -165,7 +163,7 @@ class Engine:
         threading.Thread(target=search.run, args=[acquire], name="search", daemon=True).start()
         return search
 
-    def _searcher_for(self, variant: Variant, options: EngineOptions) -> _core.Searcher:
+    def _searcher_for(self, variant: Variant, options: EngineOptions, game: int) -> _core.Searcher:
         wanted = (variant.name, options.weights, options.tt_size, options.threads)
         if self._searcher is None or self._built_for != wanted:
             evaluator = load_evaluator(variant.name, options.weights)
@@ -178,10 +176,10 @@ class Engine:
                     f"({options.table_bytes >> 20} MiB)"
                 ) from None
             self._built_for, self._table_game = wanted, None
+        elif self._table_game not in (None, game):
+            self._searcher.clear()
+            self._table_game = None
         return self._searcher
-
-    def _halt(self) -> None:
-        _stop_and_join(self._searches)
 
 
 _unfinished: set[Search] = set()

@@ -181,7 +181,7 @@ class HubDriver:
             limit_for(request.level, time.monotonic() - self._line_arrived),
             ponder=request.mode is Mode.PONDER,
             analyze=request.mode is Mode.ANALYZE,
-            on_info=self._events.put_nowait,
+            on_info=self._events.put_nowait if self._session.wants_reports else None,
         )
         self._result = asyncio.create_task(self._search.wait())
         self._result.add_done_callback(self._events.put_nowait)

@@ -24,7 +24,7 @@ class _StandardStreams:
 
     def __init__(self) -> None:
         self._chunks: asyncio.Queue[bytes] = asyncio.Queue()
-        self._wanted = threading.Semaphore(0)
+        self._wanted = threading.Semaphore(1)  # Reads one chunk ahead.
         self._client_reads = True
         loop = asyncio.get_running_loop()
         threading.Thread(target=self._pump, args=[loop], name="stdin", daemon=True).start()

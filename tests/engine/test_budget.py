@@ -51,7 +51,13 @@ def test_the_margin_is_never_spent():
 
 @pytest.mark.parametrize(
     ("seconds", "increment", "moves", "overhead"),
-    [(1, 0.01, 0, 0.008), (0.05, 0.01, 0, 0.005), (60, 0, 75, 0.001), (3, 0, 10, 0.005)],
+    [
+        (1, 0.01, 0, 0.008),
+        (2, 0, 75, 0.005),
+        (0.05, 0.01, 0, 0.005),
+        (60, 0, 75, 0.001),
+        (3, 0, 10, 0.005),
+    ],
 )
 def test_a_game_is_not_lost_on_time_even_if_every_search_meets_its_deadline(
     seconds, increment, moves, overhead
@@ -69,7 +75,7 @@ def test_a_game_is_not_lost_on_time_even_if_every_search_meets_its_deadline(
 def test_sudden_death_lasts_a_long_game_and_is_mostly_used():
     clock, history = 60.0, []
     for _ in range(150):
-        clock -= plan_budget(Limit(clock=clock), MARGIN).target + 0.001
+        clock -= plan_budget(Limit(clock=clock), MARGIN).target + 0.005
         history.append(clock)
     assert history[49] < 10
     assert history[-1] > MARGIN

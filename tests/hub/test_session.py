@@ -205,6 +205,20 @@ def test_no_gap_is_taken_from_a_short_clock():
     assert session.finish(BEST) == [Send(INFO), Send(DONE)]
 
 
+def test_a_short_clock_gets_only_the_last_info(session):
+    feed(session, "level time=0.5", "go think")
+    assert session.report(BEST) == []
+
+
+def test_each_pos_stands_alone_whatever_came_before(session):
+    for moves in ("32-28 19-23", "32-28 19-23 28x19", "32-28", "32-28 18-23", "1-7", "33-28", ""):
+        line = f'pos pos={START} moves="{moves}"'
+        expected = feed(HubSettings().session(), line, "go think")[-1]
+        assert feed(session, line, "go think")[-1] == expected
+        if session.state is State.SEARCHING:
+            session.fail("no search")
+
+
 def test_multipv_lines_carry_their_rank(session):
     feed(session, "set-param name=multipv value=2", "go analyze")
     assert " multipv=2 " in sent(session.report(finding(OPENING, rank=2)))[0]
@@ -224,6 +238,7 @@ def test_commands_sent_behind_a_stop_run_in_order_with_one_done_for_each_go(sess
     assert session.finish(BEST)[1:] == [
         Send(DONE),
         NewGame(),
+        Load(get_variant("international")),
         StartSearch(Position(), Level(depth=5), Mode.THINK),
         Send("pong"),
         StopSearch(),

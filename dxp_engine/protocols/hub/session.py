@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from pathlib import Path
 
-from dxp_engine.errors import DraughtsError, GameOverError, MoveError, ProtocolError
+from dxp_engine.errors import DraughtsError, GameOverError, ProtocolError
 from dxp_engine.game import VARIANTS, Position, get_variant
 from dxp_engine.option import Option
 from dxp_engine.protocols.hub import replies
@@ -23,7 +23,8 @@ from dxp_engine.protocols.hub.actions import (
 )
 from dxp_engine.protocols.hub.codec import check_length, command_of, parse_line
 from dxp_engine.protocols.hub.level import Level
-from dxp_engine.protocols.hub.notation import parse_move, parse_position, variant_name
+from dxp_engine.protocols.hub.notation import variant_name
+from dxp_engine.protocols.hub.pos import PosReader
 from dxp_engine.protocols.numbering import Numbering, Scheme
 
 _VARIANT = Option("variant", str, "the rules", choices=tuple(map(variant_name, VARIANTS.values())))
@@ -40,7 +41,8 @@ _DEFAULT_LEVEL = Level(move_time=1.0)
 # py-draughts waits on the pipe but reads through a buffer, so it stalls for good if the line it
 # needs arrives together with the one before.
 _GAP = Pause(0.012)
-# On a clock this short a gap could lose the game, and py-draughts never sends a clock.
+# On a clock this short a gap, or waking the client for each depth, could lose the game.
+# py-draughts never sends a clock.
 _SHORT_CLOCK_SECONDS = 2.0
 
 
@@ -78,7 +80,7 @@ class HubSession:
             "hub": self._hub,
             "set-param": self._set_param,
             "init": lambda _: [*self._load(), Send("ready")],
-            "new-game": lambda _: [NewGame()],
+            "new-game": self._new_game,
             "pos": self._pos,
             "level": self._set_level,
             "go": self._go,
@@ -117,16 +119,21 @@ class HubSession:
             return [replies.error(error)]
         return []
 
+    @property
+    def wants_reports(self) -> bool:
+        """Whether the client is to see the running search, or only its end."""
+        if self._search is None or not self._configured:
+            return False
+        return self._search.mode is not Mode.THINK or not _is_short(self._search.level)
+
     def report(self, finding: replies.Finding) -> list[Action]:
         """Take a line that the running search has found."""
-        return [self._info(finding)] if self._search and self._configured else []
+        return [self._info(finding)] if self.wants_reports else []
 
     def finish(self, best: replies.Finding) -> list[Action]:
         """Take the result of the search."""
         assert self._search is not None
-        clock = self._search.level.available
-        hurried = clock is not None and clock < _SHORT_CLOCK_SECONDS
-        gap = [] if self._configured or hurried else [_GAP]
+        gap = [] if self._configured or _is_short(self._search.level) else [_GAP]
         done = replies.done(best, self._search.position, self.numbering)
         return [self._info(best), *gap, done, *self._resume()]
 
@@ -174,30 +181,23 @@ class HubSession:
     def _set_variant(self, name: str) -> None:
         self._variant = get_variant(name)
         self._values[_VARIANT] = variant_name(self._variant)
-        self._start = Position(variant=name)
-        self._position: Position | None = self._start
+        self._position: Position | None = Position(variant=name)
+        self._pos_reader = PosReader(self._position)
         self._loaded = False
 
     def _load(self) -> list[Action]:
         loaded, self._loaded = self._loaded, True
         return [] if loaded else [Load(self._variant)]
 
+    def _new_game(self, line: str) -> list[Action]:
+        self._loaded = False  # Clear the table now, not on the clock of the first move.
+        return [NewGame(), *self._load()]
+
     def _pos(self, line: str) -> list[Action]:
         # After a bad `pos`, a move for the position before it would only do harm.
         self._position = None
         self._level_open = False
-        message = parse_line(line)
-        numbering = self.numbering
-        position = self._start
-        if "pos" in message.fields:
-            position = parse_position(message.require("pos"), numbering)
-        for ply, text in enumerate((message.fields.get("moves") or "").split(), 1):
-            try:
-                position = position.play(parse_move(text, position, numbering))
-            except MoveError as error:
-                hint = f" (numbering is {numbering.scheme})" if self._variant.size == 8 else ""
-                raise ProtocolError(f"move {ply} of pos, {text[:60]}{hint}: {error}") from None
-        self._position = position
+        self._position = self._pos_reader.read(parse_line(line), self.numbering)
         return []
 
     def _set_level(self, line: str) -> list[Action]:
@@ -227,3 +227,7 @@ class HubSession:
     def _quit(self, line: str) -> list[Action]:
         self.state = State.CLOSED
         return []
+
+
+def _is_short(level: Level) -> bool:
+    return level.available is not None and level.available < _SHORT_CLOCK_SECONDS
