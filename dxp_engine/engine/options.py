@@ -9,7 +9,7 @@ ENGINE_OPTIONS = (
     Option("tt-size", int, "the hash table holds 2^N entries of 16 bytes", 16, 30),
     Option("threads", int, "search threads", 1, 64),
     Option("multipv", int, "how many of the best moves get a line and a score", 1, 64),
-    Option("skill", int, "playing strength, from 0 to 20 (full)", 0, 20),
+    Option("skill", int, "playing strength, from 1 to 20 (full)", 1, 20),
     Option("weights", Path, "evaluation weights to use in place of the built-in ones"),
     Option("lag-margin", float, "time on a clock that is never spent", 0, 60, metavar="SECONDS"),
 )
