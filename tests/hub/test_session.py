@@ -42,7 +42,8 @@ def session():
 
 def test_the_handshake_declares_scans_parameters_with_a_gap_after_each_line():
     actions = HubSettings().session().receive("hub")
-    assert all(isinstance(gap, Pause) and gap.seconds >= 0.01 for gap in actions[1::2])
+    assert all(isinstance(gap, Pause) for gap in actions[1::2])
+    assert actions[-2].seconds >= 0.01
     first, *parameters, last = (action.line for action in actions[::2])
     assert list(parse_line(first).fields) == ["name", "version", "author", "country"]
     assert last == "wait"

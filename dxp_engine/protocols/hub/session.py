@@ -41,6 +41,8 @@ _DEFAULT_LEVEL = Level(move_time=1.0)
 # py-draughts waits on the pipe but reads through a buffer, so it stalls for good if the line it
 # needs arrives together with the one before.
 _GAP = Pause(0.012)
+# It catches up on earlier lines when the next arrives, so only `wait` needs the full gap.
+_SHORT_GAP = Pause(0.005)
 # On a clock this short a gap, or waking the client for each depth, could lose the game.
 # py-draughts never sends a clock.
 _SHORT_CLOCK_SECONDS = 2.0
@@ -153,10 +155,10 @@ class HubSession:
         return replies.info(finding, self.numbering, ranked=ranked)
 
     def _hub(self, line: str) -> list[Action]:
-        actions: list[Action] = [replies.identity(), _GAP]
+        actions: list[Action] = [replies.identity()]
         for option, value in self._values.items():
-            actions += [replies.parameter(option, value), _GAP]
-        return [*actions, Send("wait")]
+            actions += [_SHORT_GAP, replies.parameter(option, value)]
+        return [*actions, _GAP, Send("wait")]
 
     def _set_param(self, line: str) -> list[Action]:
         self._configured = True
