@@ -135,7 +135,7 @@ def _check_header(fields: object, protocol: str) -> None:
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise ValueError(f"expected a {FORMAT} header")
     if fields["version"] != VERSION:
-        raise ValueError(f"format version {fields['version']}; this release reads {VERSION}")
+        raise ValueError(f"format version {fields['version']!r}; this release reads {VERSION}")
     if fields["protocol"] != protocol:
         raise ValueError(f"it records {fields['protocol']!r}, not {protocol!r}")
 
