@@ -16,11 +16,11 @@ cdef enum:
     MAX_EVALUATION = 6000
 
     MAX_MEN = 20
-    MAX_KINGS = 3
+    MAX_KINGS = 5
     ARMIES = (MAX_MEN + 1) * (MAX_KINGS + 1)
     MAX_MOBILITY = 15
     COUNTED_KINGS = 10  # A side's further kings get no terms.
-    MAX_TERMS = 3 + 2 * 3 * COUNTED_KINGS
+    MAX_TERMS = 4 + 2 * 3 * COUNTED_KINGS
 
     # By the leader's army, then the trailer's: a factor on the whole sum, less one, that pulls
     # drawish endings to zero. The first weight applies with the leader to move.
@@ -31,7 +31,8 @@ cdef enum:
     KING_SQUARE_TERMS = KINGS_TERMS + (MAX_KINGS + 1) * (MAX_KINGS + 1)
     SAFE_MOBILITY_TERMS = KING_SQUARE_TERMS + 2 * 64
     UNSAFE_MOBILITY_TERMS = SAFE_MOBILITY_TERMS + 2 * (MAX_MOBILITY + 1)
-    TERM_COUNT = UNSAFE_MOBILITY_TERMS + 2 * (MAX_MOBILITY + 1)
+    FREE_STEP_TERMS = UNSAFE_MOBILITY_TERMS + 2 * (MAX_MOBILITY + 1)
+    TERM_COUNT = FREE_STEP_TERMS + (MAX_MOBILITY + 1) * (MAX_MOBILITY + 1)
 
 cdef struct Lanes:
     int32_t index[LANES]
@@ -139,16 +140,45 @@ cdef inline int32_t* add_king_terms(Rules* rules, const Position* position, int 
     return term
 
 
+cdef inline int count_free_steps(Rules* rules, int colour, Bitboard men, Bitboard hunters,
+                                 Bitboard empty) noexcept nogil:
+    """Count the forward steps that do not put a man where another can jump it."""
+    cdef Bitboard unsafe = 0
+    cdef int direction
+    cdef int count = 0
+    for direction in range(4):
+        if man_jumps(rules, colour ^ 1, direction):
+            unsafe |= step(rules, hunters, direction) & step(rules, empty, direction ^ 1)
+    for direction in range(2 if orthogonal(rules) else 4):
+        if man_steps(rules, colour, direction):
+            count += count_bits(step(rules, men, direction) & empty & ~unsafe
+                                & ~step(rules, hunters, direction ^ 1))
+    return min(count, <int>MAX_MOBILITY)
+
+
+cdef inline int free_step_term(Rules* rules, const Position* position) noexcept nogil:
+    """A side that is running out of free steps is near zugzwang, which no region can see."""
+    cdef Bitboard white = pieces_of(position, WHITE) & ~position.kings
+    cdef Bitboard black = pieces_of(position, BLACK) & ~position.kings
+    cdef Bitboard empty = all_squares(rules) & ~(position.own | position.other)
+    cdef int whites = count_free_steps(rules, WHITE, white, black, empty)
+    cdef int blacks = count_free_steps(rules, BLACK, black, white, empty)
+    if position.turn == BLACK:
+        whites, blacks = blacks, whites
+    return FREE_STEP_TERMS + whites * (MAX_MOBILITY + 1) + blacks
+
+
 cdef inline int list_terms(Rules* rules, const Position* position, int32_t* terms) noexcept nogil:
     cdef int own = army(position.own, position.kings)
     cdef int other = army(position.other, position.kings)
     cdef int32_t* end
     terms[0] = ARMY_TERMS + own * ARMIES + other
     terms[1] = MEN_LEAD_TERMS + MAX_MEN + own // (MAX_KINGS + 1) - other // (MAX_KINGS + 1)
+    terms[2] = free_step_term(rules, position)
     if not position.kings:
-        return 2
-    terms[2] = KINGS_TERMS + own % (MAX_KINGS + 1) * (MAX_KINGS + 1) + other % (MAX_KINGS + 1)
-    end = add_king_terms(rules, position, 0, terms + 3)
+        return 3
+    terms[3] = KINGS_TERMS + own % (MAX_KINGS + 1) * (MAX_KINGS + 1) + other % (MAX_KINGS + 1)
+    end = add_king_terms(rules, position, 0, terms + 4)
     return <int>(add_king_terms(rules, position, 1, end) - terms)
 
 

@@ -24,9 +24,9 @@ cdef struct Region:
 
 TERM_LAYOUT = {
     "count": TERM_COUNT,
+    "scales": ARMY_TERMS,
     "men_lead": MEN_LEAD_TERMS + MAX_MEN,
     "max_men": MAX_MEN,
-    "king_squares": KING_SQUARE_TERMS,
     "safe_mobility": SAFE_MOBILITY_TERMS,
     "max_mobility": MAX_MOBILITY,
 }
@@ -47,10 +47,10 @@ cdef class Features:
     def __cinit__(self, str variant not None, regions):
         self.rules = find_variant(variant)
         self.parameter_count = self.weight_count = TERM_COUNT
-        for values, by_turn, factors in regions:
+        for values, factors in regions:
             if self.region_count == PAIRS:
                 raise ValueError(f"there are more than {PAIRS} regions")
-            self.add_region(values, by_turn, factors)
+            self.add_region(values, any([by_turn for _, _, by_turn in factors]), factors)
         # The lanes that are left stay at index 0, and each pair cancels out.
 
     cdef add_region(self, dict values, bint by_turn, factors):
@@ -81,17 +81,18 @@ cdef class Features:
         self.lanes.empty_board.index[PAIRS + pair] = region.start - low + waiting
         self.lanes.turn[WHITE].index[pair] = self.lanes.turn[BLACK].index[PAIRS + pair] = waiting
         self.lanes.turn[BLACK].index[pair] = self.lanes.turn[WHITE].index[PAIRS + pair] = -waiting
-        for stride, size, start, factor_by_turn in factors:
-            self.add_factor(region, stride, size, start, by_turn and factor_by_turn)
+        for stride, size, factor_by_turn in factors:
+            self.add_factor(region, stride, size, factor_by_turn)
         self.region_count += 1
 
-    cdef add_factor(self, Region* region, int stride, int size, int start, bint by_turn):
+    cdef add_factor(self, Region* region, int stride, int size, bint by_turn):
         if (region.factor_count == MAX_FACTORS or stride < 1 or size < 1
-                or region.size % (<int64_t>stride * size) or not TERM_COUNT <= start < MAX_WEIGHTS):
+                or region.size % (<int64_t>stride * size) or self.parameter_count > MAX_WEIGHTS):
             raise ValueError("a factor does not fit its region")
-        region.factors[region.factor_count] = Factor(stride, size, start, size * by_turn)
+        region.factors[region.factor_count] = Factor(stride, size, self.parameter_count,
+                                                     size * by_turn)
         region.factor_count += 1
-        self.parameter_count = max(self.parameter_count, start + size * (1 + by_turn))
+        self.parameter_count += size * (1 + by_turn)
 
 
 cdef inline uint32_t pack(const int16_t* pair) noexcept nogil:
@@ -126,14 +127,10 @@ cdef class Evaluator:
     cdef Model model
     cdef size_t size
 
-    def __cinit__(self, Features features not None, const int16_t[::1] parameters not None,
-                  int score_per_logit):
+    def __cinit__(self, Features features not None, read, int score_per_logit):
         cdef const Region* region
-        cdef const Factor* factor
-        cdef int index, waiting, number
-        if parameters.shape[0] != 2 * features.parameter_count:
-            raise ValueError(f"there are {parameters.shape[0]} parameters, "
-                             f"not {2 * features.parameter_count}")
+        cdef Factor terms = Factor(1, TERM_COUNT, 0, 0)
+        cdef int index, number
         if not 1 <= score_per_logit <= 1000:
             raise ValueError(f"a score of {score_per_logit} a logit is out of range")
         self.rules = features.rules
@@ -143,17 +140,25 @@ cdef class Evaluator:
         self.model.weights = <uint32_t*>map_pages(self.size)
         if self.model.weights == NULL:
             raise MemoryError("no memory for the evaluation tables")
+        self.fold_in(0, TERM_COUNT, False, &terms, read)
+        for index in range(features.region_count):
+            region = &features.regions[index]
+            for number in range(region.factor_count):
+                self.fold_in(region.start, region.size, region.by_turn, &region.factors[number],
+                             read)
+
+    cdef fold_in(self, int start, int size, bint by_turn, const Factor* factor, read):
+        """Read one factor at a time, so that all parameters are never in memory at once."""
+        cdef Py_ssize_t length = 2 * sizeof(int16_t) * (factor.size + factor.turn_offset)
+        cdef bytes data = read(length)
+        if data is None or len(data) != length:
+            raise ValueError("there are too few weights")
+        cdef const int16_t* parameters = <const int16_t*><const char*>data
         with nogil:
-            for index in range(TERM_COUNT):
-                self.model.weights[index] = pack(&parameters[2 * index])
-            for index in range(features.region_count):
-                region = &features.regions[index]
-                for waiting in range(1 + region.by_turn):
-                    for number in range(region.factor_count):
-                        factor = &region.factors[number]
-                        fold(self.model.weights + region.start + waiting * region.size,
-                             region.size, factor,
-                             &parameters[2 * (factor.start + waiting * factor.turn_offset)])
+            fold(self.model.weights + start, size, factor, parameters)
+            if by_turn:
+                fold(self.model.weights + start + size, size, factor,
+                     parameters + 2 * factor.turn_offset)
 
     def __dealloc__(self):
         unmap_pages(self.model.weights, self.size)

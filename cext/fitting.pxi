@@ -11,7 +11,7 @@ cdef struct Parameter:  # In logits
     float opening
     float endgame
     float squared_gradients
-    float unused
+    float pace  # Scales the learning rate.
 
 cdef struct Active:
     # The parameters that one position sums: those before `positive` add, the others subtract.
@@ -46,10 +46,10 @@ cdef class Fitter:
     cdef object lock
 
     def __cinit__(self, Features features not None, const int16_t[::1] start not None,
-                  uint32_t capacity):
+                  const float[::1] paces not None, uint32_t capacity):
         cdef const Factor* factor
         cdef int index, number
-        if start.shape[0] != 2 * features.parameter_count:
+        if not start.shape[0] == 2 * paces.shape[0] == 2 * features.parameter_count:
             raise ValueError("the parameters do not fit the features")
         self.features = features
         self.rules = features.rules
@@ -62,7 +62,8 @@ cdef class Fitter:
             raise MemoryError("no memory for fitting")
         for index in range(features.parameter_count):
             self.parameters[index] = Parameter(<float>start[2 * index] / <float>UNITS,
-                                               <float>start[2 * index + 1] / <float>UNITS, 1, 0)
+                                               <float>start[2 * index + 1] / <float>UNITS, 1,
+                                               paces[index])
         for index in range(features.region_count):
             for number in range(features.regions[index].factor_count):
                 factor = &features.regions[index].factors[number]
@@ -181,7 +182,7 @@ cdef class Fitter:
                                / self.rules.full_board, <float>1)
         cdef float late = 1 - phase
         cdef float opening = 0, endgame = 0
-        cdef float value, error, gradient, size, squared
+        cdef float value, error, gradient, size, squared, shrink
         cdef float* scale
         cdef int index
         for index in range(active.positive):
@@ -198,8 +199,8 @@ cdef class Fitter:
             return error * error
         gradient = error * value
         parameter.squared_gradients += gradient * gradient
-        gradient = rate * (gradient + decay * scale[0]) / sqrtf(parameter.squared_gradients)
-        scale[0] = min(max(scale[0] - 2 * gradient, -0.98), 0.75)
+        gradient = rate * parameter.pace * gradient / sqrtf(parameter.squared_gradients)
+        scale[0] = min(max(scale[0] - gradient, -0.98), 0.75)
         gradient = error * (1 + scale[0])
         squared = gradient * gradient
         for index in range(active.count):
@@ -207,9 +208,11 @@ cdef class Fitter:
                 gradient = -gradient
             parameter = &self.parameters[active.index[index]]
             parameter.squared_gradients += squared
-            size = rate / sqrtf(parameter.squared_gradients)
-            parameter.opening -= size * (gradient * phase + decay * parameter.opening)
-            parameter.endgame -= size * (gradient * late + decay * parameter.endgame)
+            size = rate * parameter.pace / sqrtf(parameter.squared_gradients)
+            # Only the slowest parameters, which see the least data, are pulled towards zero.
+            shrink = decay if parameter.pace < 1 else 0
+            parameter.opening -= size * (gradient * phase + shrink * parameter.opening)
+            parameter.endgame -= size * (gradient * late + shrink * parameter.endgame)
         return error * error
 
     cdef double sweep(self, double first_rate, double last_rate, float decay) noexcept nogil:

@@ -33,6 +33,20 @@ cdef int twin_rank(const Ply* moves, int count, const Ply* move) noexcept nogil:
     return rank
 
 
+cdef Bitboard scatter(const Variant* variant, uint64_t* random, Position* position, int colour,
+                      int pieces) noexcept nogil:
+    """Return random free squares for one side, and crown a few of them."""
+    cdef Bitboard placed = 0
+    cdef Bitboard allowed = variant.squares & ~(position.own | variant.far_rows[colour])
+    cdef uint32_t crowns = random_below(random, 4)
+    cdef int _
+    for _ in range(pieces):
+        placed |= random_member(random, allowed & ~placed)
+    for _ in range(<int>crowns * <int>crowns // 2):
+        position.kings |= random_member(random, placed)
+    return placed
+
+
 cdef bint draw_opening(const Variant* variant, uint64_t* random, Position* position,
                        Ply* moves) noexcept nogil:
     """Play random moves from the start, which may lack a few men; tell if a game is left."""
@@ -44,9 +58,15 @@ cdef bint draw_opening(const Variant* variant, uint64_t* random, Position* posit
         for _ in range(1 + <int>random_below(random, variant.full_board // 3)):
             position.own ^= random_member(random, position.own)
             position.other ^= random_member(random, position.other)
+    elif kind >= 14:  # Each mix of kings and men needs games, to learn which ones are drawn.
+        count = 1 + random_below(random, 4)
+        position.own = 0
+        position.own = scatter(variant, random, position, position.turn,
+                               count + random_below(random, 5))
+        position.other = scatter(variant, random, position, position.turn ^ 1, count)
     if kind == 0 or kind == 3:
         position.own ^= random_member(random, position.own)
-    for _ in range(3 + <int>random_below(random, variant.full_board // 4)):
+    for _ in range(0 if kind >= 14 else 3 + <int>random_below(random, variant.full_board // 4)):
         count = variant.list_moves(NULL, position, moves, True)
         if count <= 0:
             return False
@@ -103,7 +123,7 @@ cdef int play_game(const Variant* variant, Worker* worker, uint64_t* random,
         deepen(variant, worker, NULL, NULL)
         score = clamp(worker.roots[0].score * UNITS // shared.model.score_per_logit,
                       -12 * UNITS, 12 * UNITS)
-        if length == 0 and max(score, -score) > 3 * UNITS and not played_out:
+        if length == 0 and max(score, -score) > 3 * UNITS and not (played_out or position.kings):
             return 0
         count = variant.list_moves(NULL, &position, moves, True)
         move, flags = &worker.roots[0].move, 0

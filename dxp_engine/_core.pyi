@@ -6,7 +6,7 @@ Scores are hundredths of a man for the side to move. A forced win in n plies is 
 """
 
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final, NamedTuple, final
 
 VARIANTS: Final[tuple[str, ...]]
@@ -103,9 +103,7 @@ class Features:
     def __init__(
         self,
         variant: str,
-        regions: Iterable[
-            tuple[dict[int, tuple[int, ...]], bool, Iterable[tuple[int, int, int, bool]]]
-        ],
+        regions: Iterable[tuple[dict[int, tuple[int, ...]], Sequence[tuple[int, int, bool]]]],
     ) -> None: ...
     @property
     def parameter_count(self) -> int:
@@ -116,8 +114,9 @@ class Evaluator:
     """Evaluation tables for one variant, built by ``dxp_engine.engine.weights``."""
 
     def __init__(
-        self, features: Features, parameters: array[int], score_per_logit: int
-    ) -> None: ...
+        self, features: Features, read: Callable[[int], bytes], score_per_logit: int
+    ) -> None:
+        """``read`` gives the next so many bytes of the parameters, which are int16."""
     @property
     def variant(self) -> str: ...
     def evaluate(self, board: Board) -> int: ...
@@ -182,7 +181,9 @@ def play_games(evaluator: Evaluator, games: int, nodes: int, seed: int) -> bytes
 class Fitter:
     """Holds the parameters being fitted, and a batch of positions that is used and refilled."""
 
-    def __init__(self, features: Features, start: array[int], capacity: int) -> None: ...
+    def __init__(
+        self, features: Features, start: array[int], paces: array[float], capacity: int
+    ) -> None: ...
     @property
     def size(self) -> int: ...
     def empty(self, *, forget: bool) -> None:

@@ -1,17 +1,16 @@
 """``dxp-engine train``: learn evaluation weights from self-play."""
 
 import argparse
-import contextlib
 import importlib.util
 import os
-import sys
-import time
+from dataclasses import replace
 from pathlib import Path
 
 from dxp_engine.cli import settings
-from dxp_engine.engine.weights import shipped_weights
+from dxp_engine.cli.progress import Progress
+from dxp_engine.engine.weights import Weights, shipped_weights
 from dxp_engine.errors import ConfigError
-from dxp_engine.game import get_variant
+from dxp_engine.game import VARIANTS, Variant, get_variant
 from dxp_engine.option import Option
 
 EXAMPLE = """
@@ -42,8 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--start",
-        metavar="FILE",
-        help="begin a new folder from these weights, or 'shipped' (default: a hand-set evaluation)",
+        metavar="FILE|VARIANT",
+        help="begin a new folder from this file, or from that variant's built-in weights "
+        "(default: a hand-set evaluation)",
     )
     settings.add_options(parser, _OPTIONS, _DEFAULTS)
 
@@ -56,46 +56,36 @@ def run(args: argparse.Namespace) -> int:
     from dxp_engine.training.loop import Plan, Training
 
     chosen = argparse.Namespace(**vars(_DEFAULTS) | vars(args))
-    variant = get_variant(args.variant).name
-    start = shipped_weights(variant) if args.start == "shipped" else args.start and Path(args.start)
-    training = Training(args.out, variant, start)
+    variant = get_variant(args.variant)
+    training = Training(args.out, variant.name, _first_weights(args.start, variant))
     plan = Plan(
         chosen.games, chosen.nodes, chosen.window, chosen.gate_games, chosen.seed, chosen.threads,
         FitSettings(epochs=chosen.epochs),
     )  # fmt: skip
-    with contextlib.ExitStack():
-        self_play = on_threads(plan.threads)
-        while len(training.rounds) < chosen.rounds:
-            progress = _Progress(f"round {len(training.rounds) + 1}")
-            done = training.run_round(plan, self_play, progress.show)
-            progress.clear()
-            print(
-                f"round {done.number}: {done.games} games, {done.positions} positions fitted, "
-                f"held-out loss {done.loss_before:.5f} -> {done.loss_after:.5f}, "
-                f"gate +{done.wins} ={done.draws} -{done.losses}, "
-                f"{'accepted' if done.accepted else 'rejected'}",
-                flush=True,
-            )
+    self_play = on_threads(plan.threads)
+    while len(training.rounds) < chosen.rounds:
+        with Progress(f"round {len(training.rounds) + 1}", 1, interval=60) as progress:
+            done = training.run_round(plan, self_play, progress.update)
+        print(
+            f"round {done.number}: {done.games} games, {done.positions} positions fitted, "
+            f"held-out loss {done.loss_before:.5f} -> {done.loss_after:.5f}, "
+            f"gate +{done.wins} ={done.draws} -{done.losses}, "
+            f"{'accepted' if done.accepted else 'rejected'}",
+            flush=True,
+        )
     print(f"best weights: {training.best_path}")
     return 0
 
 
-class _Progress:
-    """One line that is redrawn on a terminal; a line a minute, and at each stage, when piped."""
-
-    def __init__(self, title: str) -> None:
-        self._title = title
-        self._live = sys.stderr.isatty()
-        self._stage = ""
-        self._shown = 0.0
-
-    def show(self, stage: str, share: float) -> None:
-        now = time.monotonic()
-        if stage != self._stage or now - self._shown >= (0.2 if self._live else 60):
-            self._stage, self._shown = stage, now
-            line = f"{self._title}: {stage} {share:.0%}"
-            print(f"{line:<40}", end="\r" if self._live else "\n", file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        if self._live:
-            print(" " * 40, end="\r", file=sys.stderr)
+def _first_weights(start: str | None, variant: Variant) -> Weights | None:
+    if start is None:
+        return None
+    if start not in VARIANTS:
+        return Weights.load(Path(start), variant.name)
+    lender = VARIANTS[start]
+    if (lender.square_count, lender.coordinates(1)) != (
+        variant.square_count,
+        variant.coordinates(1),
+    ):
+        raise ConfigError(f"{start} is not played on the same squares as {variant.name}")
+    return replace(Weights.load(shipped_weights(start), start), variant=variant.name)

@@ -1,11 +1,14 @@
 """Evaluation weights, their file format, and the ones shipped for each variant."""
 
+import contextlib
+import io
 import json
 import struct
 import threading
 import zlib
 from array import array
 from collections import OrderedDict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -17,16 +20,20 @@ from dxp_engine.storage import BinaryFormat
 WEIGHTS_FORMAT = BinaryFormat("weights", b"DXPEWGTS", 1)
 SHIPPED = Path(__file__).parent.parent / "data" / "weights"
 _LENGTH = struct.Struct("<I")
+_LONGEST_HEADER = 1 << 20
 _CACHED_EVALUATORS = 3
 
 
 class Factor(NamedTuple):
-    """Entry i of a region gets parameter ``start + i // stride % size``."""
+    """A table of its own, of which entry i of the region gets ``i // stride % size``."""
 
     stride: int
     size: int
-    start: int
-    by_turn: bool  # The next ``size`` parameters apply while the viewer waits.
+    by_turn: bool  # A second such table applies while the viewer waits.
+
+    @property
+    def parameter_count(self) -> int:
+        return self.size * (1 + self.by_turn)
 
 
 class Region(NamedTuple):
@@ -34,7 +41,6 @@ class Region(NamedTuple):
 
     # By square: what a white man, white king, black man and black king add to the index.
     values: dict[int, tuple[int, ...]]
-    by_turn: bool
     factors: tuple[Factor, ...]
 
 
@@ -42,61 +48,65 @@ class Region(NamedTuple):
 class Weights:
     variant: str
     regions: tuple[Region, ...]
-    parameters: "array[int]"  # Opening and endgame weights in turn, as int16.
+    # Those of the core's terms, then of each factor in order: opening and endgame, as int16.
+    parameters: "array[int]"
     score_per_logit: int  # Chosen so that a man is worth about 100.
 
     def features(self) -> _core.Features:
         return _core.Features(self.variant, self.regions)
 
     def evaluator(self) -> _core.Evaluator:
-        return _core.Evaluator(self.features(), self.parameters, self.score_per_logit)
+        read = io.BytesIO(self.parameters).read
+        return _core.Evaluator(self.features(), read, self.score_per_logit)
 
     def save(self, path: Path) -> None:
         header = json.dumps({"regions": self.regions, "score_per_logit": self.score_per_logit})
-        # Most weights are tiny, so the low and the high bytes compress better apart.
-        data = self.parameters.tobytes()
-        body = zlib.compress(data[0::2] + data[1::2], 6)
-        WEIGHTS_FORMAT.write(path, self.variant, _LENGTH.pack(len(header)) + header.encode() + body)
+        body = _LENGTH.pack(len(header)) + header.encode() + self.parameters.tobytes()
+        WEIGHTS_FORMAT.write(path, self.variant, zlib.compress(body))
 
     @classmethod
     def load(cls, path: Path, variant: str) -> Self:
-        payload = WEIGHTS_FORMAT.read(path, variant)
-        try:
-            end = _LENGTH.size + _LENGTH.unpack_from(payload)[0]
-            header = json.loads(bytes(payload[_LENGTH.size : end]))
-            regions = tuple(
-                Region(
-                    {int(square): tuple(added) for square, added in values.items()},
-                    by_turn,
-                    tuple(Factor(*factor) for factor in factors),
-                )
-                for values, by_turn, factors in header["regions"]
+        with _opened(path, variant) as (regions, read, score_per_logit):
+            length = 4 * _core.Features(variant, regions).parameter_count
+            if len(data := read(length)) != length:
+                raise ValueError("there are too few weights")
+            return cls(variant, regions, array("h", data), score_per_logit)
+
+
+class _Inflater:
+    def __init__(self, data: bytes | memoryview) -> None:
+        self._stream = zlib.decompressobj()
+        self._rest = data
+
+    def read(self, length: int) -> bytes:
+        data = self._stream.decompress(self._rest, length)
+        self._rest = self._stream.unconsumed_tail
+        return data
+
+
+@contextlib.contextmanager
+def _opened(
+    path: Path, variant: str
+) -> Iterator[tuple[tuple[Region, ...], Callable[[int], bytes], int]]:
+    """Give the regions, a reader of the parameters and the scale; name the file in any error."""
+    read = _Inflater(WEIGHTS_FORMAT.read(path, variant)).read
+    try:
+        header = json.loads(read(min(_LENGTH.unpack(read(_LENGTH.size))[0], _LONGEST_HEADER) or 1))
+        regions = tuple(
+            Region(
+                {int(square): tuple(added) for square, added in values.items()},
+                tuple(Factor(*factor) for factor in factors),
             )
-            count = 2 * _core.Features(variant, regions).parameter_count
-            parameters = _inflate(payload[end:], count)
-            score_per_logit = int(header["score_per_logit"])
-            if not 1 <= score_per_logit <= 1000:
-                raise ValueError("its score scale is out of range")
-        except (
-            ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError,
-            struct.error, zlib.error,
-        ) as error:  # fmt: skip
-            raise DataFileError(f"weights file {path} is damaged: {error}") from error
-        return cls(variant, regions, parameters, score_per_logit)
-
-
-def _inflate(body: memoryview, count: int) -> "array[int]":
-    stream = zlib.decompressobj()
-    parameters = array("h", [0]) * count
-    interleaved = memoryview(parameters).cast("B")
-    rest: bytes | memoryview = body
-    for byte in range(2):
-        plane = stream.decompress(rest, count)
-        if len(plane) != count:
-            raise ValueError("it holds too few weights")
-        interleaved[byte::2] = plane
-        rest = stream.unconsumed_tail
-    return parameters
+            for values, factors in header["regions"]
+        )
+        if not 1 <= (score_per_logit := int(header["score_per_logit"])) <= 1000:
+            raise ValueError("its score scale is out of range")
+        yield regions, read, score_per_logit
+    except (
+        ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError,
+        struct.error, zlib.error,
+    ) as error:  # fmt: skip
+        raise DataFileError(f"weights file {path} is damaged: {error}") from error
 
 
 def shipped_weights(variant: str) -> Path:
@@ -117,7 +127,8 @@ def load_evaluator(variant: str, path: Path | None = None) -> _core.Evaluator:
         raise DataFileError(f"cannot read weights file {path}: {cause}") from error
     with _cache_lock:
         if key not in _cache:
-            _cache[key] = Weights.load(path, variant).evaluator()
+            with _opened(path, variant) as (regions, read, scale):
+                _cache[key] = _core.Evaluator(_core.Features(variant, regions), read, scale)
         _cache.move_to_end(key)
         if len(_cache) > _CACHED_EVALUATORS:
             _cache.popitem(last=False)

@@ -15,13 +15,14 @@ from dxp_engine.game import Position
 from dxp_engine.training.games import GAMES_FORMAT
 
 _BYTES_A_PLY = 4
+_LARGE_FACTOR = 10_000
 
 
 @dataclass(frozen=True, slots=True)
 class FitSettings:
     epochs: int = 2
-    rate: float = 0.02  # Falls in a straight line to nothing over the whole fit.
-    decay: float = 0.002
+    rate: float = 0.12  # Falls in a straight line to nothing over the whole fit.
+    decay: float = 0.02
     foresight: float = 0.85  # The share of the next position's target in this one's.
     batch_plies: int = 6_000_000  # Shuffled together; 32 bytes each.
 
@@ -45,7 +46,7 @@ def fit(
     rng = random.Random(seed)
     plies = {path: path.stat().st_size // _BYTES_A_PLY for path in (*files, *held_out)}
     capacity = min(sum(plies.values()), settings.batch_plies + max(plies.values()))
-    fitter = _core.Fitter(start.features(), start.parameters, capacity)
+    fitter = _core.Fitter(start.features(), start.parameters, paces(start), capacity)
 
     def add(path: Path) -> None:
         try:
@@ -77,6 +78,19 @@ def fit(
                 progress(read / total)
     weights = calibrate(replace(start, parameters=_quantise(fitter, len(start.parameters))))
     return Fit(weights, positions // settings.epochs, loss_before, held_out_loss())
+
+
+def paces(weights: Weights) -> "array[float]":
+    """Scale each parameter's rate: material has far to go, and a large pattern has little data."""
+    terms = _core.TERM_LAYOUT
+    rates = array("f", [3.0]) * terms["scales"] + array("f", [2.0]) * (
+        terms["count"] - terms["scales"]
+    )
+    for region in weights.regions:
+        for factor in region.factors:
+            pace = 0.5 if factor.size > _LARGE_FACTOR else 1.0
+            rates += array("f", [pace]) * factor.parameter_count
+    return rates
 
 
 def _quantise(fitter: _core.Fitter, count: int) -> "array[int]":

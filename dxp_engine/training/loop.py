@@ -20,8 +20,9 @@ STATE_VERSION = 1
 _SHARD_GAMES = 250
 _HELD_OUT_SHARE = 40  # One file in so many is never trained on.
 
-# Called with what is being done and the share of it that is finished.
-Progress = Callable[[str, float], None]
+# Called with the share of the round that is finished, and what is being done.
+Progress = Callable[[float, str], None]
+_FIT_STARTS, _GATE_STARTS = 0.9, 0.97
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,15 +56,13 @@ class Round:
 class Training:
     """A training folder: ``training.json``, ``games/`` and a weights file for each round."""
 
-    def __init__(self, folder: Path, variant: str, start: Path | None = None) -> None:
+    def __init__(self, folder: Path, variant: str, start: Weights | None = None) -> None:
         self.folder = folder
         self.variant = variant
         self._state = folder / "training.json"
         self.rounds = self._read_state() if self._state.exists() else []
         if not self._state.exists():
-            first = (
-                Weights.load(start, variant) if start else hand_set_weights(get_variant(variant))
-            )
+            first = start or hand_set_weights(get_variant(variant))
             (folder / "games").mkdir(parents=True, exist_ok=True)
             first.save(self._weights_of(0))
             self._write_state()
@@ -84,8 +83,12 @@ class Training:
         files = [path for n in rounds for i, path in self._files(n) if i % _HELD_OUT_SHARE]
         held_out = [path for i, path in self._files(number) if i % _HELD_OUT_SHARE == 0]
         seed = _seed(plan.seed, number, "fit")
-        progress("fit", 0)
-        result = fit(latest, files, held_out, plan.fitting, seed, lambda x: progress("fit", x))
+
+        def fitted(share: float) -> None:
+            progress(_FIT_STARTS + (_GATE_STARTS - _FIT_STARTS) * share, "fit")
+
+        fitted(0)
+        result = fit(latest, files, held_out, plan.fitting, seed, fitted)
         result.weights.save(self._weights_of(number))
 
         losses, draws, wins = self._gate(result.weights, best, plan, number, progress)
@@ -113,11 +116,11 @@ class Training:
         ]
         missing = [shard for shard in shards if not shard.path.exists()]
         done = count - len(missing)
-        progress("self-play", done / count)
+        progress(_FIT_STARTS * done / count, "self-play")
         for shard, record in self_play(weights, missing):
             GAMES_FORMAT.write(shard.path, self.variant, record)
             done += 1
-            progress("self-play", done / count)
+            progress(_FIT_STARTS * done / count, "self-play")
 
     def _gate(
         self, candidate: Weights, best: Weights, plan: Plan, number: int, progress: Progress
@@ -129,7 +132,7 @@ class Training:
         for pair in play_pairs(sides[0], sides[1], pairs, seed, plan.threads):
             for points in pair:
                 by_points[points] += 1
-            progress("gate", sum(by_points) / (2 * pairs))
+            progress(_GATE_STARTS + (1 - _GATE_STARTS) * sum(by_points) / (2 * pairs), "gate")
         return by_points
 
     def _files(self, number: int) -> list[tuple[int, Path]]:

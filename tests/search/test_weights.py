@@ -1,4 +1,5 @@
 import random
+import zlib
 from dataclasses import replace
 
 import pytest
@@ -77,13 +78,13 @@ def test_a_damaged_file_is_refused_by_name(small, tmp_path, damage, cause):
 def test_garbled_content_under_a_good_checksum_raises_only_our_error(small, tmp_path):
     path = tmp_path / "w"
     small.save(path)
-    payload = bytes(WEIGHTS_FORMAT.read(path, "english"))
+    payload = zlib.decompress(WEIGHTS_FORMAT.read(path, "english"))
     rng = random.Random(1)
     refused = 0
     for _ in range(200):
         garbled = bytearray(payload)
-        garbled[rng.randrange(len(garbled))] = rng.choice(b'0123456789-[]{},"e.\0\xff')
-        WEIGHTS_FORMAT.write(path, "english", bytes(garbled))
+        garbled[rng.randrange(1000)] = rng.choice(b'0123456789-[]{},"e.\0\xff')
+        WEIGHTS_FORMAT.write(path, "english", zlib.compress(garbled, 1))
         try:
             Weights.load(path, "english").evaluator().evaluate(Position(variant="english")._board)
         except DataFileError:
@@ -92,6 +93,6 @@ def test_garbled_content_under_a_good_checksum_raises_only_our_error(small, tmp_
 
 
 def test_a_factor_that_overruns_its_region_is_refused(small):
-    region = Region({1: (1, 0, 2, 0)}, False, (Factor(1, 9, _core.TERM_LAYOUT["count"], False),))
+    region = Region({1: (1, 0, 2, 0)}, (Factor(1, 9, False),))
     with pytest.raises(ValueError, match="does not fit"):
         replace(small, regions=(region,)).evaluator()

@@ -7,7 +7,7 @@ from dxp_engine import _core
 from dxp_engine.cli.main import main
 from dxp_engine.engine.weights import Weights
 from dxp_engine.game import VARIANTS
-from dxp_engine.training.fit import FitSettings, fit
+from dxp_engine.training.fit import FitSettings, fit, paces
 from dxp_engine.training.games import GAMES_FORMAT
 from dxp_engine.training.layouts import hand_set_weights
 
@@ -66,7 +66,7 @@ def test_data_larger_than_a_batch_is_all_fitted(trained):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_games_of_every_variant_replay(variant):
     weights = hand_set_weights(VARIANTS[variant])
-    fitter = _core.Fitter(weights.features(), weights.parameters, 10_000)
+    fitter = _core.Fitter(weights.features(), weights.parameters, paces(weights), 10_000)
     fitter.add_games(_core.play_games(weights.evaluator(), 10, 100, seed=1), 0.5)
     assert fitter.size > 50
 
@@ -74,7 +74,7 @@ def test_games_of_every_variant_replay(variant):
 def test_garbled_games_are_refused_and_never_crash(trained):
     games = bytes(GAMES_FORMAT.read(next((trained / "games").iterdir()), "english"))
     weights = Weights.load(trained / "best.weights", "english")
-    fitter = _core.Fitter(weights.features(), weights.parameters, 1000)
+    fitter = _core.Fitter(weights.features(), weights.parameters, paces(weights), 1000)
     rng = random.Random(1)
     refused = 0
     for _ in range(200):
