@@ -48,6 +48,8 @@ def run(args: argparse.Namespace) -> int:
     get_variant(settings.variant)
     if (weights := settings.engine.weights) and not weights.exists():
         raise ConfigError(f"there is no weights file {weights}")
+    if (book := settings.engine.book_file) and not book.exists():
+        raise ConfigError(f"there is no book file {book}")
 
     with Trace(trace_path, "hub") as trace:
         if address:

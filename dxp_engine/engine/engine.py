@@ -10,6 +10,7 @@ from collections.abc import AsyncGenerator, Callable, Generator
 from typing import Self, TypeVar
 
 from dxp_engine import _core
+from dxp_engine.engine.book_file import load_book
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import EngineOptions
@@ -46,9 +47,11 @@ class Engine:
         self.close()
 
     def load(self, variant: Variant | str = "international") -> None:
-        """Read the weights and make or clear the table now, before a clock is running."""
+        """Read the data files and make or clear the table now, before a clock is running."""
         _stop_and_join(self._searches)
         self._searcher_for(get_variant(variant), self.options, self._game)
+        if self.options.book:
+            load_book(get_variant(variant).name, self.options.book_file)
 
     def new_game(self) -> None:
         """Make the next search start from an empty table."""
@@ -60,7 +63,7 @@ class Engine:
         self._searcher = None
 
     def best_move(self, position: Position, limit: Limit) -> Info:
-        """Search and return the best line. A forced move is answered at once."""
+        """Search and return the best line. A forced move or a book move is answered at once."""
         return self._start(position, limit).lines()[0]
 
     async def best_move_async(self, position: Position, limit: Limit) -> Info:

@@ -12,6 +12,10 @@ ENGINE_OPTIONS = (
     Option("skill", int, "playing strength, from 1 to 20 (full)", 1, 20),
     Option("weights", Path, "evaluation weights to use in place of the built-in ones"),
     Option("lag-margin", float, "time on a clock that is never spent", 0, 60, metavar="SECONDS"),
+    Option("book", bool, "play from the opening book"),
+    Option("book-ply", int, "book-margin applies in so many first plies of a game", 0, 255),
+    Option("book-margin", int, "vary among book moves within N hundredths of a man", 0, 100),
+    Option("book-file", Path, "an opening book to use in place of the built-in one"),
 )
 
 
@@ -25,6 +29,10 @@ class EngineOptions:
     skill: int = 20
     weights: Path | None = None
     lag_margin: float = 0.1
+    book: bool = True
+    book_ply: int = 4
+    book_margin: int = 4
+    book_file: Path | None = None
 
     def __post_init__(self) -> None:
         for option in ENGINE_OPTIONS:

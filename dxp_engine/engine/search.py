@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from dxp_engine import _core
+from dxp_engine.engine.book import book_answer
 from dxp_engine.engine.budget import plan_budget
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
@@ -43,6 +44,9 @@ class Search:
         self._searcher: _core.Searcher | None = None
         self._lock = threading.Lock()
         self._ended = threading.Event()
+        self._answer_due = threading.Event()
+        if not ponder:
+            self._answer_due.set()
         self._lines: Future[list[Info]] = Future()
         self._lines.set_running_or_notify_cancel()
 
@@ -59,6 +63,7 @@ class Search:
         """End the search now. It still gives a legal move."""
         with self._lock:
             self._stopped = True
+            self._answer_due.set()
             if self._searcher:
                 self._searcher.stop()
 
@@ -67,6 +72,7 @@ class Search:
         with self._lock:
             if self._clock_started is None:
                 self._clock_started = time.monotonic()
+                self._answer_due.set()
                 if self._searcher:
                     self._searcher.ponder_hit()
 
@@ -104,6 +110,9 @@ class Search:
             self._ended.set()
 
     def _search(self, searcher: _core.Searcher) -> list[Info]:
+        if not self._analyze and (known := book_answer(self._position, self._limit, self._options)):
+            self._answer_due.wait()  # A client that ponders expects no move yet.
+            return [known]
         with self._lock:
             self._prepare(searcher)
             self._searcher = searcher

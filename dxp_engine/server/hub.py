@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from dxp_engine.engine import ENGINE_OPTIONS, Engine, EngineOptions, Info, Limit, Search
+from dxp_engine.engine.book_file import BookFileError
 from dxp_engine.errors import DataFileError, DraughtsError
 from dxp_engine.game import Variant
 from dxp_engine.option import Option
@@ -165,7 +166,11 @@ class HubDriver:
         except DraughtsError as error:
             # The client expects moves whatever it has set. With no way out, `go` says why.
             options = self._engine.options
-            if isinstance(error, DataFileError):
+            if isinstance(error, BookFileError) and options.book_file:
+                fallback, remedy = replace(options, book_file=None), "the built-in book"
+            elif isinstance(error, BookFileError):
+                fallback, remedy = replace(options, book=False), "no book"
+            elif isinstance(error, DataFileError):
                 fallback, remedy = replace(options, weights=None), "the built-in weights"
             else:
                 fallback = replace(options, tt_size=EngineOptions().tt_size)

@@ -8,7 +8,7 @@ from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.errors import ConfigError, DataFileError, GameOverError, InvalidPositionError
 from dxp_engine.game import VARIANTS, Position
 
-SMALL = EngineOptions(tt_size=16)
+SMALL = EngineOptions(tt_size=16, book=False)
 
 
 @pytest.fixture

@@ -69,7 +69,7 @@ def test_no_path_can_put_a_second_equals_sign_or_a_wide_character_in_the_handsha
         "stop",
         "ponder-hit",
         "set-param name=initial-time value=60.0",
-        "set-param name=book-ply value=20",
+        "set-param name=contempt value=20",
         "level sideways=1",
     ],
 )

@@ -1,0 +1,29 @@
+"""The engine flags of the commands that analyse rather than play."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from dxp_engine.cli.settings import add_options, read_settings
+from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
+from dxp_engine.engine.pool import core_count
+
+_FOR_PLAY = ("skill", "lag-margin", "multipv", "book")
+_MAX_THREADS = 64
+
+
+def add_analyst_arguments(parser: argparse.ArgumentParser, tt_size: int) -> None:
+    """Add ``--config`` and the engine's flags, with all cores and ``tt_size`` as defaults."""
+    group = parser.add_argument_group("engine")
+    group.add_argument(
+        "--config", type=Path, metavar="FILE", help="TOML file of settings; flags override it"
+    )
+    defaults = EngineOptions(tt_size=tt_size, threads=min(core_count(), _MAX_THREADS))
+    add_options(group, [o for o in ENGINE_OPTIONS if not o.name.startswith(_FOR_PLAY)], defaults)
+    parser.set_defaults(engine_defaults=defaults)
+
+
+def analyst_options(args: argparse.Namespace, **defaults: int) -> EngineOptions:
+    chosen = defaults | read_settings(args, "engine", ENGINE_OPTIONS)
+    options: EngineOptions = replace(args.engine_defaults, **chosen)
+    return replace(options, skill=EngineOptions().skill, book=False)

@@ -1,0 +1,46 @@
+"""When the engine plays from its opening book, and which move."""
+
+import random
+
+from dxp_engine.engine.book_file import Book, BookMove, load_book
+from dxp_engine.engine.info import Info
+from dxp_engine.engine.limit import Limit
+from dxp_engine.engine.options import EngineOptions
+from dxp_engine.game import Move, Position
+
+_LONGEST_LINE = 12
+# Not the module's generator: a caller who seeds that should not get the same game every time.
+_CHANCE = random.Random()
+
+
+def book_answer(position: Position, limit: Limit, options: EngineOptions) -> Info | None:
+    """Return a book move with its line, or None if the engine is to search.
+
+    Only play against time uses the book. A depth or a node count asks for a search that can be
+    repeated, and no limit or several lines ask for analysis.
+    """
+    timed = not limit.is_infinite and limit.depth is None and limit.nodes is None
+    if not (options.book and timed and options.multipv == 1):
+        return None
+    book = load_book(position.variant.name, options.book_file)
+    choices = playable(book.moves(position), options)
+    if not choices:
+        return None
+    choice = _CHANCE.choice(choices)
+    return Info(book_line(book, position, choice.move), choice.value / 100, 0, 0, 0.0)
+
+
+def playable(moves: list[BookMove], options: EngineOptions) -> list[BookMove]:
+    """Return those of a position's moves, given best first, among which chance decides."""
+    if not moves:
+        return []
+    margin = options.book_margin if moves[0].ply < options.book_ply else 0
+    return [entry for entry in moves if entry.value >= moves[0].value - margin]
+
+
+def book_line(book: Book, position: Position, move: Move) -> tuple[Move, ...]:
+    """Return the move, and the book's best play after it."""
+    line = [move]
+    while len(line) < _LONGEST_LINE and (moves := book.moves(position := position.play(line[-1]))):
+        line.append(moves[0].move)
+    return tuple(line)

@@ -1,0 +1,137 @@
+"""Many independent searches, spread over the cores."""
+
+import os
+import queue
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from typing import Self, TypeVar
+
+from dxp_engine import _core
+from dxp_engine.engine.engine import Engine
+from dxp_engine.engine.info import Info
+from dxp_engine.engine.limit import Limit
+from dxp_engine.engine.options import EngineOptions
+from dxp_engine.engine.search import WAKE_SECONDS, Search
+from dxp_engine.game import Move, Position
+
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
+_JOBS_AHEAD = 8  # For each thread, so that one slow job does not leave the others idle
+_SMALLEST_TABLE = 16
+
+
+def core_count() -> int:
+    """Return how many cores this process may use."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+class Analyst:
+    """One thread's engine. It searches at full strength and never uses the book."""
+
+    def __init__(self, options: EngineOptions) -> None:
+        options = replace(options, threads=1, multipv=1, skill=EngineOptions().skill, book=False)
+        self._engine = Engine(options)
+        self._glancer = Engine(replace(options, tt_size=_SMALLEST_TABLE))
+        self._search: Search | None = None
+        self._cancelled = False
+
+    def forget(self) -> None:
+        """Empty the table, so that a result does not depend on the jobs that came before."""
+        self._engine.new_game()
+
+    def lines(self, position: Position, limit: Limit, count: int = 1) -> list[Info]:
+        """Return up to ``count`` of the best moves with their lines, best first."""
+        return self._run(self._engine, position, limit, count)
+
+    def glance(self, position: Position, limit: Limit, count: int = 1) -> list[Info]:
+        """Like ``lines``, for a tiny search that must know nothing of the others."""
+        self._glancer.new_game()
+        return self._run(self._glancer, position, limit, count)
+
+    def line_after(self, position: Position, move: Move, limit: Limit) -> Info:
+        """Return the line that starts with this move, scored for the side that makes it."""
+        after = position.play(move)
+        if outcome := after.outcome():
+            sign = 0 if outcome.winner is None else 1 if outcome.winner is position.turn else -1
+            return Info((move,), sign * (_core.WIN - 1) / 100, 0, 0, 0.0)
+        reply = self.lines(after, limit)[0]
+        score = score_before(round(reply.score * 100)) / 100
+        return replace(reply, pv=(move, *reply.pv), score=score)
+
+    def cancel(self) -> None:
+        """Make the running search, and every later one, raise CancelledError."""
+        self._cancelled = True
+        if search := self._search:
+            search.stop()
+
+    def close(self) -> None:
+        self._engine.close()
+        self._glancer.close()
+
+    def _run(self, engine: Engine, position: Position, limit: Limit, count: int) -> list[Info]:
+        if engine.options.multipv != count:
+            engine.options = replace(engine.options, multipv=count)
+        self._search = search = engine.start(position, limit, analyze=True)
+        if self._cancelled:
+            search.stop()
+        lines = search.lines()
+        if self._cancelled:
+            raise CancelledError
+        return lines
+
+
+def score_before(score: int) -> int:
+    """Turn a position's score, in hundredths, into that of the move which led to it."""
+    if abs(score) > _core.FORCED:
+        score -= 1 if score > 0 else -1
+    return -score
+
+
+class AnalystPool:
+    """``options.threads`` analysts. Leaving the ``with`` block stops their work at once."""
+
+    def __init__(self, options: EngineOptions) -> None:
+        self._analysts = [Analyst(options) for _ in range(options.threads)]
+        self._idle: queue.SimpleQueue[Analyst] = queue.SimpleQueue()
+        for analyst in self._analysts:
+            self._idle.put(analyst)
+        self._executor = ThreadPoolExecutor(options.threads, "analyst")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for analyst in self._analysts:
+            analyst.cancel()
+        self._executor.shutdown(cancel_futures=True)
+        for analyst in self._analysts:
+            analyst.close()
+
+    def map(
+        self, work: Callable[[Analyst, _Job], _Result], jobs: Iterable[_Job]
+    ) -> Iterator[_Result]:
+        """Yield the results in the order of the jobs, of which there may be no end."""
+
+        def run(job: _Job) -> _Result:
+            analyst = self._idle.get()
+            try:
+                return work(analyst, job)
+            finally:
+                self._idle.put(analyst)
+
+        pending: deque[Future[_Result]] = deque()
+        for job in jobs:
+            pending.append(self._executor.submit(run, job))
+            if len(pending) >= _JOBS_AHEAD * len(self._analysts):
+                yield _result(pending.popleft())
+        while pending:
+            yield _result(pending.popleft())
+
+
+def _result(future: Future[_Result]) -> _Result:
+    while not future.done():
+        wait([future], WAKE_SECONDS)
+    return future.result()

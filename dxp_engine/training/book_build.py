@@ -1,0 +1,141 @@
+"""Growing a book by drop-out expansion.
+
+A line costs a little for each ply, plus whatever its moves give away against the best. The
+cheapest line is extended first, so good lines grow long and poor ones drop out early.
+"""
+
+import contextlib
+import heapq
+import itertools
+import time
+from collections.abc import Callable, Iterable, Sequence
+
+from dxp_engine.arena.ballots import BALLOTS, ballots
+from dxp_engine.engine import Info, Limit
+from dxp_engine.engine.pool import Analyst, AnalystPool, score_before
+from dxp_engine.errors import ConfigError
+from dxp_engine.game import Position, Variant
+from dxp_engine.training.book_draft import Branch, Draft
+
+_PLY_COST = 4  # Hundredths of a man
+_WIDTH = 4  # Moves kept in a position
+_START_WIDTH = 16
+_DECIDED = 150  # Beyond this a search needs no help.
+_LONGEST_LINE = 60
+_SAVE_SECONDS = 20
+
+_Place = tuple[Position, int]  # With its ply
+
+
+def ballot_lines(variant: Variant) -> list[tuple[str, ...]]:
+    """Return the lines of every ballot that the variant has."""
+    lines = []
+    for name in BALLOTS:
+        with contextlib.suppress(ConfigError):
+            lines += ballots(name, variant)
+    return lines
+
+
+def grow_book(
+    draft: Draft,
+    openings: Iterable[Sequence[str]],
+    pool: AnalystPool,
+    *,
+    positions: int,
+    nodes: int,
+    progress: Callable[[int], object],
+) -> int:
+    """Search until the book has so many searched positions, and return how many it has.
+
+    Every position along the ``openings``, which begin at the start, comes first. The file is
+    saved now and then, and however this ends. It does not depend on the number of threads.
+    """
+    roots = _roots(Position(variant=draft.variant), openings)
+    done = draft.stored_searches()
+    saved = time.monotonic()
+
+    def search(analyst: Analyst, place: _Place) -> list[Info]:
+        analyst.forget()
+        position, ply = place
+        # A forced move only needs a value until the position after it is searched.
+        limit = Limit(nodes=nodes if len(position.legal_moves()) > 1 else nodes // _WIDTH + 1)
+        return analyst.lines(position, limit, _WIDTH if ply else _START_WIDTH)
+
+    try:
+        while done < positions:
+            back_up(draft, roots)
+            # Batches grow with the book, so that walking it stays cheap beside the searches.
+            batch = _cheapest_leaves(draft, roots, min(max(done // 16, 4), positions - done))
+            if not batch:
+                break
+            for (position, ply), lines in zip(batch, pool.map(search, batch), strict=True):
+                _add_lines(draft, position, ply, lines)
+                done += 1
+                progress(done)
+                if time.monotonic() - saved > _SAVE_SECONDS:
+                    draft.save()
+                    saved = time.monotonic()
+    finally:
+        back_up(draft, roots)
+        draft.save()
+    return done
+
+
+def back_up(draft: Draft, roots: Iterable[_Place]) -> None:
+    """Give each move that leads to a searched position the value of best play from there."""
+    seen: set[Position] = set()
+    stack = [(position, ply, False) for position, ply in roots]
+    while stack:
+        position, ply, returning = stack.pop()
+        branches = draft.fork(position, ply).branches.values()
+        if returning:
+            for branch in branches:
+                if (child := draft.fork(branch.after, ply + 1)).searched:
+                    branch.value = score_before(child.value)
+        elif position not in seen:
+            seen.add(position)
+            stack.append((position, ply, True))
+            stack += [(branch.after, ply + 1, False) for branch in branches]
+
+
+def _roots(start: Position, openings: Iterable[Sequence[str]]) -> list[_Place]:
+    plies = {start: 0}
+    for moves in openings:
+        for ply, position in enumerate(itertools.accumulate(moves, Position.play, initial=start)):
+            plies.setdefault(position, ply)
+    return sorted(plies.items(), key=lambda place: place[1])
+
+
+def _cheapest_leaves(draft: Draft, roots: list[_Place], count: int) -> list[_Place]:
+    """Return the positions to search next: missing roots, or else the ends of cheapest lines."""
+    missing = [root for root in roots if not draft.fork(*root).searched and not root[0].outcome()]
+    if missing:
+        return missing[:count]
+    order = itertools.count()
+    heap = sorted((ply * _PLY_COST, next(order), position, ply) for position, ply in roots)
+    seen: set[Position] = set()
+    leaves: list[_Place] = []
+    while heap and len(leaves) < count:
+        cost, _, position, ply = heapq.heappop(heap)
+        if position in seen or position.outcome():
+            continue
+        seen.add(position)
+        fork = draft.fork(position, ply)
+        if not fork.searched:
+            leaves.append((position, ply))
+        elif ply < _LONGEST_LINE:
+            cost += fork.value + (_PLY_COST if len(fork.branches) > 1 else 0)
+            for branch in fork.branches.values():
+                if abs(branch.value) < _DECIDED:
+                    heapq.heappush(heap, (cost - branch.value, next(order), branch.after, ply + 1))
+    return leaves
+
+
+def _add_lines(draft: Draft, position: Position, ply: int, lines: list[Info]) -> None:
+    fork = draft.fork(position, ply)
+    branches = dict(fork.branches)
+    for line in lines:
+        games = branches[line.move].games if line.move in branches else 0
+        branches[line.move] = Branch(position.play(line.move), round(line.score * 100), True, games)
+    # In the order of a draft that is read from the file, so that ties fall alike after a resume.
+    fork.branches = dict(sorted(branches.items(), key=lambda item: str(item[0])))

@@ -1,0 +1,75 @@
+"""A book in memory, while it is being changed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dxp_engine.engine.book_file import Book, BookMove, position_key, write_book
+from dxp_engine.game import Move, Position, Variant
+
+
+@dataclass(slots=True)
+class Branch:
+    """A BookMove that can change, with the position that it leads to."""
+
+    after: Position
+    value: int
+    searched: bool = False
+    games: int = 0
+
+
+@dataclass(slots=True)
+class Fork:
+    """A position of the book, and its moves."""
+
+    ply: int
+    branches: dict[Move, Branch]
+
+    @property
+    def searched(self) -> bool:
+        return any(branch.searched for branch in self.branches.values())
+
+    @property
+    def value(self) -> int:
+        return max(branch.value for branch in self.branches.values())
+
+
+class Draft:
+    """Starts from the file at ``path`` if there is one, and loses nothing that it holds."""
+
+    def __init__(self, path: Path, variant: Variant) -> None:
+        self.path = path
+        self.variant = variant
+        self._stored = Book.read(path, variant.name) if path.exists() else Book()
+        self._forks: dict[Position, Fork] = {}
+
+    def fork(self, position: Position, ply: int) -> Fork:
+        """Return the position's entry, which may have no moves, as reached after ``ply`` plies."""
+        fork = self._forks.get(position)
+        if fork is None:
+            moves = self._stored.moves(position)
+            branches = {
+                entry.move: Branch(
+                    position.play(entry.move), entry.value, entry.searched, entry.games
+                )
+                for entry in sorted(moves, key=lambda entry: str(entry.move))
+            }
+            fork = self._forks[position] = Fork(moves[0].ply if moves else ply, branches)
+        fork.ply = min(fork.ply, ply)
+        return fork
+
+    def stored_searches(self) -> int:
+        """Count the positions that had been searched when the file was read."""
+        return len({record.key for record in self._stored.records() if record.searched})
+
+    def save(self) -> tuple[int, int]:
+        """Replace the file, and return its numbers of positions and moves."""
+        forks = {position: fork for position, fork in self._forks.items() if fork.branches}
+        changed = set(map(position_key, forks))
+        records = [record for record in self._stored.records() if record.key not in changed]
+        records += [
+            BookMove(move, branch.value, fork.ply, branch.searched, branch.games).record(position)
+            for position, fork in forks.items()
+            for move, branch in fork.branches.items()
+        ]
+        write_book(self.path, self.variant.name, records)
+        return len({record.key for record in records}), len(records)

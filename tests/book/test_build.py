@@ -1,0 +1,128 @@
+import pytest
+
+from dxp_engine.cli.main import main
+from dxp_engine.engine.book_file import Book
+from dxp_engine.game import VARIANTS, Position
+from dxp_engine.training.book_build import grow_book
+from dxp_engine.training.book_draft import Draft
+from tests.book.conftest import after
+
+GAMES = """
+1. 32-28 19-23 2. 28x19 14x23 *
+1. 32-28 18-23 (1... 17-21) 2. 33-29 *
+1. 33-28 18-22 2. 39-33 22-27 *
+"""
+
+
+def grow(path, pool, positions, openings=(), variant="international", progress=lambda done: None):
+    draft = Draft(path, VARIANTS[variant])
+    return grow_book(draft, openings, pool, positions=positions, nodes=1000, progress=progress)
+
+
+def searched_keys(path):
+    return {record.key for record in Book.read(path, "international").records() if record.searched}
+
+
+def listing(path, line=""):
+    moves = Book.read(path, "international").moves(after(line))
+    return {str(entry.move): entry.games for entry in moves}
+
+
+def test_values_are_backed_up(tmp_path, pool):
+    assert grow(tmp_path / "b", pool, 40) == len(searched_keys(tmp_path / "b")) == 40
+    book = Book.read(tmp_path / "b", "international")
+    waiting, seen = [Position()], {Position()}
+    while waiting:
+        position = waiting.pop()
+        for entry in book.moves(position):
+            if replies := book.moves(child := position.play(entry.move)):
+                assert entry.value == -replies[0].value
+                waiting += {child} - seen
+                seen.add(child)
+    assert len(seen) == 40
+
+
+def test_poor_moves_drop_out(tmp_path, pool):
+    draft = Draft(tmp_path / "b", VARIANTS["international"])
+    grow_book(draft, (), pool, positions=1, nodes=1000, progress=lambda done: None)
+    branches = draft.fork(Position(), 0).branches
+    for move, branch in branches.items():
+        branch.value = -140 * (str(move) != "32-28")
+    draft.save()
+    grow(tmp_path / "b", pool, 2)
+    assert [str(move) for move in branches if listing(tmp_path / "b", str(move))] == ["32-28"]
+
+
+def test_openings_are_covered_first(tmp_path, pool):
+    grow(tmp_path / "b", pool, 3, [("35-30", "16-21")])
+    assert all(listing(tmp_path / "b", moves) for moves in ("", "35-30", "35-30 16-21"))
+
+
+def test_an_interrupted_build_is_saved_and_resumes(tmp_path, pool):
+    def interrupt(done):
+        if done == 7:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        grow(tmp_path / "b", pool, 20, progress=interrupt)
+    first, later = searched_keys(tmp_path / "b"), []
+    grow(tmp_path / "b", pool, 20, progress=later.append)
+    assert len(first) == 7
+    assert first < searched_keys(tmp_path / "b")
+    assert later == list(range(8, 21))
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_every_variant_gets_a_book(tmp_path, pool, variant):
+    assert grow(tmp_path / "b", pool, 6, variant=variant) == 6
+    assert Book.read(tmp_path / "b", variant).moves(Position(variant=variant))
+
+
+def test_the_book_does_not_depend_on_the_threads(tmp_path):
+    for threads in "13":
+        flags = ["--positions", "30", "--nodes", "2000", "--tt-size", "16", "--threads", threads]
+        assert main(["book", "build", "--out", str(tmp_path / threads), *flags]) == 0
+    assert (tmp_path / "1").read_bytes() == (tmp_path / "3").read_bytes()
+
+
+def test_a_file_that_is_no_book_is_left_alone(tmp_path, capsys):
+    (tmp_path / "b").write_text(GAMES)
+    assert main(["book", "build", "--out", str(tmp_path / "b")]) == 1
+    assert "not a dxp-engine book" in capsys.readouterr().err
+    assert (tmp_path / "b").read_text() == GAMES
+
+
+def imported(tmp_path, *flags):
+    (tmp_path / "games.pdn").write_text(GAMES)
+    files = [str(tmp_path / "games.pdn"), "--out", str(tmp_path / "b")]
+    assert main(["book", "import", *files, "--nodes", "20000", *flags]) == 0
+    return tmp_path / "b"
+
+
+def test_import_counts_moves_and_leaves_out_mistakes(tmp_path, capsys):
+    path = imported(tmp_path)
+    assert listing(path) == {"32-28": 2, "33-28": 1}
+    assert listing(path, "32-28") == {"19-23": 1, "18-23": 1, "17-21": 1}
+    assert listing(path, "33-28 18-22") == {}  # 39-33 runs into a shot.
+    assert "mistakes: 1" in capsys.readouterr().out
+
+
+def test_import_limits(tmp_path):
+    path = imported(tmp_path, "--plies", "1", "--min-games", "2")
+    assert (listing(path), listing(path, "32-28")) == ({"32-28": 2}, {})
+
+
+def test_a_build_keeps_imported_games(tmp_path, pool):
+    path = imported(tmp_path)
+    grow(path, pool, 1)
+    assert len(listing(path)) == 9
+    assert listing(path)["32-28"] == 2
+    assert listing(path, "32-28 19-23") == {"28x19": 1}
+
+
+def test_show(book_path, capsys):
+    assert main(["book", "show", "--book-file", str(book_path)]) == 0
+    rows = [row.split()[:3] for row in capsys.readouterr().out.splitlines()[1:]]
+    assert rows == [["32-28", "+0.05", "*"], ["33-28", "+0.03", "*"], ["35-30", "-0.10", "0"]]
+    assert main(["book", "show", "W:W32:B5", "--book-file", str(book_path)]) == 0
+    assert "not in the book" in capsys.readouterr().out

@@ -1,0 +1,98 @@
+import subprocess
+import sys
+
+import pytest
+
+from dxp_engine.engine import Engine, EngineOptions, Limit
+from dxp_engine.game import Position
+from tests.book.conftest import after
+
+TIMED = Limit(move_time=0.01)
+
+
+def engine(book_path, **options):
+    return Engine(EngineOptions(tt_size=16, book_file=book_path, **options))
+
+
+@pytest.mark.parametrize(
+    ("line", "options", "moves"),
+    [
+        ("", {"book_margin": 0}, {"32-28"}),
+        ("", {"book_margin": 2}, {"32-28", "33-28"}),
+        ("", {"book_margin": 15}, {"32-28", "33-28", "35-30"}),
+        ("", {"book_margin": 15, "book_ply": 0}, {"32-28"}),
+        ("32-28", {"book_ply": 2}, {"19-23", "17-22", "16-21"}),
+        ("32-28", {"book_ply": 1}, {"19-23", "17-22"}),  # Equal moves always vary.
+    ],
+)
+def test_margin_and_ply_decide_among_which_moves_chance_picks(book_path, line, options, moves):
+    position = Position(after(line).fen())  # With no history, as a Hub client sends it.
+    with engine(book_path, **options) as player:
+        assert {str(player.best_move(position, TIMED).move) for _ in range(80)} == moves
+
+
+def test_a_book_move_has_its_value_and_a_move_to_ponder_on(book_path):
+    with engine(book_path, book_margin=0) as player:
+        info = player.best_move(Position(), Limit(clock=60))
+    assert (info.score, info.depth, info.nodes) == (0.05, 0, 0)
+    assert str(info.ponder) in ("19-23", "17-22")
+
+
+@pytest.mark.parametrize(
+    ("line", "limit", "options"),
+    [
+        ("", TIMED, {"book": False}),
+        ("", TIMED, {"multipv": 2}),
+        ("", Limit(depth=2), {}),
+        ("", Limit(nodes=500, move_time=5), {}),
+        ("31-26", TIMED, {}),
+    ],
+)
+def test_the_engine_searches_instead(book_path, line, limit, options):
+    with engine(book_path, **options) as player:
+        assert player.best_move(after(line), limit).nodes > 0
+
+
+def test_analysis_never_uses_the_book(book_path):
+    with engine(book_path) as player:
+        assert list(player.analyze(Position(), TIMED))[-1].nodes > 0
+
+
+@pytest.mark.parametrize("release", ["ponder_hit", "stop"])
+def test_pondering_holds_a_book_move_back(book_path, release):
+    with engine(book_path) as player:
+        search = player.start(Position(), TIMED, ponder=True)
+        assert not search._ended.wait(0.05)
+        getattr(search, release)()
+        assert search.lines()[0].nodes == 0
+
+
+def hub_lines(*commands):
+    """Send the commands, and return what the engine says up to its move."""
+    command = [sys.executable, "-m", "dxp_engine", "hub", "--tt-size", "16"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as hub:
+        hub.stdin.write("\n".join([*commands, "pos", "level move-time=0.01", "go think\n"]))
+        hub.stdin.flush()
+        lines = []
+        while (line := hub.stdout.readline()) and not line.startswith("done"):
+            lines.append(line)
+    return "".join([*lines, line])
+
+
+def test_a_hub_client_sets_the_book(book_path):
+    text = hub_lines(
+        "hub",
+        f'set-param name=book-file value="{book_path}"',
+        "set-param name=book-margin value=0",
+        "init",
+    )
+    assert "param name=book value=true type=bool" in text
+    assert "depth=0 score=0.05" in text
+    assert "done move=32-28" in text
+
+
+def test_a_hub_client_still_gets_moves_after_naming_a_bad_book(tmp_path):
+    text = hub_lines(f'set-param name=book-file value="{tmp_path / "none.book"}"', "init")
+    assert "none.book" in text
+    assert "using the built-in book" in text
+    assert "done move=" in text

@@ -1,0 +1,33 @@
+import pytest
+
+from dxp_engine.engine import Engine, EngineOptions, Limit
+from dxp_engine.engine.book_file import load_book
+from dxp_engine.game import VARIANTS, Position
+from dxp_engine.training.book_build import ballot_lines
+from tests.book.conftest import after
+
+
+@pytest.mark.parametrize(("variant", "count"), [("international", 79), ("english", 43 + 156)])
+def test_the_book_has_a_move_all_along_every_ballot(variant, count):
+    book, lines = load_book(variant), ballot_lines(VARIANTS[variant])
+    assert len(lines) == count
+    for line in lines:
+        for plies in range(len(line) + 1):
+            assert book.moves(after(" ".join(line[:plies]), variant)), line[:plies]
+
+
+@pytest.mark.parametrize("variant", ["international", "english"])
+def test_successive_games_vary(variant):
+    openings = set()
+    with Engine(EngineOptions(tt_size=16)) as engine:
+        for _ in range(60):
+            position = Position(variant=variant)
+            for _ in range(4):
+                position = position.play(engine.best_move(position, Limit(move_time=0.001)).move)
+            openings.add(position)
+    assert len(openings) >= 3
+
+
+def test_a_variant_without_a_book_searches():
+    with Engine(EngineOptions(tt_size=16)) as engine:
+        assert engine.best_move(Position(variant="killer"), Limit(move_time=0.01)).nodes > 0
