@@ -16,13 +16,20 @@ from dxp_engine.errors import DraughtsError
 from dxp_engine.version import __version__
 
 COMMANDS = {
+    "analyze": "annotate games, or show the best lines of a position",
     "bench": "print a reproducible node count and the search speed",
+    "book": "build, import or show an opening book",
     "demo": "watch the engine play itself over a DXP connection",
     "dxp": "play over DXP, listening or connecting, as Initiator or Follower",
     "hub": "play as a Hub engine, on stdin and stdout or on TCP",
+    "match": "play a match between two Hub or DXP engines, or this one",
     "pdn": "check or convert a PDN file of games",
     "perft": "count the lines of play to a depth",
+    "play": "play in the terminal, or relay moves at a tournament",
+    "puzzles": "mine shots with one winning solution from games or self-play",
+    "tournament": "play a round robin or a gauntlet of engines",
     "train": "learn evaluation weights from self-play",
+    "web": "serve a board for play, analysis and puzzles in the browser",
 }
 
 _PROGRAM = "dxp-engine"

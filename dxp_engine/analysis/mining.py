@@ -1,0 +1,175 @@
+"""Finding shots: a sacrifice that wins by force, where nothing else wins."""
+
+import itertools
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from dxp_engine.analysis.puzzles import Puzzle
+from dxp_engine.engine import Info, Limit
+from dxp_engine.engine.pool import Analyst, AnalystPool
+from dxp_engine.game import Color, Move, Position, Variant
+from dxp_engine.game.pdn import GameTree
+
+# In men. Between the two a move is neither a solution nor clearly wrong, and spoils the puzzle.
+WINS = 0.9
+DOES_NOT_WIN = 0.4
+
+_SCOUT = Limit(depth=4)
+_FINDING_SHARE = 20  # A shot is found with this fraction of the nodes that confirm it.
+_LONGEST_SOLUTION = 21
+_EVERY_MOVE = 64
+_PLAYABLE = 0.15  # Self-play picks by chance among moves this close to the best.
+_SELF_PLAY_PLIES = 90
+_ENDING = 0.4  # With a smaller share of the pieces left, a man more often fails to win.
+_PUZZLES_A_GAME = 2
+_PLIES_APART = 12  # Nearer than this, a game tends to offer the same shot again.
+_BARREN_GAMES = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Miner:
+    """``nodes`` confirm each move of a solution, in which the solver has ``min_moves`` or more."""
+
+    nodes: int
+    min_moves: int
+
+    def from_games(self, games: Iterable[GameTree], pool: AnalystPool) -> Iterator[list[Puzzle]]:
+        """Yield, for each game, the new shots that its main line offered, played or missed."""
+        return _without_repeats(pool.map(self._mine_game, games))
+
+    def from_self_play(
+        self, variant: Variant, seed: int, pool: AnalystPool
+    ) -> Iterator[list[Puzzle]]:
+        """Yield the new shots of one game after another, until a long run of games gives none."""
+        games = ((variant, f"{seed} {number}") for number in itertools.count())
+        barren = 0
+        for puzzles in _without_repeats(pool.map(self._mine_self_play, games)):
+            yield puzzles
+            barren = 0 if puzzles else barren + 1
+            if barren == _BARREN_GAMES:
+                return
+
+    def puzzle(self, analyst: Analyst, position: Position) -> Puzzle | None:
+        """Return the position as a puzzle if a search finds a shot and a deeper one agrees."""
+        position = Position(position.fen(), position.variant)  # A solver has no history.
+        moves = position.legal_moves()
+        if len(moves) < 2 or moves[0].is_capture or position.outcome():
+            return None
+        analyst.forget()
+        found = _solve(analyst, position, Limit(nodes=self.nodes // _FINDING_SHARE + 1))
+        if found is None or len(found.solution) < 2 * self.min_moves - 1:
+            return None
+        analyst.forget()
+        confirmed = _solve(analyst, position, Limit(nodes=self.nodes), found.solution)
+        return confirmed if confirmed and confirmed.solution == found.solution else None
+
+    def _mine_game(self, analyst: Analyst, game: GameTree) -> list[Puzzle]:
+        puzzles: list[Puzzle] = []
+        inside: set[Position] = set()  # The rest of a shot is not another one.
+        for node in (game.root, *game.mainline()):
+            position = node.position
+            if position not in inside and (puzzle := self.puzzle(analyst, position)):
+                puzzles.append(puzzle)
+                inside.update(
+                    itertools.accumulate(puzzle.solution, Position.play, initial=position)
+                )
+        return puzzles
+
+    def _mine_self_play(self, analyst: Analyst, game: tuple[Variant, str]) -> list[Puzzle]:
+        puzzles: dict[int, Puzzle] = {}
+        analyst.forget()
+        traps = sorted(_traps(analyst, *game), key=lambda trap: -trap[0])
+        for length, ply, position in traps:
+            if length < self.min_moves or len(puzzles) == _PUZZLES_A_GAME:
+                break
+            apart = all(abs(ply - other) >= _PLIES_APART for other in puzzles)
+            if apart and (puzzle := self.puzzle(analyst, position)):
+                puzzles[ply] = puzzle
+        return list(puzzles.values())
+
+
+def _traps(analyst: Analyst, variant: Variant, seed: str) -> Iterator[tuple[int, int, Position]]:
+    """Play a loose game, and yield what follows each move that would have run into a shot.
+
+    One shallow search of every move both steers the game and shows the traps. Each comes with the
+    number of moves in its shot, and its ply.
+    """
+    chance = random.Random(seed)
+    position = Position(variant=variant)
+    fewest = _ENDING * len(position.pieces())
+    for ply in range(_SELF_PLAY_PLIES):
+        if position.outcome() or len(position.pieces()) <= fewest:
+            return
+        lines = analyst.lines(position, _SCOUT, _EVERY_MOVE)
+        best = lines[0].score
+        if abs(best) >= WINS:
+            return
+        for line in lines:
+            if line.score <= -WINS and len(line.pv) > 3 and not line.pv[1].is_capture:
+                forced = itertools.takewhile(lambda reply: reply.is_capture, line.pv[2::2])
+                if replies := len(list(forced)):
+                    yield replies + 1, ply, position.play(line.move)
+        playable = [line.move for line in lines if line.score >= best - _PLAYABLE]
+        position = position.play(chance.choice(playable))
+
+
+def _solve(
+    analyst: Analyst, start: Position, limit: Limit, expected: tuple[Move, ...] = ()
+) -> Puzzle | None:
+    """Follow the only winning moves for as long as each forces a capture.
+
+    The solution ends at the last move that leaves the solver ahead in material, or wins outright.
+    With ``expected``, the defence is taken from that line, and the search ends with it.
+    """
+    position, solver = start, start.turn
+    material = _material(start, solver)
+    line: list[Move] = []
+    puzzle, score = None, 0.0
+    while len(line) < (len(expected) or _LONGEST_SOLUTION):
+        best = _only_win(analyst, position, limit)
+        if best is None:
+            break
+        score = score if line else best.score
+        line.append(best.move)
+        position = position.play(best.move)
+        if outcome := position.outcome():
+            return Puzzle(start, tuple(line), score) if outcome.winner is solver else None
+        reply = expected[len(line)] if len(line) < len(expected) else best.ponder
+        if reply is None:
+            break
+        gained = best.move.is_capture and _material(position, solver) > material
+        position = position.play(reply)
+        if gained and any(move.is_capture for move in position.legal_moves()):
+            puzzle = Puzzle(start, tuple(line), score)  # Unless the next capture is unique too
+        elif gained and _material(position, solver) > material:
+            return Puzzle(start, tuple(line), score)
+        if not reply.is_capture or position.outcome():
+            break
+        line.append(reply)
+    return puzzle
+
+
+def _only_win(analyst: Analyst, position: Position, limit: Limit) -> Info | None:
+    if len(position.legal_moves()) == 1:  # Only the reply to it is in doubt.
+        limit = Limit(nodes=(limit.nodes or 0) // 4 + 1)
+    best, *others = analyst.lines(position, limit, 2)
+    alone = all(other.score <= DOES_NOT_WIN for other in others)
+    return best if best.score >= WINS and alone else None
+
+
+def _material(position: Position, side: Color) -> float:
+    king = 2.5 if position.variant.flying_kings else 1.5
+    return sum(
+        (king if piece.king else 1) * (1 if piece.color is side else -1)
+        for piece in position.pieces().values()
+    )
+
+
+def _without_repeats(batches: Iterable[list[Puzzle]]) -> Iterator[list[Puzzle]]:
+    """Drop a puzzle whose solution is that of an earlier one, move for move."""
+    seen: set[tuple[Move, ...]] = set()
+    for batch in batches:
+        fresh = {puzzle.solution: puzzle for puzzle in batch if puzzle.solution not in seen}
+        seen.update(fresh)
+        yield list(fresh.values())

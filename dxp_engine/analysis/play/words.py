@@ -1,0 +1,76 @@
+"""What is typed and said in a terminal game."""
+
+import re
+
+from dxp_engine.analysis.scores import score_text
+from dxp_engine.engine import Info
+from dxp_engine.errors import ConfigError
+from dxp_engine.game import Move, Position, Variant
+
+HELP = """\
+Type a move, such as 32-28, 28x19 or c3-d4, or a command:
+  hint            suggest a move              moves          list the legal moves
+  undo            take back your last move    go             make the engine move now
+  fix MOVE        correct your last move      played MOVE    correct the engine's last move
+  clock M:SS [N]  set the engine's time left, and its moves to the time control
+  board, flip     show or turn the board      fen, pdn       print the position or the game
+  draw, resign    offer a draw, or give up    result 1-1     record the result
+  save FILE       add the game to a PDN file  new, quit      start again, or leave"""
+
+_CLOCK = re.compile(r"((?:[0-9]{1,3}:){0,2}[0-9]{1,6}(?:\.[0-9]+)?)(?:\s+([0-9]{1,9}))?")
+_SPACED_MOVE = re.compile(r"[0-9]+(?:[\s,]+[0-9]+)+")
+_MOVE_NUMBER = re.compile(r"\A[0-9]+\.+\s*")
+_POSITION_NAMED = re.compile(r" in \w+ position \S+(?=: )")
+
+
+def read_move(position: Position, text: str) -> Move:
+    """Read PDN, with or without its move number, or squares as a keypad types them: ``32 28``."""
+    text = _MOVE_NUMBER.sub("", text.strip())
+    if _SPACED_MOVE.fullmatch(text):
+        text = "-".join(re.findall("[0-9]+", text))
+    return position.parse_move(text)
+
+
+def read_clock(text: str, period: int) -> tuple[float, int | None]:
+    """Return the seconds, and the moves to the time control if they are given."""
+    match = _CLOCK.fullmatch(text.strip())
+    if not match:
+        raise ConfigError("write the time left as 12:30 or 1:05:00, then any moves to the control")
+    seconds = sum(float(part) * 60**n for n, part in enumerate(reversed(match[1].split(":"))))
+    moves = None if match[2] is None else int(match[2])
+    if moves is not None and not 1 <= moves <= period:
+        raise ConfigError(
+            f"the moves to the control must be from 1 to {period}"
+            if period
+            else "this clock has no number of moves"
+        )
+    return seconds, moves
+
+
+def clock_text(seconds: float) -> str:
+    minutes, rest = divmod(round(abs(seconds)), 60)
+    return f"{'-' if seconds < 0 else ''}{minutes}:{rest:02}"
+
+
+def announcement(number: str, info: Info, variant: Variant, *, scored: bool, colored: bool) -> str:
+    """Return the engine's move, with all that is needed to make it on a real board."""
+    move, notes = info.move, []
+    if landings := move.routes()[0][1:-1]:
+        notes.append(f"by way of {', '.join(map(variant.square_name, landings))}")
+    if move.captured:
+        notes.append(f"takes {', '.join(map(variant.square_name, sorted(move.captured)))}")
+    if move.crowns:
+        notes.append("crowns")
+    if scored:
+        notes.append(f"{score_text(info.score)}, depth {info.depth}" if info.depth else "book")
+    text = f">>> Engine plays {number} {move} <<<"
+    text = f"\x1b[1;7m {text} \x1b[0m" if colored else text
+    return f"{text}  {'; '.join(notes)}".rstrip()
+
+
+def refusal(error: Exception) -> str:
+    """Return an error as a sentence, without the FEN of a position that is on the screen."""
+    if isinstance(error, OSError):
+        return f"Cannot write {error.filename or 'the file'}: {error.strerror}."
+    text = _POSITION_NAMED.sub("", str(error))
+    return f"{text[:1].upper()}{text[1:]}."

@@ -1,0 +1,193 @@
+"""Reviews as one HTML page, with no script and nothing loaded from outside."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+
+from dxp_engine.analysis.annotate import Review, shown_line, user_comments, white_score
+from dxp_engine.analysis.scores import expected_result, score_text
+from dxp_engine.analysis.verdict import Mark, Verdict
+from dxp_engine.game import Color, Position
+from dxp_engine.game.pdn import GameTree, Node
+
+_STYLE = Path(__file__).parent.parent / "data" / "report.css"
+_TURNING_POINTS = 6
+_WIDTH, _HEIGHT, _AXIS = 900, 220, 22
+
+
+class _Step(NamedTuple):
+    node: Node
+    verdict: Verdict
+    number: int
+    opens: bool  # The first of the two moves with this number
+    anchor: str
+
+    @property
+    def move(self) -> str:
+        return f"{self.node.move}{self.verdict.mark.symbol if self.verdict.mark else ''}"
+
+    @property
+    def name(self) -> str:
+        return f"{self.number}{'.' if self.opens else '...'} {self.move}"
+
+    @property
+    def score(self) -> float:
+        return white_score(self.verdict.position, self.verdict.played.score)
+
+    @property
+    def style(self) -> str:
+        return self.verdict.mark.name.lower() if self.verdict.mark else "plain"
+
+
+def html_report(reviews: Sequence[Review]) -> str:
+    title = _players(reviews[0].game) if len(reviews) == 1 else f"{len(reviews)} games"
+    style = _STYLE.read_text(encoding="utf-8")
+    index = "".join(
+        f'<li><a href="#game-{number}">{_players(review.game)}</a></li>'
+        for number, review in enumerate(reviews, 1)
+    )
+    return "\n".join(
+        [
+            '<!doctype html><html lang="en"><head><meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            '<meta http-equiv="Content-Security-Policy" '
+            "content=\"default-src 'none'; style-src 'unsafe-inline'\">",
+            f"<title>Analysis: {title}</title><style>{style}</style></head><body>",
+            f"<nav><h1>{title}</h1><ol>{index}</ol></nav>" if len(reviews) > 1 else "",
+            *(part for number, review in enumerate(reviews, 1) for part in _game(review, number)),
+            "<footer>Analysed by dxp-engine. Scores are in men, from White's side.</footer>",
+            "</body></html>\n",
+        ]
+    )
+
+
+def _game(review: Review, number: int) -> Iterator[str]:
+    game = review.game
+    facts = [game.tags.get(name, "") for name in ("Event", "Date", "Result")]
+    facts.append(game.variant.name if game.playable else "")
+    known = " · ".join(escape(fact) for fact in facts if fact.strip("?.* "))
+    yield f'<article id="game-{number}"><h1>{_players(game)}</h1><p class="facts">{known}</p>'
+    for problem in game.errors:
+        yield f'<p class="problem">Line {problem.line}: {escape(problem.message)}</p>'
+    if line := review.best_line:
+        position = game.root.position
+        moves = " ".join(map(str, shown_line(position, line.pv)))
+        score = score_text(white_score(position, line.score))
+        yield f'<div class="points"><figure>{position.svg(move=line.move)}'
+        yield f"<figcaption>Best line ({score}): {moves}</figcaption></figure></div>"
+    if steps := list(_steps(review, number)):
+        points = _turning_points(steps)
+        yield from _graph(steps, {step.anchor for step in points})
+        yield from _counts(game, steps)
+        yield "<h2>Turning points</h2>"
+        if points:
+            yield f'<div class="points">{"".join(map(_figure, points))}</div>'
+        else:
+            yield "<p>None: no move changed the expected result by much.</p>"
+        yield f'<h2>Moves</h2><p class="moves">{" ".join(map(_move, steps))}</p>'
+    yield "</article>"
+
+
+def _players(game: GameTree) -> str:
+    return " &ndash; ".join(_player(game, color) for color in Color)
+
+
+def _player(game: GameTree, color: Color) -> str:
+    name = game.tags.get(str(color), "").strip()
+    return escape(name if name not in ("", "?") else str(color))
+
+
+def _steps(review: Review, game: int) -> Iterator[_Step]:
+    number = review.game.first_move_number
+    for ply, (node, verdict) in enumerate(review.verdicts.items(), 1):
+        opens = verdict.position.turn is verdict.position.variant.first_mover
+        yield _Step(node, verdict, number, opens, f"game-{game}-ply-{ply}")
+        number += not opens
+
+
+def _turning_points(steps: list[_Step]) -> list[_Step]:
+    marked = [step for step in steps if step.verdict.mark]
+    # Errors come first: they are what turned the game.
+    ranked = sorted(marked, key=lambda step: (-step.verdict.loss, -step.verdict.lead))
+    chosen = {step.anchor for step in ranked[:_TURNING_POINTS]}
+    return [step for step in marked if step.anchor in chosen]
+
+
+def _graph(steps: list[_Step], pictured: set[str]) -> Iterator[str]:
+    def y(score: float) -> float:
+        return 8 + (_HEIGHT - 16) * (1 - expected_result(score))
+
+    first = steps[0].verdict
+    gap = (_WIDTH - 8) / len(steps)
+    points = [(0.0, y(white_score(first.position, first.best.score)))]
+    points += [(gap * ply, y(step.score)) for ply, step in enumerate(steps, 1)]
+    curve = " ".join(f"{x:.1f},{height:.1f}" for x, height in [*points, (_WIDTH, points[-1][1])])
+    yield (
+        f'<svg class="graph" viewBox="0 0 {_WIDTH} {_HEIGHT + _AXIS}" role="img" '
+        'aria-label="Expected result for White after each move">'
+        f'<rect class="black" width="{_WIDTH}" height="{_HEIGHT}"/>'
+        f'<polygon class="white" points="0,{_HEIGHT} {curve} {_WIDTH},{_HEIGHT}"/>'
+        f'<path class="level" d="M0 {_HEIGHT / 2}H{_WIDTH}"/>'
+        '<text class="upper" x="8" y="18">White wins</text>'
+        f'<text x="8" y="{_HEIGHT - 8}">Black wins</text>'
+    )
+    every = 5 * (len(steps) // 160 + 1) if len(steps) > 20 else 1
+    for step, (x, height) in zip(steps, points[1:], strict=True):
+        if step.opens and step.number % every == 0:
+            yield f'<text class="tick" x="{x:.1f}" y="{_HEIGHT + 16}">{step.number}</text>'
+        dot = f'<circle class="{step.style}" cx="{x:.1f}" cy="{height:.1f}" r="5"/>'
+        yield (
+            f'<a href="#{step.anchor}{"-diagram" if step.anchor in pictured else ""}">'
+            f"<title>{step.name} {score_text(step.score)}</title>"
+            f'<rect class="column" x="{x - gap / 2:.1f}" width="{gap:.1f}" height="{_HEIGHT}"/>'
+            f"{dot if step.verdict.mark else ''}</a>"
+        )
+    yield "</svg>"
+
+
+def _counts(game: GameTree, steps: list[_Step]) -> Iterator[str]:
+    heads = "".join(f'<th class="{m.name.lower()}">{m.label} {m.symbol}</th>' for m in Mark)
+    yield f"<table><tr><th></th>{heads}</tr>"
+    for color in Color:
+        counts = Counter(s.verdict.mark for s in steps if s.verdict.position.turn is color)
+        cells = "".join(f"<td>{counts[mark]}</td>" for mark in Mark)
+        man = f'<span class="man {color.value}"></span>'
+        yield f"<tr><th>{man}{_player(game, color)}</th>{cells}</tr>"
+    yield "</table>"
+
+
+def _figure(step: _Step) -> str:
+    verdict = step.verdict
+    position, best, played = verdict.position, verdict.best, verdict.played
+    assert verdict.mark
+    if verdict.mark is Mark.GOOD:
+        text = f"Every other move is clearly worse.<br>{_line(position, verdict, best=True)}"
+    else:
+        chances = (f"{expected_result(line.score):.0%}" for line in (best, played))
+        text = (
+            f"{position.turn}'s expected result falls from {' to '.join(chances)}.<br>"
+            f"<b>Better:</b> {_line(position, verdict, best=True)}<br>"
+            f"<b>As played:</b> {_line(position, verdict, best=False)}"
+        )
+    return (
+        f'<figure id="{step.anchor}-diagram" class="{step.style}">'
+        f"{position.svg(move=played.move)}<figcaption>"
+        f'<h3 class="{step.style}">{step.name} {verdict.mark.label}</h3>{text}'
+        "</figcaption></figure>"
+    )
+
+
+def _line(position: Position, verdict: Verdict, *, best: bool) -> str:
+    line = verdict.best if best else verdict.played
+    moves = " ".join(f"<span>{move}</span>" for move in shown_line(position, line.pv))
+    return f"{moves} <span>({score_text(white_score(position, line.score))})</span>"
+
+
+def _move(step: _Step) -> str:
+    comments = "".join(f" <i>{escape(comment)}</i>" for comment in user_comments(step.node))
+    return (
+        f'<span id="{step.anchor}" class="{step.style}">{step.name if step.opens else step.move}'
+        f"<small>{score_text(step.score)}</small></span>{comments}"
+    )

@@ -1,0 +1,104 @@
+"""Judging one move by how much of the expected result it gives away."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from dxp_engine.analysis.scores import expected_result
+from dxp_engine.engine import Info, Limit
+from dxp_engine.engine.pool import Analyst
+from dxp_engine.game import Move, Position
+
+
+class Mark(Enum):
+    """A mark, with its PDN glyph number and its name."""
+
+    GOOD = ("!", 1, "Good move")
+    INACCURACY = ("?!", 6, "Inaccuracy")
+    MISTAKE = ("?", 2, "Mistake")
+    BLUNDER = ("??", 4, "Blunder")
+
+    def __init__(self, symbol: str, nag: int, label: str) -> None:
+        self.symbol = symbol
+        self.nag = nag
+        self.label = label
+
+
+_LOSSES = ((0.25, Mark.BLUNDER), (0.15, Mark.MISTAKE), (0.08, Mark.INACCURACY))
+_ONLY_MOVE = 0.15  # What every other move must lose, for a good move
+_STILL_PLAYABLE = 0.3
+_WINNING = 0.75
+_SUSPECT = 0.06  # A loss that earns a longer search
+_GLANCE = Limit(depth=2)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What a search says of a move made in ``position``. Scores are the mover's."""
+
+    position: Position
+    played: Info
+    best: Info
+    runner_up: Info | None  # None if the move was forced
+    mark: Mark | None = None
+
+    @property
+    def loss(self) -> float:
+        return expected_result(self.best.score) - expected_result(self.played.score)
+
+    @property
+    def lead(self) -> float:
+        """How much the move played is ahead of every other, in expected result."""
+        if self.runner_up is None or self.played is not self.best:
+            return 0.0
+        return expected_result(self.best.score) - expected_result(self.runner_up.score)
+
+
+def judge(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Verdict:
+    """Search for about ``limit``, and three times as long again before giving a mark."""
+    if limit.move_time is None:
+        analyst.forget()
+    verdict = _weigh(analyst, position, move, limit)
+    is_find = _is_only_move(verdict) and _is_hard(analyst, verdict)
+    if not is_find and verdict.loss < _SUSPECT:
+        return verdict
+    verdict = _weigh(analyst, position, move, _scaled(limit, 3, plies=2))
+    if _is_only_move(verdict) and _is_hard(analyst, verdict):
+        return replace(verdict, mark=Mark.GOOD)
+    return replace(verdict, mark=next((m for least, m in _LOSSES if verdict.loss >= least), None))
+
+
+def _weigh(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Verdict:
+    if len(position.legal_moves()) == 1:
+        forced = analyst.line_after(position, move, _scaled(limit, 0.5))
+        return Verdict(position, forced, forced, None)
+    lines = analyst.lines(position, _scaled(limit, 0.7), 2)
+    played = next((line for line in lines if line.move == move), None)
+    if played is None:
+        played = analyst.line_after(position, move, _scaled(limit, 0.3, plies=-1))
+        lines.insert(0, played)
+    # The sort is stable, so the move played wins a tie.
+    best, *others = sorted(lines, key=lambda line: (-line.score, line is not played))
+    return Verdict(position, played, best, others[0] if others else None)
+
+
+def _is_only_move(verdict: Verdict) -> bool:
+    return verdict.lead >= _ONLY_MOVE and expected_result(verdict.best.score) >= _STILL_PLAYABLE
+
+
+def _is_hard(analyst: Analyst, verdict: Verdict) -> bool:
+    """Tell a winning sacrifice, or a move that a glance would miss, from a routine reply."""
+    position, move = verdict.position, verdict.played.move
+    if move.is_capture:
+        return False
+    offers = any(reply.is_capture for reply in position.play(move).legal_moves())
+    if offers and expected_result(verdict.best.score) >= _WINNING:
+        return True
+    return analyst.glance(position, _GLANCE)[0].move != move
+
+
+def _scaled(limit: Limit, share: float, plies: int = 0) -> Limit:
+    return Limit(
+        move_time=limit.move_time and limit.move_time * share,
+        depth=limit.depth and max(limit.depth + plies, 1),
+        nodes=limit.nodes and max(round(limit.nodes * share), 1),
+    )
