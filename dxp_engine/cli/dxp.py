@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import functools
 import logging
 import signal
 from contextlib import suppress
@@ -24,6 +25,7 @@ from dxp_engine.server.dxp_settings import (
 EXAMPLE = """
     dxp-engine dxp                  # wait for a GUI on 127.0.0.1:27531
     dxp-engine dxp --connect 127.0.0.1:27531 --initiate --games 10 --minutes 1 --pdn match.pdn
+    dxp-engine dxp --engine "hub:scan/scan hub" threads=2   # a Hub engine for a DXP GUI
 """
 
 _log = logging.getLogger(__name__)
@@ -36,20 +38,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("games that the Initiator asks for", INITIATOR_OPTIONS),
     ):
         cli_settings.add_options(parser.add_argument_group(title), options, DxpSettings())
+    parser.add_argument(
+        "--engine",
+        nargs="+",
+        metavar=("hub:COMMAND", "KEY=VALUE"),
+        help="let this Hub engine play instead, with its folder=DIR and its parameters",
+    )
     cli_settings.add_engine_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="dxp-engine: %(message)s")
     settings = _read_settings(args)
-    options = cli_settings.engine_options(args)
-    with Engine(options) as engine:  # Bad weights are reported now, and good ones are cached.
-        engine.load(settings.variant)
+    if args.engine:
+        from dxp_engine.cli.bridge import bridge  # The engine should start quickly without it.
+
+        settings, make_player = bridge(args, settings)
+    else:
+        options = cli_settings.engine_options(args)
+        with Engine(options) as engine:  # Bad weights are reported now, and good ones are cached.
+            engine.load(settings.variant)
+        make_player = functools.partial(EnginePlayer, options, ponder=settings.ponder)
     reporter = Reporter(settings.name, settings.pdn, show)
     with Trace(settings.trace, "dxp") as trace:
-        server = DxpServer(
-            settings, lambda: EnginePlayer(options, ponder=settings.ponder), reporter, trace
-        )
+        server = DxpServer(settings, make_player, reporter, trace)
         if settings.pdn:
             show(f"games are saved to {settings.pdn}")
         return asyncio.run(_run_until_terminated(server))

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from enum import StrEnum
 
 from dxp_engine.engine import Limit
+from dxp_engine.errors import ProtocolError
 from dxp_engine.game import Color, Game, Move, Outcome, Position
 from dxp_engine.game.clock import TimeControl
 
@@ -25,6 +27,7 @@ class Choice:
     move: Move
     score: float | None = None
     depth: int | None = None
+    seconds: float | None = None  # From request to answer on the wire, by our own measure.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,23 @@ class Claim:
     remark: str = "ended the game"
 
 
+class Fault(StrEnum):
+    CRASH = "crash"
+    HANG = "hang"
+    FLOOD = "flood"
+    ILLEGAL_MOVE = "illegal-move"
+    PROTOCOL = "protocol"
+    TIME = "time"
+
+
+class PlayerError(ProtocolError):
+    """Another program has failed, in a way that a referee records."""
+
+    def __init__(self, message: str, fault: Fault = Fault.PROTOCOL) -> None:
+        super().__init__(message)
+        self.fault = fault
+
+
 class Player(ABC):
     """Plays one game at a time: ``begin_game``, then ``play`` on each turn, then ``end_game``.
 
@@ -42,6 +62,13 @@ class Player(ABC):
     only reads the game. A player that fails raises a DraughtsError that names the cause.
     Whoever makes a player must ``close`` it.
     """
+
+    async def start(self) -> None:  # noqa: B027
+        """Start a process or connect now, so that a mistake shows before the first game."""
+
+    def last_output(self) -> str:
+        """Return the last lines that the program wrote, to explain a failure."""
+        return ""
 
     @abstractmethod
     async def begin_game(self, terms: Terms) -> None:

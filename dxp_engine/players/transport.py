@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import os
 import socket
 from collections.abc import Awaitable, Callable
@@ -59,17 +60,18 @@ def describe(error: OSError) -> str:
     return error.strerror or str(error) or "timed out"
 
 
-async def connect(address: Address, patience: float) -> Streams:
+async def connect(address: Address, patience: float, *, quiet: bool = False) -> Streams:
     """Connect, trying again for ``patience`` seconds: the peer may still be starting."""
     cause = ""
     with suppress(TimeoutError):
-        async with asyncio.timeout(patience):
+        async with asyncio.timeout(patience if patience < math.inf else None):
             while True:
                 try:
                     return await asyncio.open_connection(address.host, address.port)
                 except OSError as error:
-                    if not cause:
-                        _log.info("waiting up to %g s for %s to listen", patience, address)
+                    if not (cause or quiet):
+                        limit = f" up to {patience:g} s" if patience < math.inf else ""
+                        _log.info("waiting%s for %s to listen", limit, address)
                     cause = describe(error)
                 await asyncio.sleep(_RETRY_SECONDS)
     raise ProtocolError(f"cannot connect to {address} in {patience:g} s: {cause or 'no answer'}")

@@ -1,0 +1,1 @@
+"""Matches and tournaments: the referee, openings, schedules, statistics and results on disk."""

@@ -1,0 +1,123 @@
+"""Every way in which a game gets a result that neither the rules nor a forfeit gave it."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dxp_engine.engine import Engine, EngineOptions, Limit
+from dxp_engine.game import Color, Outcome, Position, Reason
+from dxp_engine.option import Option
+from dxp_engine.players.player import Choice, Claim
+
+ADJUDICATION_OPTIONS = (
+    Option("draw-score", float, "draw if both scores stay within this", 0, 10, metavar="MEN"),
+    Option("draw-moves", int, "for so many moves each, with no capture", 1, 1000),
+    Option("draw-from", int, "counting from this move", 1, 1000),
+    Option("win-score", float, "win if both scores give a side this lead", 0.5, 100, metavar="MEN"),
+    Option("win-moves", int, "for so many moves each", 1, 1000),
+    Option("max-moves", int, "stop after so many moves each, and settle the game", 1, 999),
+    Option("agreement", bool, "let a DXP claim stand if the opponent's score agrees"),
+    Option("settle-nodes", int, "the search that settles a stopped game; 0 for none", 0, 2**53),
+)
+WON_MEN = 2.0
+LEVEL_MEN = 0.5
+_FORCED = 80.0  # A score beyond this is a known result, from a search or a table.
+
+
+@dataclass(frozen=True, slots=True)
+class Adjudication:
+    draw_score: float | None = None
+    draw_moves: int = 10
+    draw_from: int = 40
+    win_score: float | None = None
+    win_moves: int = 5
+    max_moves: int | None = None
+    agreement: bool = False
+    settle_nodes: int = 1_000_000
+
+
+class Ruling(NamedTuple):
+    """With no outcome the game is unresolved."""
+
+    outcome: Outcome | None
+    details: str = ""
+
+
+class Adjudicator:
+    """Follows one game from the end of its opening."""
+
+    def __init__(self, rules: Adjudication) -> None:
+        self._rules = rules
+        self._plies = 0
+        self._level_plies = 0
+        self._leader: Color | None = None
+        self._lead_plies = 0
+        self._scores: dict[Color, float | None] = dict.fromkeys(Color)
+
+    def after_move(self, position: Position, choice: Choice) -> Ruling | None:
+        """Take note of the move that led to this position, and end the game if that is due."""
+        rules, mover, score = self._rules, position.turn.opponent, choice.score
+        self._plies += 1
+        self._scores[mover] = score
+        if choice.move.is_capture or self._plies <= 2 * (rules.draw_from - 1):
+            self._level_plies = 0
+        elif rules.draw_score is not None:
+            level = score is not None and abs(score) <= rules.draw_score
+            self._level_plies = self._level_plies + 1 if level else 0
+            if self._level_plies >= 2 * rules.draw_moves:
+                details = f"both scores within {rules.draw_score:g} for {rules.draw_moves} moves"
+                return Ruling(Outcome(None, Reason.ADJUDICATION), details)
+        # Engines answer a forced capture without a search, so its score says nothing.
+        if rules.win_score is not None and not choice.move.is_capture:
+            leader = None if score is None else _leader(mover, score, rules.win_score)
+            self._lead_plies = self._lead_plies + 1 if leader is self._leader else 1
+            self._leader = leader
+            if leader and self._lead_plies >= 2 * rules.win_moves:
+                details = f"both scores beyond {rules.win_score:g} for {rules.win_moves} moves"
+                return Ruling(Outcome(leader, Reason.ADJUDICATION), details)
+        return None
+
+    async def after_claim(self, position: Position, claim: Claim, *, trusted: bool) -> Ruling:
+        """The side to move has ended the game, which DXP does not let us refuse."""
+        claimed, opponent = claim.outcome, position.turn.opponent
+        cause = f"{position.turn} {claim.remark}"
+        if claimed and claimed.reason is Reason.RESIGNATION:
+            return Ruling(claimed)
+        if claimed and trusted:
+            return Ruling(claimed, f"{cause}, and is trusted")
+        if claimed and self._rules.agreement and (score := self._scores[opponent]) is not None:
+            agrees = score <= -WON_MEN if claimed.winner else abs(score) <= LEVEL_MEN
+            if agrees:
+                details = f"{cause}, and the opponent's score was {score:+.2f}"
+                return Ruling(Outcome(claimed.winner, Reason.AGREEMENT), details)
+        # Most positions with many pieces are level, and leaving one must not earn a draw.
+        late = 2 * len(position.pieces()) <= len(Position(variant=position.variant).pieces())
+        return await self._settle(position, cause, may_draw=late)
+
+    async def at_move_limit(self, position: Position) -> Ruling:
+        return await self._settle(position, "move limit", may_draw=True)
+
+    async def _settle(self, position: Position, cause: str, *, may_draw: bool) -> Ruling:
+        nodes = self._rules.settle_nodes
+        if not nodes:
+            return Ruling(None, cause)
+        engine = Engine(EngineOptions(tt_size=20))
+        try:
+            score = (await engine.start(position, Limit(nodes=nodes), analyze=True).wait()).score
+        finally:
+            await asyncio.to_thread(engine.close)
+        details = f"{cause}; a search of {nodes} nodes gives {position.turn} {score:+.2f}"
+        leader = _leader(position.turn, score, WON_MEN)
+        if leader and (abs(score) >= _FORCED or not _has_flying_king(position, leader.opponent)):
+            return Ruling(Outcome(leader, Reason.ADJUDICATION), details)
+        drawn = may_draw and abs(score) <= LEVEL_MEN
+        return Ruling(Outcome(None, Reason.ADJUDICATION) if drawn else None, details)
+
+
+def _leader(side: Color, score: float, lead: float) -> Color | None:
+    return None if abs(score) < lead else side if score > 0 else side.opponent
+
+
+def _has_flying_king(position: Position, color: Color) -> bool:
+    """One flying king holds many endings against far more material."""
+    return position.variant.flying_kings and (color, True) in position.pieces().values()

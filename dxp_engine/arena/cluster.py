@@ -1,0 +1,121 @@
+"""A Dask cluster: the one way to connect to it, and playing games there."""
+
+import asyncio
+import concurrent.futures
+import logging
+from contextlib import suppress
+from typing import Any
+
+from dxp_engine.arena.event import Conditions
+from dxp_engine.arena.openings import Opening
+from dxp_engine.arena.record import Record
+from dxp_engine.arena.referee import Referee
+from dxp_engine.arena.schedule import Fixture
+from dxp_engine.arena.venue import Keeper, LocalVenue
+from dxp_engine.errors import ConfigError, DraughtsError, ProtocolError
+from dxp_engine.players.transport import Address
+
+SCHEDULER_PORT = 8786
+CONNECT_SECONDS = 10
+_POLL_SECONDS = 0.25
+
+_log = logging.getLogger(__name__)
+
+
+def connect(scheduler: str) -> Any:
+    """Return a blocking ``distributed.Client``, which the caller must close."""
+    try:
+        import distributed
+    except ImportError:
+        raise ConfigError(
+            "a scheduler needs Dask: install dxp-engine with its 'cluster' extra"
+        ) from None
+    scheme, _, place = scheduler.rpartition("://")
+    if scheme not in ("", "tcp", "tls"):
+        raise ConfigError(f"bad scheduler {scheduler!r}: write HOST:PORT or tcp://HOST:PORT")
+    address = f"{scheme or 'tcp'}://{Address.parse(place, SCHEDULER_PORT)}"
+    logging.getLogger("distributed").setLevel(logging.ERROR)
+    client: Any = distributed.Client
+    try:
+        return client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, TypeError) as error:
+        raise ProtocolError(f"cannot reach the Dask scheduler at {address}: {error}") from None
+
+
+class ClusterVenue:
+    """Each game is one task. If its worker dies, Dask has another play it from the start."""
+
+    def __init__(self, conditions: Conditions, scheduler: str, concurrency: int | None) -> None:
+        for entrant in conditions.entrants:
+            if entrant.fixed_address:
+                raise ConfigError(
+                    f"{entrant.name} has the fixed address {entrant.fixed_address}; on a cluster "
+                    "a DXP engine needs port 0 and a command with {port}"
+                )
+        self.referees: list[Referee] = []
+        self._conditions = conditions
+        self._scheduler = scheduler
+        self._concurrency = concurrency
+        self._client: Any = None
+
+    async def open(self) -> int:
+        self._client = await asyncio.to_thread(connect, self._scheduler)
+        if not await self._threads():
+            _log.info("waiting for a worker to join %s", self._scheduler)
+        while not (threads := await self._threads()):
+            await asyncio.sleep(_POLL_SECONDS)
+        return self._concurrency or threads
+
+    async def play(self, fixture: Fixture, opening: Opening, keep: Keeper) -> None:
+        loop, finished = asyncio.get_running_loop(), asyncio.Event()
+
+        def wake(_: object) -> None:
+            with suppress(RuntimeError):  # The loop has closed.
+                loop.call_soon_threadsafe(finished.set)
+
+        try:
+            future = self._client.submit(play_game, self._conditions, fixture, opening, pure=False)
+            future.add_done_callback(wake)
+            await finished.wait()
+            record = await asyncio.to_thread(_result, future)
+        except DraughtsError:
+            raise
+        except Exception as error:  # Dask's errors have no common base.
+            raise ProtocolError(
+                f"the cluster failed in round {fixture.round}: {type(error).__name__}: {error}"
+            ) from None
+        await keep(record)
+
+    async def close(self) -> None:
+        if self._client:
+            await asyncio.to_thread(self._client.close)
+
+    async def _threads(self) -> int:
+        return sum((await asyncio.to_thread(self._client.nthreads)).values())
+
+
+def _result(future: Any) -> Record:
+    try:
+        record: Record = future.result()
+    except (asyncio.CancelledError, concurrent.futures.CancelledError):
+        # Passed on as it is, this would be taken for our own cancellation.
+        raise ProtocolError("the connection to the Dask scheduler was lost") from None
+    return record
+
+
+def play_game(conditions: Conditions, fixture: Fixture, opening: Opening) -> Record:
+    """Run on a worker. Engines start for this game alone, so that none outlives the event."""
+    records: list[Record] = []
+
+    async def keep(record: Record) -> None:
+        records.append(record)
+
+    async def play() -> None:
+        venue = LocalVenue(conditions)
+        try:
+            await venue.play(fixture, opening, keep)
+        finally:
+            await venue.close()
+
+    asyncio.run(play())
+    return records[0]

@@ -1,0 +1,95 @@
+"""A match or tournament as its settings describe it: all that decides which games are played."""
+
+import logging
+from collections import Counter
+from dataclasses import asdict, dataclass, field, replace
+
+from dxp_engine.arena.adjudication import Adjudication
+from dxp_engine.arena.entrant import Entrant
+from dxp_engine.arena.openings import Openings
+from dxp_engine.arena.pace import Pace
+from dxp_engine.arena.schedule import Schedule
+from dxp_engine.arena.statistics import Sprt
+from dxp_engine.errors import ConfigError, DraughtsError
+from dxp_engine.game import Variant
+
+TIE_BREAKS = ("wins", "direct", "sonneborn-berger")
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    """What a referee needs. It is small, since it travels to a cluster with every game."""
+
+    name: str
+    variant: str
+    entrants: tuple[Entrant, ...]
+    adjudication: Adjudication = field(default_factory=Adjudication)
+    margin: float = 0.1
+    move_timeout: float = 600.0
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    conditions: Conditions
+    schedule: Schedule
+    openings: Openings
+    seed: int = 1
+    sprt: Sprt | None = None
+    tie_breaks: tuple[str, ...] = TIE_BREAKS
+
+    @property
+    def names(self) -> list[str]:
+        return [entrant.name for entrant in self.conditions.entrants]
+
+    def identity(self) -> dict[str, object]:
+        """Return what must stay the same for the event to be resumed."""
+        conditions, schedule = self.conditions, self.schedule
+        adjudication = asdict(conditions.adjudication)
+        return {
+            "variant": conditions.variant,
+            "engines": [entrant.identity() for entrant in conditions.entrants],
+            "games": schedule.games,
+            "cycles": schedule.cycles,
+            "pairings": schedule.rounds,
+            "openings": self.openings.identity,
+            "seed": self.seed,
+            "sprt": self.sprt and (self.sprt.elo0, self.sprt.elo1),
+            "margin": conditions.margin,
+            **{key.replace("_", "-"): value for key, value in adjudication.items()},
+        }
+
+
+def line_up(entrants: list[Entrant], variant: Variant) -> tuple[Entrant, ...]:
+    """Check that the entrants can play, and number those that share a name."""
+    shared = Counter(entrant.fixed_address for entrant in entrants if entrant.fixed_address)
+    for address, count in shared.items():
+        if count > 1:
+            raise ConfigError(f"{count} engines have the address {address}; each needs its own")
+    named: dict[str, Entrant] = {}
+    for entrant in entrants:
+        name, number = entrant.name, 1
+        while name in named:
+            number += 1
+            name = f"{entrant.name} {number}"
+        named[name] = replace(entrant, name=name)
+        _check(named[name], variant)
+    return tuple(named.values())
+
+
+def _check(entrant: Entrant, variant: Variant) -> None:
+    try:
+        if entrant.pace == Pace():
+            raise ConfigError("no limit is given: set one of tc, move-time, nodes and depth")
+        entrant.check(variant)
+    except DraughtsError as error:
+        raise ConfigError(f"{entrant.name}: {error}") from None
+    control = entrant.pace.control
+    if entrant.protocol == "dxp" and control and control.seconds % 60:
+        _log.warning(
+            "%s: its clock is sent as %g minutes; fractions are outside DXP, and some programs "
+            "round them down to 0",
+            entrant.name,
+            control.seconds / 60,
+        )

@@ -1,0 +1,129 @@
+"""Where games start: generated level positions, a ballot, or a file of FENs or games."""
+
+import random
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from dxp_engine.arena.ballots import BALLOTS, ballots
+from dxp_engine.engine import Engine, EngineOptions, Limit
+from dxp_engine.errors import ConfigError, DraughtsError
+from dxp_engine.game import Color, Game, Position, Variant
+from dxp_engine.game.pdn import read_pdn
+from dxp_engine.game.pdn.decoding import Decoder
+
+BUILT_IN = ("random", "start", *BALLOTS)
+MAX_OPENINGS = 1_000_000
+
+_PLIES = (6, 9)
+_LEVEL_MEN = 0.5
+_JUDGE_NODES = 5000
+_TRIES_TO_DOUBLE = 50  # Where few positions are level, the bound gives way.
+_FEN_LINE = re.compile(r'"?[WBwb]\s*:')
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    fen: str | None = None
+    moves: tuple[str, ...] = ()
+
+    def game(self, variant: Variant) -> Game:
+        game = Game(self.fen, variant=variant)
+        for move in self.moves:
+            game.play(move)
+        return game
+
+
+class Openings:
+    """A numbered series without end: a list repeats, in an order that the seed shuffles."""
+
+    def __init__(self, source: str | Path, variant: Variant, seed: int) -> None:
+        self._variant = variant
+        self._seed = seed
+        self._list: list[Opening] = []
+        self.identity = str(source)
+        if isinstance(source, Path):
+            self._list = _read(source, variant)
+            text = "\n".join(f"{opening.fen} {' '.join(opening.moves)}" for opening in self._list)
+            self.identity = f"{len(self._list)} from a file, crc32 {zlib.crc32(text.encode()):08x}"
+        elif source == "start":
+            self._list = [Opening()]
+        elif source != "random":
+            self._list = [Opening(None, line) for line in ballots(source, variant)]
+        random.Random(seed).shuffle(self._list)
+
+    @property
+    def count(self) -> int | None:
+        return len(self._list) or None
+
+    def get(self, number: int) -> Opening:
+        """Return an opening. This may search for some milliseconds."""
+        if self._list:
+            return self._list[number % len(self._list)]
+        return level_opening(self._variant, random.Random(f"{self._seed}/{number}"))
+
+
+def level_opening(variant: Variant, rng: random.Random) -> Opening:
+    """Play random moves until they end in a quiet position that a short search finds level."""
+    bound = _LEVEL_MEN
+    with Engine(EngineOptions(tt_size=16)) as judge:
+        while True:
+            bound += _LEVEL_MEN / _TRIES_TO_DOUBLE
+            position, line = Position(variant=variant), []
+            for _ in range(rng.randint(*_PLIES)):
+                if moves := position.legal_moves():
+                    line.append(rng.choice(sorted(moves, key=str)))
+                    position = position.play(line[-1])
+            if _is_quiet_and_even(position):
+                score = judge.best_move(position, Limit(nodes=_JUDGE_NODES)).score
+                if abs(score) <= bound:
+                    return Opening(None, tuple(map(str, line)))
+
+
+def _is_quiet_and_even(position: Position) -> bool:
+    moves, colors = position.legal_moves(), [piece.color for piece in position.pieces().values()]
+    quiet = len(moves) > 1 and not moves[0].is_capture and position.outcome() is None
+    return quiet and 2 * colors.count(Color.WHITE) == len(colors)
+
+
+def _read(path: Path, variant: Variant) -> list[Opening]:
+    if not path.is_file():
+        raise ConfigError(f"openings must be a file or one of {', '.join(BUILT_IN)}, not {path}")
+    _, first = next(_lines(path), (0, ""))
+    is_fen = path.suffix.lower() == ".fen" or _FEN_LINE.match(first)
+    openings: list[Opening] = []
+    for place, opening in _fens(path) if is_fen else _games(path, variant):
+        try:
+            if outcome := opening.game(variant).outcome():
+                raise ConfigError(f"the game is already over ({outcome})")
+        except DraughtsError as error:
+            raise ConfigError(f"{path}, {place}: {error}") from None
+        if len(openings) == MAX_OPENINGS:
+            raise ConfigError(f"{path} holds more than {MAX_OPENINGS:,} openings")
+        openings.append(opening)
+    if not openings:
+        raise ConfigError(f"{path} holds no openings")
+    return openings
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    with path.open("rb") as file:
+        lines = (line for piece in Decoder(file, None) for line in piece.splitlines())
+        for number, line in enumerate(lines, 1):
+            if text := line.partition("#")[0].strip(" \t\ufeff\x1a\xa0"):
+                yield number, text
+
+
+def _fens(path: Path) -> Iterator[tuple[str, Opening]]:
+    return ((f"line {number}", Opening(text.strip('"'))) for number, text in _lines(path))
+
+
+def _games(path: Path, variant: Variant) -> Iterator[tuple[str, Opening]]:
+    for number, tree in enumerate(read_pdn(path, variant=variant), 1):
+        if tree.errors:
+            raise ConfigError(str(tree.errors[0]))
+        if tree.variant.size != variant.size or tree.variant.first_mover != variant.first_mover:
+            raise ConfigError(f"{path}, game {number}: it is {tree.variant}, not {variant}")
+        yield f"game {number}", Opening(tree.root.position.fen(), tuple(map(str, tree.moves())))

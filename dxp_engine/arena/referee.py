@@ -1,0 +1,169 @@
+"""One game between two Players. The referee owns the rules and the clocks."""
+
+import asyncio
+import datetime
+import time
+from collections.abc import Mapping
+
+from dxp_engine.arena.adjudication import Adjudicator, Ruling
+from dxp_engine.arena.event import Conditions
+from dxp_engine.arena.openings import Opening
+from dxp_engine.arena.record import UNRESOLVED, Record, Usage
+from dxp_engine.arena.schedule import Fixture
+from dxp_engine.errors import DraughtsError, MoveError
+from dxp_engine.game import Color, Outcome, Reason, get_variant
+from dxp_engine.players.player import Choice, Claim, Fault, Player, PlayerError, Terms
+from dxp_engine.protocols.dxp.session import MAX_PLIES
+
+# An answer is judged by when it came. We wait a little longer, in case we were busy just then.
+_GRACE_SECONDS = 0.25
+_MAX_DETAILS = 400
+
+
+class Referee:
+    """``game``, ``clocks`` and ``score`` (the latest, for White) may be read at any time."""
+
+    def __init__(self, conditions: Conditions, fixture: Fixture, opening: Opening) -> None:
+        variant = get_variant(conditions.variant)
+        opens = variant.first_mover
+        self.fixture = fixture
+        self.seats = {opens: fixture.first, opens.opponent: fixture.second}
+        self.entrants = {color: conditions.entrants[self.seats[color]] for color in Color}
+        self.game = opening.game(variant)
+        self.clocks = {color: self.entrants[color].pace.clock() for color in Color}
+        self.score: float | None = None
+        self._conditions = conditions
+        self._adjudicator = Adjudicator(conditions.adjudication)
+        self._late = dict.fromkeys(Color, 0)
+        self._fault_tags: dict[str, str] = {}
+        self._opening_plies = len(opening.moves)
+        # DXP's clock does not repeat, so the game cannot outlast its first period.
+        controls = (e.pace.control for e in self.entrants.values() if e.protocol == "dxp")
+        limits = [conditions.adjudication.max_moves, *(c.moves for c in controls if c)]
+        self._move_limit = min(filter(None, limits), default=0)
+
+    async def run(self, players: Mapping[Color, Player], proven: set[int]) -> Record:
+        """Play the game. ``proven`` holds the entrants that have begun one before.
+
+        Such an entrant loses if it cannot begin. Any other raises: its settings must be wrong.
+        """
+        ruling = await self._begin(players, proven) or await self._play(players)
+        if ruling.outcome:
+            self.game.end(ruling.outcome)
+        return await asyncio.to_thread(self._record, ruling)
+
+    async def _begin(self, players: Mapping[Color, Player], proven: set[int]) -> Ruling | None:
+        start = self.game.position
+        # The mover comes last, because a DXP program thinks from the moment that it accepts.
+        for color in start.turn.opponent, start.turn:
+            entrant, player = self.entrants[color], players[color]
+            try:
+                await player.begin_game(Terms(start, color, entrant.pace.control, self._move_limit))
+            except DraughtsError as error:
+                if self.seats[color] not in proven:
+                    raise start_failure(entrant.name, player, error) from None
+                return self._forfeit(color, player, error)
+            proven.add(self.seats[color])
+        return None
+
+    async def _play(self, players: Mapping[Color, Player]) -> Ruling:
+        game = self.game
+        for _ in range(2 * self._move_limit or MAX_PLIES):
+            color = game.position.turn
+            entrant, player = self.entrants[color], players[color]
+            try:
+                reply = await self._turn(color, player)
+            except DraughtsError as error:
+                return self._forfeit(color, player, error)
+            if isinstance(reply, Claim):
+                trusted = entrant.trust_claims
+                return await self._adjudicator.after_claim(game.position, reply, trusted=trusted)
+            if outcome := game.outcome():
+                return Ruling(outcome)
+            if ruling := self._adjudicator.after_move(game.position, reply):
+                return ruling
+            try:
+                await player.moved(game, entrant.pace.limit(self.clocks[color]))
+            except DraughtsError as error:
+                return self._forfeit(color, player, error)
+        return await self._adjudicator.at_move_limit(game.position)
+
+    async def _turn(self, color: Color, player: Player) -> Choice | Claim:
+        """Get a reply in time and play its move, or raise a DraughtsError."""
+        pace, clock, margin = self.entrants[color].pace, self.clocks[color], self._conditions.margin
+        limit = pace.limit(clock)
+        allowed = limit.clock if pace.control else limit.move_time
+        wait = self._conditions.move_timeout if allowed is None else allowed + margin
+        started = time.monotonic()
+        try:
+            async with asyncio.timeout(max(wait, 0) + _GRACE_SECONDS):
+                reply = await player.play(self.game, limit)
+        except TimeoutError:
+            fault = Fault.HANG if allowed is None else Fault.TIME
+            raise PlayerError(f"no move in {max(wait, 0):.3f} s", fault) from None
+        if isinstance(reply, Claim):
+            return reply
+        seconds = time.monotonic() - started if reply.seconds is None else reply.seconds
+        clock.start(started)
+        clock.press(started + seconds)
+        if allowed is not None and seconds > allowed:
+            if seconds > wait:
+                had = f"{allowed:.3f} s and a margin of {margin:g} s"
+                raise PlayerError(f"the move took {seconds:.3f} s; it had {had}", Fault.TIME)
+            self._late[color] += 1
+        if reply.score is not None:
+            self.score = reply.score if color is Color.WHITE else -reply.score
+        self.game.play(reply.move, self._comment(color, reply, seconds))
+        return reply
+
+    def _comment(self, color: Color, choice: Choice, seconds: float) -> str:
+        text = f"[%emt {_time(seconds)}]"
+        if self.entrants[color].pace.control:
+            text = f"[%clk {_time(self.clocks[color].remaining(0))}]{text}"
+        if choice.score is not None:
+            text += f"[%eval {self.score or 0:+.2f}]"
+        return text + (f"[%depth {choice.depth}]" if choice.depth else "")
+
+    def _forfeit(self, color: Color, player: Player, error: DraughtsError) -> Ruling:
+        fault = Fault.ILLEGAL_MOVE if isinstance(error, MoveError) else Fault.PROTOCOL
+        fault = error.fault if isinstance(error, PlayerError) else fault
+        self._fault_tags = {"Fault": fault.value, "LastOutput": _plain(player.last_output())}
+        outcome = Outcome(color.opponent, Reason.TIME if fault is Fault.TIME else Reason.FORFEIT)
+        return Ruling(outcome, f"{self.entrants[color].name}: {error}")
+
+    def _record(self, ruling: Ruling) -> Record:
+        game, outcome = self.game, ruling.outcome
+        tags = {
+            "Event": self._conditions.name,
+            "Date": f"{datetime.date.today():%Y.%m.%d}",
+            "Round": self.fixture.round,
+            **{str(color): self.entrants[color].name for color in Color},
+            "Result": outcome.result(game.variant) if outcome else "*",
+            "Termination": outcome.reason.value if outcome else UNRESOLVED,
+            "TerminationDetails": _plain(ruling.details)[:_MAX_DETAILS],
+            **self._fault_tags,
+            "OpeningPlies": str(self._opening_plies or ""),
+        }
+        white, black = (entrant.pace.control for entrant in self.entrants.values())
+        if white and white == black:
+            tags["TimeControl"] = white.pdn() or ""
+        for color, clock in self.clocks.items():
+            tags[f"{color}Limit"] = str(self.entrants[color].pace)
+            tags[f"{color}Usage"] = str(Usage(clock.moves_made, clock.used, self._late[color]))
+        game.tags = {name: value for name, value in tags.items() if value}
+        return Record(game.tags, game.pdn())
+
+
+def start_failure(name: str, player: Player, error: DraughtsError) -> PlayerError:
+    output = _plain(player.last_output())
+    return PlayerError(f"{name}: {error}" + (f"; its last output: {output}" if output else ""))
+
+
+def _plain(text: str) -> str:
+    """An engine's words end up on a terminal, where control codes would act."""
+    return "".join(c if c.isprintable() else "?" for c in text)
+
+
+def _time(seconds: float) -> str:
+    minutes, milliseconds = divmod(max(round(seconds * 1000), 0), 60_000)
+    return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"

@@ -1,0 +1,130 @@
+"""Elo, likelihood of superiority, the sequential test, and ratings of many players.
+
+Results come as counts of equally spaced scores from 0 to 1: three for single games (loss, draw,
+win), and five for pairs of games from one opening (the pentanomial model). Elo is logistic.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from dxp_engine.errors import ConfigError
+
+_NORMAL = NormalDist()
+_Z95 = _NORMAL.inv_cdf(0.975)
+_UNSEEN = 1e-3  # The weight of a result that has not occurred: a hypothesis may need it.
+_BISECTIONS = 40
+_MAX_ITERATIONS = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A figure that the results do not define is None."""
+
+    elo: float | None = None
+    low: float | None = None  # The 95% interval
+    high: float | None = None
+    los: float | None = None
+
+    @property
+    def margin(self) -> float | None:
+        return None if self.low is None or self.high is None else (self.high - self.low) / 2
+
+
+def expected_score(elo: float) -> float:
+    return 1 / (1 + 10 ** (-elo / 400))
+
+
+def elo_of(score: float) -> float | None:
+    return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else None
+
+
+def estimate(counts: Sequence[int]) -> Estimate:
+    """Return the Elo difference, with the normal approximation of its mean score's interval."""
+    total, scores = sum(counts), _scores(counts)
+    if not total:
+        return Estimate()
+    mean = sum(n * score for n, score in zip(counts, scores, strict=True)) / total
+    if max(counts) == total:  # One kind of result says nothing of the spread.
+        return Estimate(elo_of(mean))
+    squares = sum(n * (score - mean) ** 2 for n, score in zip(counts, scores, strict=True))
+    error = math.sqrt(squares) / total
+    low, high = elo_of(mean - _Z95 * error), elo_of(mean + _Z95 * error)
+    return Estimate(elo_of(mean), low, high, _NORMAL.cdf((mean - 0.5) / error))
+
+
+@dataclass(frozen=True, slots=True)
+class Sprt:
+    """The generalised sequential probability ratio test of ``elo1`` against ``elo0``."""
+
+    elo0: float
+    elo1: float
+    alpha: float = 0.05
+    beta: float = 0.05
+
+    def __post_init__(self) -> None:
+        if not -1000 <= self.elo0 < self.elo1 <= 1000:
+            raise ConfigError("sprt takes two Elo values from -1000 to 1000, the lower first")
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
+
+    def llr(self, counts: Sequence[int]) -> float:
+        """Return the log-likelihood ratio of the likeliest distributions with either mean."""
+        if not any(counts):
+            return 0.0
+        weights = [count or _UNSEEN for count in counts]
+        return _log_likelihood(weights, self.elo1) - _log_likelihood(weights, self.elo0)
+
+    def verdict(self, counts: Sequence[int]) -> str | None:
+        """Return the accepted hypothesis, H0 or H1, once a bound is reached."""
+        llr, (lower, upper) = self.llr(counts), self.bounds
+        return "H1" if llr >= upper else "H0" if llr <= lower else None
+
+
+def _scores(counts: Sequence[float]) -> list[float]:
+    return [step / (len(counts) - 1) for step in range(len(counts))]
+
+
+def _log_likelihood(weights: Sequence[float], elo: float) -> float:
+    """Return it for the likeliest distribution with this mean, less that of the sample's own.
+
+    That distribution is the sample's, divided by 1 + t (score - mean) for the one t that fits.
+    """
+    mean = expected_score(elo)
+    terms = [
+        (weight, score - mean) for weight, score in zip(weights, _scores(weights), strict=True)
+    ]
+    low, high = -1 / (1 - mean), 1 / mean
+    for _ in range(_BISECTIONS):
+        t = (low + high) / 2
+        if sum(weight * gap / (1 + t * gap) for weight, gap in terms) > 0:
+            low = t
+        else:
+            high = t
+    return -sum(weight * math.log1p(t * gap) for weight, gap in terms)
+
+
+def ratings(points: Sequence[Sequence[int]]) -> list[float | None]:
+    """Return Bradley-Terry ratings in Elo, with a mean of 0; ``points[a][b]`` is a's against b.
+
+    Each pair that has met is given one more draw, so that a perfect score has a finite rating.
+    """
+    players = range(len(points))
+    met = [{b: points[a][b] + points[b][a] + 2 for b in players} for a in players]
+    met = [{b: stake for b, stake in row.items() if stake > 2} for row in met]
+    active = [a for a in players if met[a]]
+    won = [sum(points[a]) + len(met[a]) for a in players]
+    strength = [1.0] * len(points)
+    for _ in range(_MAX_ITERATIONS):
+        change = 0.0
+        for a in active:
+            new = won[a] / sum(stake / (strength[a] + strength[b]) for b, stake in met[a].items())
+            change, strength[a] = max(change, abs(new / strength[a] - 1)), new
+        if change < 1e-7:
+            break
+    elos = [400 * math.log10(value) for value in strength]
+    mean = sum(elos[a] for a in active) / max(len(active), 1)
+    return [elos[a] - mean if met[a] else None for a in players]

@@ -1,0 +1,147 @@
+"""The flags and the TOML file of a match or tournament, made into an Event."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from dxp_engine.arena.adjudication import ADJUDICATION_OPTIONS, Adjudication
+from dxp_engine.arena.entrant import ENTRANT_OPTIONS, make_entrant
+from dxp_engine.arena.event import Conditions, line_up
+from dxp_engine.arena.openings import BUILT_IN, Openings
+from dxp_engine.arena.pace import PACE_FIELDS, PACE_OPTIONS, Pace
+from dxp_engine.cli import settings
+from dxp_engine.errors import ConfigError
+from dxp_engine.game import get_variant
+from dxp_engine.option import Option
+
+MAX_ENGINES = 256
+EVENT_OPTIONS = (
+    Option("out", Path, "the folder for games and results; the same again resumes", metavar="DIR"),
+    Option("name", str, "the name of the event", metavar="TEXT"),
+    Option("variant", str, "the rules", metavar="NAME"),
+    Option("openings", str, f"a FEN or PDN file, or {', '.join(BUILT_IN)}", metavar="SOURCE"),
+    Option("seed", int, "chooses the openings and their order", 0, 2**53),
+    Option("concurrency", int, "games at once (default: 1, or a cluster's threads)", 1, 4096),
+    Option("scheduler", str, "play on the Dask cluster at this address", metavar="ADDRESS"),
+    Option("margin", float, "how far an engine may overstep its time", 0, 3600, metavar="SECONDS"),
+    Option(
+        "move-timeout", float, "the wait for a move by nodes or depth", 0.01, 1e6, metavar="SECONDS"
+    ),
+)
+_DEFAULTS = {
+    "variant": "international",
+    "openings": "random",
+    "seed": 1,
+    "margin": 0.1,
+    "move_timeout": 600.0,
+}
+
+EngineEntry = tuple[dict[str, Any], Path]  # Its settings, and where its relative paths start.
+
+
+def add_event_arguments(parser: argparse.ArgumentParser) -> None:
+    defaults = argparse.Namespace(**_DEFAULTS)
+    settings.add_options(parser, EVENT_OPTIONS, defaults)
+    parser.add_argument(
+        "--replay", metavar="ROUND", help="play this game again, into DIR/replays.pdn"
+    )
+    settings.add_options(parser.add_argument_group("limit (one of these)"), PACE_OPTIONS)
+    group = parser.add_argument_group("adjudication")
+    settings.add_options(group, ADJUDICATION_OPTIONS, Adjudication())
+
+
+def read_event(
+    args: argparse.Namespace, table: str, own: Sequence[Option], lists: Sequence[str]
+) -> tuple[dict[str, Any], list[EngineEntry]]:
+    """Return the settings, flags over file, and the file's engines.
+
+    ``own`` are the command's further options, and ``lists`` its keys that take a list.
+    """
+    options = (*own, *EVENT_OPTIONS, *PACE_OPTIONS, *ADJUDICATION_OPTIONS)
+    flags = {o.field: getattr(args, o.field) for o in options if hasattr(args, o.field)}
+    values, engines = _read_file(args.config, table, options, lists) if args.config else ({}, [])
+    if flags.keys() & PACE_FIELDS:
+        values = {key: value for key, value in values.items() if key not in PACE_FIELDS}
+    values = _DEFAULTS | values | _with_openings(flags, Path())
+    if not values.get("out"):
+        raise ConfigError("give a folder for the results: --out DIR")
+    return values, engines
+
+
+def engine_from_flag(words: Sequence[str]) -> EngineEntry:
+    """Read ``SPEC [KEY=VALUE ...]``. A key that is not an engine setting is a parameter."""
+    known = {option.name: option for option in ENTRANT_OPTIONS}
+    values: dict[str, Any] = {"spec": words[0], "parameters": {}, "chat": []}
+    for word in words[1:]:
+        key, equals, text = word.partition("=")
+        if not (key and equals):
+            raise ConfigError(
+                f"expected KEY=VALUE after the engine {words[0]}, not {word!r}; "
+                'a command with arguments needs quotes: --engine "hub:./scan hub"'
+            )
+        if key == "chat":
+            values["chat"].append(text)
+        elif key in known:
+            values[known[key].field] = known[key].parse(text)
+        else:
+            values["parameters"][key] = text
+    return values, Path()
+
+
+def make_conditions(
+    values: dict[str, Any], engines: Sequence[EngineEntry], name: str
+) -> Conditions:
+    if len(engines) > MAX_ENGINES:
+        raise ConfigError(f"an event has at most {MAX_ENGINES} engines, not {len(engines)}")
+    variant, pace = get_variant(values["variant"]), Pace.given(values)
+    entrants = line_up([make_entrant(entry, base, pace) for entry, base in engines], variant)
+    rules = {o.field: values[o.field] for o in ADJUDICATION_OPTIONS if o.field in values}
+    for score in "draw_score", "win_score":
+        idle = [key for key in rules if key.startswith(score.removesuffix("score"))]
+        if idle and score not in rules:
+            raise ConfigError(f"{idle[0]} has no effect without {score}".replace("_", "-"))
+    name = values.get("name") or name
+    if not name.isprintable() or len(name) > 200:
+        raise ConfigError("the name of an event is at most 200 printable characters")
+    timing = values["margin"], values["move_timeout"]
+    return Conditions(name, variant.name, entrants, Adjudication(**rules), *timing)
+
+
+def make_openings(values: dict[str, Any]) -> Openings:
+    return Openings(values["openings"], get_variant(values["variant"]), values["seed"])
+
+
+def _read_file(
+    path: Path, table: str, options: Sequence[Option], lists: Sequence[str]
+) -> tuple[dict[str, Any], list[EngineEntry]]:
+    document = settings.read_toml(path)
+    entries, engines = document.pop(table, {}), document.pop("engines", [])
+    tables = isinstance(engines, list) and all(isinstance(e, dict) for e in (entries, *engines))
+    if document or not tables:
+        found = f", not {next(iter(document))!r}" if document else ""
+        raise ConfigError(f"{path}: expected one [{table}] and an [[engines]] for each{found}")
+    listed = {key.replace("-", "_"): entries.pop(key) for key in lists if key in entries}
+    values = _with_openings(settings.parse_table(entries, options, path, table), path.parent)
+    return values | listed, [(_engine_from_table(entry, path), path.parent) for entry in engines]
+
+
+def _engine_from_table(entry: dict[str, Any], path: Path) -> dict[str, Any]:
+    parameters, chat = entry.pop("parameters", {}), entry.pop("chat", [])
+    if not isinstance(parameters, dict):
+        raise ConfigError(f"{path}: parameters must be a table, such as {{ threads = 2 }}")
+    if not (isinstance(chat, list) and all(isinstance(line, str) for line in chat)):
+        raise ConfigError(f'{path}: chat must be a list of texts, such as ["console time 20"]')
+    try:
+        values = settings.parse_table(entry, ENTRANT_OPTIONS, path, "[engines]")
+    except ConfigError as error:
+        hint = ", chat and parameters" if "unknown key" in str(error) else ""
+        raise ConfigError(f"{error}{hint}") from None
+    return values | {"parameters": parameters, "chat": chat}
+
+
+def _with_openings(values: dict[str, Any], base: Path) -> dict[str, Any]:
+    source = values.get("openings", BUILT_IN[0])
+    if source in BUILT_IN:
+        return values
+    return values | {"openings": base / (Option("openings", Path, "").parse(source) or "")}

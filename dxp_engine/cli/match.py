@@ -1,0 +1,73 @@
+"""``dxp-engine match``: two engines play each other."""
+
+import argparse
+from pathlib import Path
+
+from dxp_engine.arena.entrant import SPECS
+from dxp_engine.arena.event import Event
+from dxp_engine.arena.report import match_summary
+from dxp_engine.arena.schedule import Schedule
+from dxp_engine.arena.statistics import Sprt
+from dxp_engine.cli import event_settings, settings
+from dxp_engine.cli.event_run import run_event
+from dxp_engine.errors import ConfigError
+from dxp_engine.option import Option
+
+EXAMPLE = """
+dxp-engine match --engine self --engine self skill=10 --move-time 0.02 --games 10 --out runs/first
+dxp-engine match --engine self --engine "hub:scan/scan hub" book=false --tc 10+0.1 \\
+    --sprt 0 20 --concurrency 2 --out runs/scan
+"""
+
+OPTIONS = (
+    Option(
+        "games", int, "how many to play (default: each listed opening twice, else 100)", 1, 10**9
+    ),
+)
+_USUAL_GAMES = 100
+_ELO = Option("sprt", float, "Elo")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--engine",
+        action="append",
+        nargs="+",
+        metavar=("SPEC", "KEY=VALUE"),
+        help=f"{SPECS}; then its name, folder, own limit or parameters. Give this twice",
+    )
+    parser.add_argument(
+        "--config", type=Path, metavar="FILE", help="TOML file of settings; flags override it"
+    )
+    settings.add_options(parser, OPTIONS)
+    parser.add_argument(
+        "--sprt",
+        nargs=2,
+        metavar=("ELO0", "ELO1"),
+        help="play until one of these differences is accepted, or --games is reached",
+    )
+    event_settings.add_event_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    values, engines = event_settings.read_event(args, "match", OPTIONS, ["sprt"])
+    # Engines from flags come first, and take the place of the file's first ones if need be.
+    flagged = [event_settings.engine_from_flag(words) for words in args.engine or ()]
+    engines = flagged + engines[len(flagged) if len(engines) == 2 else 0 :]
+    if len(engines) != 2:
+        raise ConfigError(f"a match needs two engines, not {len(engines)}: give --engine twice")
+    sprt = _sprt(args.sprt or values.get("sprt"))
+    conditions = event_settings.make_conditions(values, engines, "Match")
+    openings = event_settings.make_openings(values)
+    usual = 2 * openings.count if openings.count else _USUAL_GAMES
+    schedule = Schedule.match(values.get("games", None if sprt else usual))
+    event = Event(conditions, schedule, openings, values["seed"], sprt)
+    return run_event(event, values, args.replay, match_summary)
+
+
+def _sprt(bounds: object) -> Sprt | None:
+    if bounds is None:
+        return None
+    if not isinstance(bounds, list) or len(bounds) != 2:
+        raise ConfigError("sprt takes two Elo values, such as [0, 5]")
+    return Sprt(*map(_ELO.parse, bounds))

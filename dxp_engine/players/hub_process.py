@@ -1,0 +1,200 @@
+"""A Hub engine in a child process, as a Player. After a failure it starts afresh."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from dxp_engine.engine import Limit
+from dxp_engine.errors import DraughtsError, MoveError
+from dxp_engine.game import Game, Move, Position
+from dxp_engine.players.command import Command
+from dxp_engine.players.player import Choice, Fault, Player, PlayerError, Terms
+from dxp_engine.players.process import Process
+from dxp_engine.protocols.hub.client import Version2
+from dxp_engine.protocols.hub.codec import command_of
+from dxp_engine.protocols.hub.level import Level
+from dxp_engine.protocols.hub.notation import parse_move
+
+GREETING_SECONDS = 10.0
+STOP_SECONDS = 1.0  # For the answer to ``stop``, and for the exit after ``quit``.
+_KEPT_LINES = 500
+
+_log = logging.getLogger(__name__)
+
+
+class HubProcess(Player):
+    def __init__(
+        self,
+        command: Command,
+        client: Version2,
+        parameters: Mapping[str, str] | None = None,
+        *,
+        ponder: bool = False,
+        start_timeout: float = 60.0,
+    ) -> None:
+        self._command = command
+        self._client = client
+        self._parameters = parameters or {}
+        self._ponder = ponder
+        self._start_timeout = start_timeout
+        self._process: Process | None = None
+        self._output = ""  # Of the last process that was closed.
+        self._searching = False
+        self._expected: str | None = None
+        self._pondered: Position | None = None
+
+    def last_output(self) -> str:
+        return self._process.last_output() if self._process else self._output
+
+    async def start(self) -> None:
+        if self._process:
+            return
+        self._process = process = await Process.launch(self._command)
+        try:
+            await self._greet(process)
+        except BaseException as error:
+            await self._drop()
+            if not isinstance(error, DraughtsError):
+                raise
+            fault = error.fault if isinstance(error, PlayerError) else Fault.PROTOCOL
+            raise PlayerError(f"{self._command} did not start: {error}", fault) from None
+
+    async def begin_game(self, terms: Terms) -> None:
+        if self._process:
+            try:
+                return await self._new_game()
+            except PlayerError as error:
+                _log.warning("%s: %s between games; starting it again", self._command, error)
+        await self.start()
+        return await self._new_game()
+
+    async def play(self, game: Game, limit: Limit) -> Choice:
+        pondered, self._pondered = self._pondered, None
+        try:
+            if self._process and pondered == game.position:
+                lines = ["ponder-hit"]
+            else:
+                await self._stop()
+                await self.start()
+                lines = [*self._question(game.positions, game.moves, limit), self._client.think]
+            assert self._process
+            self._searching = True
+            self._process.send(*lines)
+            return await self._answer(self._process, game.position, time.monotonic())
+        except DraughtsError:
+            await self._drop()
+            raise
+
+    async def moved(self, game: Game, limit: Limit) -> None:
+        if not (self._ponder and self._expected and self._process):
+            return
+        with suppress(MoveError):  # A bad guess costs the engine only its pondering.
+            reply = parse_move(self._expected, game.position, self._client.numbering)
+            position = game.position.play(reply)
+            if position.legal_moves():
+                lines = self._question((*game.positions, position), (*game.moves, reply), limit)
+                self._process.send(*lines, self._client.ponder)
+                self._searching, self._pondered = True, position
+
+    async def end_game(self, game: Game) -> None:
+        self._pondered = None
+        await self._stop()
+
+    async def close(self) -> None:
+        if self._process:
+            with suppress(PlayerError):
+                self._process.send(*["stop"] * self._searching, "quit")
+        await self._drop(STOP_SECONDS)
+
+    async def _greet(self, process: Process) -> None:
+        process.send("hub")
+        try:
+            greeting = await self._expect("wait", min(GREETING_SECONDS, self._start_timeout))
+        except PlayerError as error:
+            if self._command.words[-1] == "hub":
+                raise
+            hint = "many engines need the argument 'hub' to speak Hub"
+            raise PlayerError(f"{error}; {hint}", error.fault) from None
+        declared = self._client.declared(greeting)
+        if declared is not None and (unknown := self._parameters.keys() - declared.keys()):
+            _log.warning("%s has no parameter %s", self._command, ", ".join(sorted(unknown)))
+        process.send(*self._client.setup(greeting, self._parameters))
+        await self._expect("ready", self._start_timeout)
+
+    async def _new_game(self) -> None:
+        """Wait until the table is cleared, so that this is not done on the clock."""
+        assert self._process
+        try:
+            self._process.send(self._client.new_game, "ping")
+            await self._expect("pong", self._start_timeout)
+        except PlayerError:
+            await self._drop()
+            raise
+
+    def _question(
+        self, positions: Sequence[Position], moves: Sequence[Move], limit: Limit
+    ) -> list[str]:
+        return self._client.position(positions, moves) + self._client.level(_level(limit))
+
+    async def _answer(self, process: Process, position: Position, asked: float) -> Choice:
+        client = self._client
+        infos: deque[str] = deque(maxlen=8)  # Reading them all would be work on every move.
+        while True:
+            line, arrived = await process.receive()
+            if (command := command_of(line)) == client.done:
+                break
+            if command == "info":
+                infos.append(line)
+        self._searching = False
+        text, self._expected = client.answer(line)
+        try:
+            move = parse_move(text, position, client.numbering)
+        except MoveError as error:
+            raise PlayerError(str(error), Fault.ILLEGAL_MOVE) from None
+        report = next(filter(None, map(client.report, reversed(infos))), None)
+        score, depth = (report.score, report.depth) if report else (None, None)
+        return Choice(move, score, depth, seconds=max(arrived - asked, 0.0))
+
+    async def _expect(self, command: str, seconds: float) -> list[str]:
+        """Wait for a line, and return those before it."""
+        assert self._process
+        lines: deque[str] = deque(maxlen=_KEPT_LINES)
+        try:
+            async with asyncio.timeout(seconds):
+                while command_of(line := (await self._process.receive())[0]) != command:
+                    lines.append(line)
+        except TimeoutError:
+            raise PlayerError(f"it did not say '{command}' in {seconds:g} s", Fault.HANG) from None
+        return list(lines)
+
+    async def _stop(self) -> None:
+        """End a search whose move is not wanted, or else the process."""
+        if self._process and self._searching:
+            try:
+                self._process.send("stop")
+                await self._expect(self._client.done, STOP_SECONDS)
+            except PlayerError:
+                await self._drop()
+            self._searching = False
+
+    async def _drop(self, patience: float = 0.0) -> None:
+        process, self._process = self._process, None
+        self._searching, self._pondered = False, None
+        if process:
+            await process.close(patience)
+            self._output = process.last_output()
+
+
+def _level(limit: Limit) -> Level:
+    if limit.clock is None:
+        return Level(limit.depth, limit.nodes, limit.move_time)
+    # Hub adds the increment before the move, and our clock has done so already.
+    available = max(limit.clock, 0.001)
+    increment = min(limit.increment, available)
+    clock = available - increment
+    return Level(
+        limit.depth, limit.nodes, limit.move_time, limit.moves_to_go, clock, increment or None
+    )

@@ -1,0 +1,134 @@
+"""The GUI's end of Hub, in version 2 and in Scan 2.0's version 1: what to send, what lines mean."""
+
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from dxp_engine.errors import ProtocolError
+from dxp_engine.game import Move, Position
+from dxp_engine.protocols.hub.codec import Message, format_line, parse_line
+from dxp_engine.protocols.hub.level import Level
+from dxp_engine.protocols.hub.notation import format_move, format_position, variant_name
+from dxp_engine.protocols.numbering import Numbering
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What an ``info`` line says. The score is in men, for the side to move."""
+
+    score: float
+    depth: int | None
+
+
+class Version2:
+    """Speaks to one engine process."""
+
+    new_game = "new-game"
+    done = "done"
+    think = "go think"
+    ponder = "go ponder"
+
+    def __init__(self, numbering: Numbering) -> None:
+        self.numbering = numbering
+        self._start: Position | None = None
+        self._head = ""
+        self._moves: Sequence[Move] = ()
+        self._texts: list[str] = []
+
+    def declared(self, greeting: Sequence[str]) -> dict[str, str] | None:
+        """Return each parameter of the engine with its enum values, or None if it cannot say."""
+        found = {}
+        for line in greeting:
+            with suppress(ProtocolError):
+                if (message := parse_line(line)).command == "param":
+                    found[message.require("name")] = message.fields.get("values") or ""
+        return found
+
+    def setup(self, greeting: Sequence[str], parameters: Mapping[str, str]) -> list[str]:
+        """Return the lines from ``wait`` to ``ready``, or raise if the variant is not played."""
+        variant = self.numbering.variant
+        name, values = variant_name(variant), (self.declared(greeting) or {}).get("variant")
+        if "variant" not in parameters:
+            if values is not None and (not values or name in values.split()):
+                parameters = {"variant": name, **parameters}
+            elif name != "normal":
+                raise ProtocolError(
+                    f"it does not offer the variant {name}; if it plays {variant} all the same, "
+                    "give it a parameter named variant"
+                )
+        return [*(self._set(*parameter) for parameter in parameters.items()), "init"]
+
+    def position(self, positions: Sequence[Position], moves: Sequence[Move]) -> list[str]:
+        """Send the whole game: frisian's count of king moves outlasts a move by a man."""
+        if positions[0] is not self._start or moves[: len(self._moves)] != self._moves:
+            self._start, self._texts = positions[0], []
+            self._head = f"pos pos={format_position(positions[0], self.numbering)}"
+        self._texts += (format_move(move, self.numbering) for move in moves[len(self._texts) :])
+        self._moves = moves
+        return [f'{self._head} moves="{" ".join(self._texts)}"' if moves else self._head]
+
+    def level(self, level: Level) -> list[str]:
+        return [format_line(level.message())]
+
+    def report(self, line: str) -> Report | None:
+        with suppress(ProtocolError):
+            fields = parse_line(line).fields
+            return _report(fields.get("score"), 1, fields.get("depth"))
+        return None
+
+    def answer(self, line: str) -> tuple[str, str | None]:
+        """Return the move in the last line of a search, and the reply that it expects."""
+        fields = parse_line(line).fields
+        return fields.get("move") or "", fields.get("ponder")
+
+    def _set(self, name: str, value: str) -> str:
+        return format_line(Message("set-param", {"name": name, "value": value}))
+
+
+class Version1(Version2):
+    """Arguments go by position, and times are milliseconds."""
+
+    new_game = "new"
+    done = "move"
+    think = "go"
+    ponder = "ponder"
+
+    def declared(self, greeting: Sequence[str]) -> None:
+        return None
+
+    def position(self, positions: Sequence[Position], moves: Sequence[Move]) -> list[str]:
+        """Send only the moves that a repetition can involve, since each takes a line."""
+        first = max(len(moves) - positions[-1]._board.reversible_plies, 0)
+        text = format_position(positions[first], self.numbering)
+        played = (f"move {format_move(move, self.numbering)}" for move in moves[first:])
+        return [f"pos {text[0].lower()}{text[1:]}", *played]
+
+    def level(self, level: Level) -> list[str]:
+        lines = [f"depth {level.depth}"] if level.depth else []
+        if level.move_time is not None:
+            lines.append(f"time {max(round(level.move_time * 1000), 1)}")
+        if level.time is not None:
+            clock, increment = round(level.time * 1000), int((level.inc or 0) * 1000)
+            lines.append(f"level {level.moves or 0} {clock} {increment}")
+        return lines
+
+    def report(self, line: str) -> Report | None:
+        words = line.split()
+        return _report(words[3], 100, words[1]) if len(words) > 3 else None
+
+    def answer(self, line: str) -> tuple[str, str | None]:
+        _, move, reply, *_ = [*line.split(), "", ""]
+        return move, reply or None
+
+    def _set(self, name: str, value: str) -> str:
+        return " ".join(f"set {name} {value}".split())
+
+
+def _report(score: str | None, per_man: int, depth: str | None) -> Report | None:
+    try:
+        men = float((score or "").replace(",", ".")) / per_man
+    except ValueError:
+        return None
+    known = depth and depth.isascii() and depth.isdigit() and len(depth) < 5
+    return Report(men, int(depth) if depth and known else None) if math.isfinite(men) else None
