@@ -3,6 +3,7 @@
 import datetime
 import functools
 import json
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,4 +84,6 @@ def _puzzle(variant: Variant, fen: str, solution: list[str], score: float, **_: 
         position = position.play(moves[-1])
     if len(moves) % 2 == 0:
         raise DataFileError(f"the solution of {fen} does not end with the solver's move")
+    if not math.isfinite(float(score)):
+        raise DataFileError(f"the score of {fen} is not a number")
     return Puzzle(start, tuple(moves), float(score))

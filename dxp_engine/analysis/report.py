@@ -14,7 +14,7 @@ from dxp_engine.game.pdn import GameTree, Node
 
 _STYLE = Path(__file__).parent.parent / "data" / "report.css"
 _TURNING_POINTS = 6
-_WIDTH, _HEIGHT, _AXIS = 900, 220, 22
+_WIDTH, _HEIGHT, _AXIS = 900, 220, 26
 
 
 class _Step(NamedTuple):
@@ -130,13 +130,13 @@ def _graph(steps: list[_Step], pictured: set[str]) -> Iterator[str]:
         f'<rect class="black" width="{_WIDTH}" height="{_HEIGHT}"/>'
         f'<polygon class="white" points="0,{_HEIGHT} {curve} {_WIDTH},{_HEIGHT}"/>'
         f'<path class="level" d="M0 {_HEIGHT / 2}H{_WIDTH}"/>'
-        '<text class="upper" x="8" y="18">White wins</text>'
+        '<text class="upper" x="8" y="22">White wins</text>'
         f'<text x="8" y="{_HEIGHT - 8}">Black wins</text>'
     )
     every = 5 * (len(steps) // 160 + 1) if len(steps) > 20 else 1
     for step, (x, height) in zip(steps, points[1:], strict=True):
         if step.opens and step.number % every == 0:
-            yield f'<text class="tick" x="{x:.1f}" y="{_HEIGHT + 16}">{step.number}</text>'
+            yield f'<text class="tick" x="{x:.1f}" y="{_HEIGHT + 20}">{step.number}</text>'
         dot = f'<circle class="{step.style}" cx="{x:.1f}" cy="{height:.1f}" r="5"/>'
         yield (
             f'<a href="#{step.anchor}{"-diagram" if step.anchor in pictured else ""}">'
@@ -148,7 +148,10 @@ def _graph(steps: list[_Step], pictured: set[str]) -> Iterator[str]:
 
 
 def _counts(game: GameTree, steps: list[_Step]) -> Iterator[str]:
-    heads = "".join(f'<th class="{m.name.lower()}">{m.label} {m.symbol}</th>' for m in Mark)
+    heads = "".join(
+        f'<th class="{mark.name.lower()}"><span>{mark.label}</span> {mark.symbol}</th>'
+        for mark in Mark
+    )
     yield f"<table><tr><th></th>{heads}</tr>"
     for color in Color:
         counts = Counter(s.verdict.mark for s in steps if s.verdict.position.turn is color)

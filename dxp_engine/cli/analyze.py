@@ -89,8 +89,8 @@ def _analyze_games(args: argparse.Namespace, limit: Limit) -> int:
             try:
                 for review in review_games(games, pool, limit, progress.update):
                     reviews.append(review)
-                    if not args.out:
-                        progress.say(f"game {len(reviews)} of {len(games)}")
+                    if not args.out and sys.stdout.isatty():
+                        progress.close()  # The game takes the bar's line; it comes back below.
                     yield review.game
                     sys.stdout.flush()
             except KeyboardInterrupt:

@@ -149,6 +149,7 @@ def _converse(session: Session, events: "queue.Queue[str | None]") -> None:
     def read() -> None:
         for line in _typed_lines():
             events.put(line)
+        print()  # The end of input leaves the cursor after the prompt.
         events.put("quit")
 
     threading.Thread(target=read, name="keyboard", daemon=True).start()

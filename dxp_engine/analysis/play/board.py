@@ -5,6 +5,11 @@ from dxp_engine.game import Color, Move, Piece, Position
 # Indices into the terminal's 256 colours
 _LIGHT, _DARK, _MOVED, _TAKEN = 180, 94, 64, 131
 _INK = {Color.WHITE: 231, Color.BLACK: 16}
+# A man and a king. The shapes differ too, for a terminal that loses the colours.
+_FACES = {
+    Color.WHITE: (" \N{WHITE CIRCLE} ", "(W)"),
+    Color.BLACK: (" \N{BLACK CIRCLE} ", "(B)"),
+}
 
 
 def draw_board(position: Position, last: Move | None, *, flipped: bool, colored: bool) -> str:
@@ -48,5 +53,5 @@ def _colored_cell(square: int | None, piece: Piece | None, last: Move | None, *,
         ground = _TAKEN
     if piece is None:
         return f"\x1b[48;5;{ground}m   \x1b[0m"
-    face = "(K)" if piece.king else " \N{BLACK CIRCLE} "
+    face = _FACES[piece.color][piece.king]
     return f"\x1b[1;48;5;{ground};38;5;{_INK[piece.color]}m{face}\x1b[0m"

@@ -164,9 +164,12 @@ class Session:
         plies = len(game.moves) + (game.start.turn is not game.variant.first_mover)
         return f"{plies // 2 + 1}{'...' if plies % 2 else '.'}"
 
-    def _require_turn(self) -> None:
+    def _require_game(self) -> None:
         if outcome := self.table.outcome():
             raise GameOverError(f"the game is over ({outcome}); type new, undo or quit")
+
+    def _require_turn(self) -> None:
+        self._require_game()
         if self.table.engine_to_move:
             raise MoveError("the engine is thinking; type go to make it move, or undo")
 
@@ -257,6 +260,7 @@ class Session:
             self._say("The engine declines the draw.")
 
     def _resign(self) -> None:
+        self._require_game()
         self.table.game.resign(self.table.side.opponent)
         self._carry_on()
 

@@ -126,7 +126,7 @@ class ScoreSheet:
             return None
         try:
             table = Table.from_tree(self._earlier[-1])
-        except (DraughtsError, ValueError, KeyError) as error:
+        except (DraughtsError, ValueError, KeyError, OverflowError) as error:
             raise DataFileError(
                 f"cannot resume the game in {self.path}: bad tag: {error}"
             ) from None
