@@ -191,9 +191,10 @@ def test_a_search_streams_and_ends_with_info_and_done_without_gaps(session):
     assert session.finish(BEST) == [Send(INFO), Send(DONE)]
 
 
-def test_py_draughts_gets_only_the_last_info_and_a_gap_before_done():
+@pytest.mark.parametrize("level", ["move-time=0.01", "depth=3", "time=0.5", "time=0 inc=1"])
+def test_py_draughts_gets_only_the_last_info_and_a_gap_before_done(level):
     session = HubSettings().session()
-    feed(session, "hub", "init", "go think")
+    feed(session, "hub", "init", f"level {level}", "go think")
     assert session.report(BEST) == []
     info, gap, done = session.finish(BEST)
     assert (info, done) == (Send(INFO), Send(DONE))

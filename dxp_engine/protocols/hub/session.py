@@ -43,9 +43,10 @@ _DEFAULT_LEVEL = Level(move_time=1.0)
 _GAP = Pause(0.012)
 # It catches up on earlier lines when the next arrives, so only `wait` needs the full gap.
 _SHORT_GAP = Pause(0.005)
-# On a clock this short a gap, or waking the client for each depth, could lose the game.
-# py-draughts never sends a clock.
-_SHORT_CLOCK_SECONDS = 2.0
+# Below this the engine moves in a millisecond, so gaps would be most of the time that it uses.
+_NO_GAP_SECONDS = 0.3
+# Below this, waking the client for each depth could lose the game on a busy machine.
+_NO_REPORTS_SECONDS = 2.0
 
 
 class State(Enum):
@@ -126,7 +127,8 @@ class HubSession:
         """Whether the client is to see the running search, or only its end."""
         if self._search is None or not self._configured:
             return False
-        return self._search.mode is not Mode.THINK or not _is_short(self._search.level)
+        hurried = _clock_under(_NO_REPORTS_SECONDS, self._search.level)
+        return self._search.mode is not Mode.THINK or not hurried
 
     def report(self, finding: replies.Finding) -> list[Action]:
         """Take a line that the running search has found."""
@@ -135,7 +137,9 @@ class HubSession:
     def finish(self, best: replies.Finding) -> list[Action]:
         """Take the result of the search."""
         assert self._search is not None
-        gap = [] if self._configured or _is_short(self._search.level) else [_GAP]
+        gap = (
+            [] if self._configured or _clock_under(_NO_GAP_SECONDS, self._search.level) else [_GAP]
+        )
         done = replies.done(best, self._search.position, self.numbering)
         return [self._info(best), *gap, done, *self._resume()]
 
@@ -231,5 +235,5 @@ class HubSession:
         return []
 
 
-def _is_short(level: Level) -> bool:
-    return level.available is not None and level.available < _SHORT_CLOCK_SECONDS
+def _clock_under(seconds: float, level: Level) -> bool:
+    return level.available is not None and level.available < seconds
