@@ -6,10 +6,10 @@ import functools
 import logging
 import signal
 from contextlib import suppress
-from pathlib import Path
 
 from dxp_engine.cli import settings as cli_settings
 from dxp_engine.engine import Engine
+from dxp_engine.game.pdn.files import prepare_to_append
 from dxp_engine.players.builtin import EnginePlayer
 from dxp_engine.players.trace import Trace
 from dxp_engine.server.dxp import DxpServer
@@ -99,10 +99,5 @@ def _read_settings(args: argparse.Namespace) -> DxpSettings:
     elif settings.minutes % 1:
         _log.warning("fractions of a minute are outside DXP; some peers round them down to 0")
     if given.get("pdn"):
-        _check_writable(given["pdn"])
+        prepare_to_append(given["pdn"])
     return settings
-
-
-def _check_writable(path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.open("ab").close()

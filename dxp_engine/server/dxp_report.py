@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from dxp_engine.errors import PdnError
 from dxp_engine.game import Color
 from dxp_engine.game.pdn import append_game
 from dxp_engine.players.player import Choice
@@ -87,7 +88,7 @@ class Reporter:
         try:
             async with self._saving:
                 await asyncio.to_thread(_append, self._pdn, timed)
-        except OSError as error:
+        except (OSError, PdnError) as error:
             _log.error("cannot save to %s: %s. The game:\n%s", self._pdn, error, timed.game.pdn())
 
 

@@ -112,3 +112,10 @@ def test_the_demo_shows_and_saves_a_whole_game(capsys):
     assert '[Result "*"]' not in saved
     assert saved in output
     assert "dxp-engine hub" in output
+
+
+def test_a_pdn_file_that_cannot_be_added_to_is_refused_before_any_game(capsys):
+    Path("old.pdn").write_text("32-28 *", encoding="utf-16")
+    with socket.create_server(("127.0.0.1", 0)) as taken:  # Without the check, this is the error.
+        assert main(["dxp", "--listen", str(taken.getsockname()[1]), "--pdn", "old.pdn"]) == 1
+    assert "UTF-16" in capsys.readouterr().err

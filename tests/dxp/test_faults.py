@@ -12,7 +12,7 @@ from dxp_engine.players.dxp_link import MAX_UNANSWERED_BYTES, Link
 from dxp_engine.players.trace import Trace
 from dxp_engine.protocols.dxp.messages import Chat
 from dxp_engine.protocols.dxp.session import Timeouts
-from tests.dxp.mocks import ACCEPTED, PATIENCE, FirstMove, request, small_engine, until
+from tests.dxp.mocks import ACCEPT, ACCEPTED, PATIENCE, FirstMove, request, small_engine, until
 
 
 async def two_plies_in(rig, address, **terms):
@@ -161,3 +161,22 @@ async def test_a_peers_name_stays_text_in_the_pdn(rig):
     assert [line for line in rig.saved.splitlines() if line.startswith("[Result")] == [
         '[Result "*"]'
     ]
+
+
+async def test_a_game_that_cannot_be_added_to_the_file_is_logged_and_play_goes_on(rig, caplog):
+    rig.pdn.write_text("32-28 *", encoding="utf-16")
+    async with rig.listening() as address:
+        peer = await two_plies_in(rig, address)
+        assert await peer.ask("E10") == "E00"
+        assert await peer.ask(request()) == ACCEPTED
+    assert "UTF-16" in caplog.text
+    assert "1. 32-28 16-21" in caplog.text
+
+
+async def test_a_match_that_the_peer_cuts_short_is_reported(rig, caplog):
+    async with rig.listening_peer(initiate=True, games=3) as (peer, task):
+        await peer.read()
+        await peer.ask(ACCEPT)
+        assert await peer.ask("E11") == "E01"
+        await asyncio.wait_for(task, PATIENCE)
+    assert "the peer stops after game 1 of 3" in caplog.text

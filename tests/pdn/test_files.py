@@ -147,3 +147,10 @@ def test_bad_arguments(pdn, command, cause):
     status, _, err = pdn(GAME, command)
     assert status == 1
     assert cause in err
+
+
+def test_games_can_be_written_to_a_text_file():
+    games, text, binary = parse_pdn(GAME * 2), io.StringIO(), io.BytesIO()
+    write_pdn(text, games)
+    write_pdn(binary, games)
+    assert text.getvalue() == binary.getvalue().decode()

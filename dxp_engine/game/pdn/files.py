@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import IO, Any, Protocol
 
 from dxp_engine.errors import PdnError
 
@@ -23,9 +23,7 @@ def append_game(path: str | os.PathLike[str], game: Writable) -> None:
     regular = path.is_file() or not path.exists()  # Not a pipe or a terminal.
     with path.open("a+b" if regular else "ab") as file:
         if regular and file.seek(0, os.SEEK_END):
-            file.seek(0)
-            if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-                raise PdnError(f"cannot add to {path}: it is UTF-16; run pdn convert on it first")
+            _refuse_utf16(file, path)
             data = b"\n" + data
         file.write(data)
         file.flush()
@@ -33,11 +31,28 @@ def append_game(path: str | os.PathLike[str], game: Writable) -> None:
             os.fsync(file.fileno())
 
 
-def write_pdn(target: str | os.PathLike[str] | BinaryIO, games: Iterable[Writable]) -> None:
+def prepare_to_append(path: Path) -> None:
+    """Make the file and its folder, so that what would stop ``append_game`` shows before play."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.is_file():
+        with path.open("a+b") as file:
+            _refuse_utf16(file, path)
+    else:
+        path.open("ab").close()
+
+
+def _refuse_utf16(file: IO[bytes], path: Path) -> None:
+    file.seek(0)
+    if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        raise PdnError(f"cannot add to {path}: it is UTF-16; run pdn convert on it first")
+
+
+def write_pdn(target: str | os.PathLike[str] | IO[Any], games: Iterable[Writable]) -> None:
     """Write games as they come. A file named by path is replaced only once all are on disk."""
     if not isinstance(target, str | os.PathLike):
         for index, game in enumerate(games):
-            target.write(b"\n" * bool(index) + game.pdn().encode(errors="replace"))
+            text = "\n" * bool(index) + game.pdn()
+            target.write(text if hasattr(target, "encoding") else text.encode(errors="replace"))
         return
     path = Path(target)
     if path.exists() and not path.is_file():

@@ -256,13 +256,19 @@ class Session:
         if self.state is State.AWAITING_END:
             self._stopping |= message.stop
             self._rest(now)
+            return self._early_stop()
         if not self.playing:
             return []  # An answer is not answered, nor is the E00 with which `mm` opens.
         timed, self._timed = self.timed, None
         timed.settle_claim(message.verdict)
         self._stopping = message.stop or self._all_played
         self._rest(now)
-        return [Ended(timed), Send(GameEnd(Verdict.NONE, self._stopping))]
+        return [Ended(timed), Send(GameEnd(Verdict.NONE, self._stopping)), *self._early_stop()]
+
+    def _early_stop(self) -> list[Event]:
+        if self.initiator and self._stopping and self._games and not self._all_played:
+            return [Notice(f"the peer stops after game {self.games_begun} of {self._games}")]
+        return []
 
     def _answer_back(self, request: BackRequest, now: float) -> list[Event]:
         free = self.state in (State.OUR_TURN, State.THEIR_TURN)
