@@ -171,3 +171,9 @@ def test_fuzzed_traffic_raises_only_our_own_errors(seed):
             refused += 1
     assert decoded > 1000
     assert refused > 1000
+
+
+def test_a_line_end_ends_chat_only_for_a_peer_that_never_sends_a_nul():
+    end = GameEnd(Verdict.NONE, stop=False)
+    assert list(Decoder().feed(b"E00\r\nChi\r\nE00\r\n")) == [end, Chat("hi"), end]
+    assert list(Decoder().feed(b"E00\r\n\0Chi\nthere\0")) == [end, Chat("hi there")]

@@ -106,6 +106,8 @@ class Decoder:
         self._warn = warn
         self._warned: set[str] = set()
         self._buffer = ""
+        self._sends_nuls = False
+        self._sends_line_ends = False
 
     @property
     def partial(self) -> str:
@@ -114,6 +116,7 @@ class Decoder:
 
     def feed(self, data: bytes) -> Iterator[Message]:
         """Yield each message that ``data`` completes, up to the first fault, which is raised."""
+        self._sends_nuls |= b"\0" in data
         self._buffer += data.decode("latin-1")
         while frame := self._next_frame():
             yield decode(frame)
@@ -127,7 +130,9 @@ class Decoder:
             return None
         if text[0] not in _LAYOUTS:
             raise ProtocolError(f"not a DXP message: {_quote(text)}")
-        end = re.search("\0" if text[0] == "C" else "[\0\r\n]", text[: MAX_FRAME_BYTES + 1])
+        # Chat may run over several lines, unless line ends are all that this peer ends with.
+        multiline = text[0] == "C" and (self._sends_nuls or not self._sends_line_ends)
+        end = re.search("\0" if multiline else "[\0\r\n]", text[: MAX_FRAME_BYTES + 1])
         if end is None:
             if len(text) > MAX_FRAME_BYTES:
                 raise ProtocolError(
@@ -135,6 +140,7 @@ class Decoder:
                 )
             return None
         frame, self._buffer = text[: end.start()], text[end.end() :]
+        self._sends_line_ends |= end[0] != "\0"
         if frame[0] == "C":
             if len(frame) > MAX_MESSAGE_BYTES:
                 self._tolerate(f"chat of more than {MAX_MESSAGE_BYTES} bytes")
