@@ -85,6 +85,7 @@ def test_repairs_come_with_a_warning_which_is_an_error_when_strict(text, moves, 
         ("1. 32-28 19-23\n2. 31-27 23x32 *", 2, "capture is compulsory"),
         ("1. 32-28\n19-77 *", 1, "'77' is not a square"),
         ("1. 32-28\n19-2e3 2. 31-27 *", 1, "invalid move '19-2e3'"),
+        ("1. 32-28\nfe5 cd4 *", 1, "invalid move 'fe5'"),
         ("1. 32-28\n(32-22 17-21) 19-23 *", 2, "illegal move 32-22"),
         ("1. 32-28\n(31-27 19-23 *", 1, "variation is never closed"),
         ("1. 32-28\n{oops 19-23 *", 1, "comment is never closed"),
@@ -124,6 +125,13 @@ def test_an_unplayable_game_keeps_tags_and_text_and_has_no_tree():
         ('[Event "a"] 1-0 [Event "b"] 0-0', [0, 0]),
         ('[Event "a"] 32-28 {\n[Event "quoted"]\n} 19-23', [2]),
         ("32-28 (31-27 2-0) 19-23", [2]),
+        ("32-28 (31-27 2-0 {wins}) 19-23", [2]),
+        ("32-28 (31-27 * (33-29 1-1.)) 19-23", [2]),
+        ("32-28 (31-27 * 33-29 17-22 *", [1, 2]),
+        ("1. 32-28 19-23\n\n1. 33-29 17-22\n\n1. 34-29", [2, 2, 1]),
+        ('[Event "a"]\n1. 32-28 19-23\n\n1. 33-29', [2, 1]),
+        ("1. 32-28 {a}\n\n1. ... 19-23 (\n\n1. ... 18-23)", [2]),
+        ('1. 32-28 19-23 /FEN "W:W50:B1"/\n\n1. 50-45', [3]),
         ("", []),
     ],
 )
@@ -240,3 +248,16 @@ def test_frysk_starts_from_its_own_position():
 def test_unknown_default_variant():
     with pytest.raises(UnknownVariantError):
         parse_pdn("", variant="go")
+
+
+def test_cyrillic_letters_that_look_like_latin_ones_are_read_in_moves():
+    a, c, e, x = "\u0430\u0441\u0435\u0445"
+    game = read(f"1. {c}3-d4 f6-{e}5 2. d4:f6 g7{x}{e}5 3. {a.upper()}3-b4 {{{c}}}", None)
+    assert (line(game), game.errors) == ("c3-d4 f6-e5 d4:f6 g7:e5 a3-b4", [])
+    assert game.end().comments == (c,)
+
+
+def test_a_variant_tag_that_names_another_game_is_not_overruled_by_a_guess():
+    game = read('[Variant "Spanish"] 1. 22-18 *', None)
+    assert "unsupported variant: Spanish" in said(game.errors)
+    assert "GameType" not in game.pdn()

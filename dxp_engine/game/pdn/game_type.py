@@ -30,6 +30,9 @@ def stated_variant(record: Record, default: str | None) -> str | None:
     named = _known(record.tags.get("Variant", ""))
     game_type = record.tags.get("GameType", "").strip()
     if game_type in ("", "?"):
+        foreign = record.tags.get("Variant", "").strip()
+        if not default and foreign.lower() in map(str.lower, _OTHER_GAMES.values()):
+            raise UnknownVariantError(f"unsupported variant: {foreign}")
         return named or default
     code = game_type.split(",")[0].strip()
     coded = _CODES.get(code) or _known(code)

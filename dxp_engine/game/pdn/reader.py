@@ -111,7 +111,7 @@ def _tree(record: Record, replay: Replay | str) -> tuple[GameTree, list[Token]]:
         notes += replay.notes
     if isinstance(replay, str) or replay.root is None:
         words = (comment_text(t[1:-1]) if kind == "comment" else t for kind, t, _ in record.body)
-        return GameTree._unplayable(record.tags, wrap(words), record.plies()), notes
+        return GameTree._unplayable(record.tags, wrap(words), record.plies), notes
     tree = GameTree(replay.root.position, record.tags)
     tree._root = replay.root
     first = next((t for t in record.body if t[0] in ("number", "move", "open")), None)

@@ -13,6 +13,8 @@ from dxp_engine.game.variant import VARIANTS
 
 _MAX_TOKENS = 1_000_000  # Of one game.
 _MAX_NOTES = 100
+# After a result, these show that a variation was left open and the next game has begun.
+_GAME_OPENERS = ("tag", "loose_tag", "number", "move")
 _KNOWN_TAGS = {name.lower(): name for name in ("FEN", "GameType", "Result", "Variant")}
 
 
@@ -28,6 +30,16 @@ class Record:
     notes: list[Token] = field(default_factory=list)  # Warnings and errors.
     number: int = 0
     last_line: int = 0
+    depth: int = 0  # Variations that are open at the end of the body.
+    plies: int = 0  # Moves outside variations.
+
+    def add(self, token: Token) -> None:
+        self.body.append(token)
+        kind = token[0]
+        if kind == "move":
+            self.plies += not self.depth
+        elif kind != "number":
+            self.depth = max(0, self.depth + (kind == "open") - (kind == "close"))
 
     def note(self, kind: str, message: str, line: int) -> None:
         if len(self.notes) < _MAX_NOTES:
@@ -35,14 +47,6 @@ class Record:
 
     def first_move(self) -> str | None:
         return next((text for kind, text, _ in self.body if kind == "move"), None)
-
-    def plies(self) -> int:
-        """Count the moves outside variations."""
-        depth = count = 0
-        for kind, _, _ in self.body:
-            depth = max(0, depth + (kind == "open") - (kind == "close"))
-            count += kind == "move" and not depth
-        return count
 
 
 class NoGamesError(Exception):
@@ -86,7 +90,7 @@ def _segments(tokens: Iterable[Token]) -> Iterator[Record]:
     for token in tokens:
         kind, text, line = token
         if result:
-            if kind == "close":
+            if kind == "close" or (record.depth and kind not in _GAME_OPENERS):
                 record.body.append(("comment", f"{{{result[1]}}}", result[2]))
             elif result[1] == "*" and _goes_on(record, token):
                 record.note("warning", "read * as the mark of a forced move, $7", result[2])
@@ -97,6 +101,9 @@ def _segments(tokens: Iterable[Token]) -> Iterator[Record]:
             result = None
         if kind == "number" and not record.tags and _is_title(record, text):
             yield record
+            record = Record()
+        elif text == "1." and _starts_again(record, line):
+            yield _finished(record, None, cut_short=True)
             record = Record()
         if kind in ("tag", "loose_tag"):
             name, value = read_tag(text)
@@ -110,7 +117,7 @@ def _segments(tokens: Iterable[Token]) -> Iterator[Record]:
         elif kind in ("warning", "error"):
             record.note(*token)
         elif len(record.body) < _MAX_TOKENS:
-            record.body.append(token)
+            record.add(token)
         elif len(record.body) == _MAX_TOKENS:
             record.body.append(("comment", "{Cut short}", line))
             record.notes.append(("error", f"the game has over {_MAX_TOKENS} tokens", line))
@@ -138,6 +145,13 @@ def _starts_game(record: Record, name: str, line: int) -> bool:
         return True
     recent = record.body[-100:]
     return len(record.tags) > 1000 or any(token[0] not in ("comment", "junk") for token in recent)
+
+
+def _starts_again(record: Record, line: int) -> bool:
+    """Tell whether a move number 1 on this line opens a new game, as it does after a blank line."""
+    if record.depth or record.plies < 2 or line <= record.last_line + 1:
+        return False
+    return all(token[0] != "setup" for token in record.body[-8:])
 
 
 def _goes_on(record: Record, following: Token) -> bool:
@@ -187,7 +201,7 @@ def _finished(record: Record, result: Token | None, *, cut_short: bool = False) 
         _, text, line = record.body[-1]
         record.note("warning", f"no move follows the move number {text}", line)
     if cut_short and not record.terminator and (record.tags or record.first_move()):
-        record.note("warning", "the game has no terminator before the next tag", record.last_line)
+        record.note("warning", "the game has no terminator before the next one", record.last_line)
     return record
 
 
@@ -199,6 +213,7 @@ def _odd_result(record: Record) -> Token | None:
     for count, (_, text, line) in enumerate(reversed(record.body[-8:]), 1):
         tail = plain(text) + tail
         if tail == wanted:
+            record.plies -= sum(token[0] == "move" for token in record.body[-count:])
             del record.body[-count:]
             record.note("warning", f"read {wanted} as the result; PDN ends a game with *", line)
             return "result", wanted, line

@@ -10,13 +10,15 @@ from dxp_engine.game.notation import matching_moves, read_squares
 from dxp_engine.game.pdn.node import Node
 from dxp_engine.game.pdn.records import Record
 from dxp_engine.game.pdn.tokens import Token, plain
-from dxp_engine.game.pdn.writer import BRACES, STRENGTHS
+from dxp_engine.game.pdn.writer import BRACES, STRENGTHS, NumberedNag
 from dxp_engine.game.piece import Color
 from dxp_engine.game.position import Position
 from dxp_engine.game.variant import VARIANTS, get_variant
 
 _NAGS = {text: nag for nag, text in STRENGTHS.items()}
-_BROKEN_MOVE = re.compile(r"[a-z]?[0-9]+[-x:]|[a-z][0-9][a-z][0-9]|\w{1,2}[-x:][a-z]?[0-9]")
+_BROKEN_MOVE = re.compile(
+    r"[a-z]?[0-9]+[-x:]|[a-z][0-9][a-z][0-9]|\w{1,2}[-x:][a-z]?[0-9]|[a-h]{2}[1-8]\b"
+)
 _MAX_BRANCHES = 256
 
 
@@ -164,7 +166,7 @@ class Replay:
     def _annotate(self, node: Node, before: list[str] | None, token: Token, own: bool) -> None:
         """Attach a token that is not a move. ``own``: the node belongs to the line in hand."""
         kind, text, line = token
-        nag = int(text[1:]) if kind == "nag" else _NAGS.get(text.strip("()"))
+        nag = NumberedNag(text[1:]) if kind == "nag" else _NAGS.get(text.strip("()"))
         if nag is not None and own and len(node.nags) < 100:
             node.nags += (nag,)
             return

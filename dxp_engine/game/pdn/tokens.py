@@ -9,7 +9,9 @@ Token = tuple[str, str, int]
 _LOOK_AHEAD = 1 << 16
 _LONGEST_COMMENT = 1 << 20
 _DASH = r"\-\u2010-\u2014\u2212"
-_SIGN = rf"(?:[ ]*[xX:\u00d7][ ]*|[{_DASH}][ ]*)"
+# Russian files are often typed with the Cyrillic letters that look like a, c, e and x.
+_FILE = r"[a-hA-H\u0430\u0441\u0435\u0410\u0421\u0415]"
+_SIGN = rf"(?:[ ]*[xX:\u00d7\u0445][ ]*|[{_DASH}][ ]*)"
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _TOKEN = re.compile(
     rf"""[^\S\n]*+(?:
@@ -17,7 +19,7 @@ _TOKEN = re.compile(
     | (?P<result>\*|(?:[012][ ]?[{_DASH}][ ]?0|0[ ]?[{_DASH}][ ]?[12]|1[ ]?[{_DASH}][ ]?1
         |1/2[ ]?[{_DASH}][ ]?1/2|\u00bd[ ]?[{_DASH}][ ]?\u00bd)(?![0-9]))
     | (?P<move>(?:[0-9]{{1,2}}+(?:[ ]+(?=[{_DASH}]))?(?:{_SIGN}[0-9]{{1,2}}+){{1,40}}+
-        |[a-hA-H][1-8](?:[ ]+(?=[{_DASH}]))?(?:{_SIGN}?[a-hA-H][1-8]){{1,40}}+)(?![\w:-]))
+        |{_FILE}[1-8](?:[ ]+(?=[{_DASH}]))?(?:{_SIGN}?{_FILE}[1-8]){{1,40}}+)(?![\w:-]))
     | (?P<newline>\n)
     | (?P<comment>\{{[^{{}}]*+\}})
     | (?P<tag>\[\s*+\w++\s*+{_STRING}\s*+\])
@@ -38,7 +40,11 @@ _BRACE = re.compile(r"[{}]")
 _TAG_LINE = re.compile(r'\n[ \t]*+\[[A-Za-z]\w*+[ \t]++"')
 _TAG = re.compile(r"\[\s*([\w-]+)\s*(.*)", re.DOTALL)
 _ESCAPE = re.compile(r'\\(["\\])')
-_PLAIN_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {" ": ""})
+_PLAIN_SIGNS = str.maketrans(
+    "\u2010\u2011\u2012\u2013\u2014\u2212\u0430\u0441\u0435\u0410\u0421\u0415\u0445",
+    "------aceACEx",
+    " ",
+)
 
 
 def scan(chunks: Iterable[str]) -> Iterator[Token]:
@@ -80,7 +86,7 @@ def scan(chunks: Iterable[str]) -> Iterator[Token]:
 
 
 def plain(text: str) -> str:
-    """Return a move or result without blanks and typographic dashes."""
+    """Return a move or result without blanks, typographic dashes and Cyrillic letters."""
     return text.translate(_PLAIN_SIGNS)
 
 

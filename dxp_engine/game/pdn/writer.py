@@ -22,6 +22,12 @@ BRACES = str.maketrans("{}", "()")
 _STARTS: dict[str, Position] = {}
 
 
+class NumberedNag(int):
+    """A glyph that a file gave as ``$1``, and that is written back so rather than as ``!``."""
+
+    __slots__ = ()
+
+
 def clean_tags(tags: Mapping[str, str], root: Node) -> dict[str, str]:
     """Return the tags in their order, with GameType, FEN and Result true to the game."""
     start = root.position
@@ -90,7 +96,8 @@ def _words(root: Node, first_move_number: int) -> Iterator[str]:
         if node.move is None:
             yield f'/FEN "{node.position.fen()}"/'
         else:
-            strength = STRENGTHS.get(nags[0], "") if nags else ""
+            symbolic = nags and not isinstance(nags[0], NumberedNag)
+            strength = STRENGTHS.get(nags[0], "") if symbolic else ""
             nags = nags[bool(strength) :]
             prefix = f"{number}. " if opens else f"{number}... " if numbered else ""
             yield f"{prefix}{node.move}{strength}"
