@@ -9,6 +9,7 @@ from dxp_engine.game.piece import Color
 from dxp_engine.game.variant import Variant
 
 _RANGE = re.compile(r"([0-9]+)\s*-\s*([0-9]+)")
+_TAG = re.compile(r'\[FEN\s+"(.*)"\]')  # Programs copy a position to the clipboard like this.
 _COUNTER = re.compile(r"[HF][0-9]+")  # lidraughts appends its half-move and move counters.
 
 
@@ -36,6 +37,8 @@ def write_fen(board: Board, variant: Variant) -> str:
 
 
 def _read(fen: str, variant: Variant) -> Board:
+    if tag := _TAG.fullmatch(fen.strip()):
+        fen = tag[1]
     turn, *fields = (field.strip() for field in fen.strip().removesuffix(".").split(":"))
     turn = turn.upper()
     if turn not in ("W", "B", "?"):

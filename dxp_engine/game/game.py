@@ -1,5 +1,6 @@
 """A game in progress: one line of play that grows and shrinks."""
 
+from copy import copy
 from typing import Self
 
 from dxp_engine._core import Move
@@ -71,6 +72,8 @@ class Game:
         """Play a legal move and return it. A declared end stops play; a draw by rule does not."""
         if self._declared is not None:
             raise GameOverError(f"the game is over: {self._declared}")
+        if not isinstance(comment, str):
+            raise ConfigError(f"expected text as the comment, not {comment!r}")
         position = self._positions[-1]
         if not isinstance(move, Move):
             move = position.parse_move(move)
@@ -93,6 +96,8 @@ class Game:
         return self._declared or self.position.outcome()
 
     def resign(self, color: Color) -> None:
+        if not isinstance(color, Color):
+            raise ConfigError(f"expected Color.WHITE or Color.BLACK, not {color!r}")
         self._concede(Outcome(color.opponent, Reason.RESIGNATION))
 
     def agree_draw(self) -> None:
@@ -100,6 +105,8 @@ class Game:
 
     def end(self, outcome: Outcome) -> None:
         """Declare the outcome, as a referee does. It overrides any other."""
+        if not isinstance(outcome, Outcome):
+            raise ConfigError(f"expected an Outcome, not {outcome!r}")
         self._declared = outcome
 
     def tree(self) -> GameTree:
@@ -123,6 +130,12 @@ class Game:
         if self._declared is not None or not self.position.legal_moves():
             raise GameOverError(f"the game is over: {self.outcome()}")
         self._declared = outcome
+
+    def __copy__(self) -> Self:
+        """Return a game that can be played on by itself."""
+        game = object.__new__(type(self))
+        vars(game).update({name: copy(value) for name, value in vars(self).items()})
+        return game
 
     def _repr_svg_(self) -> str:
         return self.position.svg(move=self._moves[-1] if self._moves else None)

@@ -151,6 +151,8 @@ class Position:
 
     def svg(self, *, size: int = 400, flipped: bool = False, move: Move | None = None) -> str:
         """Return an SVG diagram. ``flipped`` puts Black at the bottom; ``move`` is drawn on it."""
+        if move is not None and not isinstance(move, Move):
+            raise ConfigError(f"expected a Move to draw, as parse_move gives, not {move!r}")
         return svg_diagram(
             self.variant, self.pieces(), self.fen(), size=size, flipped=flipped, move=move
         )

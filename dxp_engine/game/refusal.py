@@ -30,14 +30,14 @@ def broken_rule(
         return "the move does not capture exactly those pieces"
     if rule := _wrong_landing(board, variant, captures, target):
         return rule
+    if len(squares) > 2:
+        return "there is no capture along that route"
     if legal[0].is_capture:
         return "capture is compulsory"
     if origin == board.barred_king:
         return "a king may not make a fourth quiet move in a row while its side has a man"
     if target in own or target in other:
         return f"square {variant.square_name(target)} is occupied"
-    if len(squares) > 2:
-        return "there is no capture along that route"
     return _wrong_step(board, variant, origin, target)
 
 

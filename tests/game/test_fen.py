@@ -18,6 +18,7 @@ def test_fen_after_a_move_has_three_fields_and_reads_back():
         ("international", "W:WK46-48:B1-5", "W:WK46,K47,K48:B1,2,3,4,5"),
         ("international", "B:BK5,19:WK46,28.", "B:W28,K46:BK5,19"),
         ("international", "B:W28:B", "B:W28:B"),
+        ("international", '[FEN "B:W28:B1."]\r\n', "B:W28:B1"),
         ("international", " w : W 28, k09 : B01 :H0:F1\n", "W:WK9,28:B1"),
         ("international", "W:W3:B48", "W:W3:B48"),
         ("international", "W::.", "W:W:B"),

@@ -1,3 +1,5 @@
+import copy
+
 import pytest
 
 from dxp_engine import (
@@ -94,3 +96,28 @@ def test_a_game_from_pdn_keeps_its_result_until_undone():
     assert game.outcome().winner is Color.BLACK
     game.undo()
     assert '[Result "*"]' in game.pdn()
+
+
+def test_a_copy_is_played_on_without_changing_the_original():
+    game = Game()
+    game.play("32-28", "first")
+    before = game.pdn()
+    other = copy.copy(game)
+    assert other.pdn() == before
+    other.undo()
+    other.tags["White"] = "A"
+    other.resign(Color.WHITE)
+    assert game.pdn() == before
+
+
+def test_a_wrong_argument_is_refused_at_once_and_leaves_the_game_as_it_was():
+    game = Game()
+    for call in (
+        lambda: game.resign("white"),
+        lambda: game.end("2-0"),
+        lambda: game.play("32-28", 0.25),
+        lambda: game.position.svg(move="32-28"),
+    ):
+        with pytest.raises(ConfigError, match="expected"):
+            call()
+    assert game.pdn() == Game().pdn()

@@ -108,3 +108,8 @@ def test_any_pair_of_squares_is_a_legal_move_or_a_refusal(variant):
             except MoveError as error:
                 assert position.fen() in str(error)
         position = position.play(rng.choice(moves))
+
+
+def test_a_wrong_route_is_not_told_that_capture_is_compulsory():
+    with pytest.raises(IllegalMoveError, match="no capture along that route; legal moves: 28x19"):
+        Position("W:W28:B23").play("28x19x23")
