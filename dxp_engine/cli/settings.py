@@ -27,6 +27,18 @@ def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
         "--config", type=Path, metavar="FILE", help="TOML file of settings; flags override it"
     )
     add_options(group, ENGINE_OPTIONS, EngineOptions())
+    # lidraughts-bot passes every option as --key=value, which argparse refuses for a switch.
+    for option in (option for option in ENGINE_OPTIONS if option.kind is bool):
+        for value in True, False:
+            group.add_argument(
+                f"--{option.name}={value}",
+                f"--{option.name}={value}".lower(),
+                action="store_const",
+                const=value,
+                dest=option.field,
+                default=argparse.SUPPRESS,
+                help=argparse.SUPPRESS,
+            )
 
 
 def engine_options(args: argparse.Namespace) -> EngineOptions:

@@ -105,3 +105,10 @@ def test_a_mangled_file_is_read_or_refused_but_never_crashes(path):
             assert str(path) in str(error)
             outcomes.add(ConfigError)
     assert outcomes == {EngineOptions, ConfigError}
+
+
+@pytest.mark.parametrize("value", [True, False])
+@pytest.mark.parametrize("spell", [str, lambda value: str(value).lower()])
+def test_a_switch_takes_a_value_as_lidraughts_bot_passes_it(tmp_path, value, spell):
+    (path := tmp_path / "engine.toml").write_text(f"[engine]\nbook = {str(not value).lower()}")
+    assert load(path, f"--book={spell(value)}")[0].book is value
