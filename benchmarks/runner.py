@@ -1,0 +1,94 @@
+"""What the match runner itself costs: ``python benchmarks/runner.py``.
+
+Two Hub processes answer at once from a script, so nearly all the work is the runner's: pipes,
+rules, clocks, PDN and the files. Its processor time is counted, and theirs is not.
+"""
+
+import argparse
+import asyncio
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil  # type: ignore[import-untyped, unused-ignore]
+
+from dxp_engine.arena.entrant import Entrant
+from dxp_engine.arena.event import Conditions, Event
+from dxp_engine.arena.folder import Folder
+from dxp_engine.arena.openings import Openings
+from dxp_engine.arena.pace import Pace
+from dxp_engine.arena.record import Record
+from dxp_engine.arena.runner import Runner
+from dxp_engine.arena.schedule import Schedule
+from dxp_engine.arena.venue import LocalVenue
+from dxp_engine.game import Game
+from dxp_engine.game.clock import TimeControl
+from dxp_engine.players.command import Command
+from dxp_engine.protocols.hub.notation import format_move
+from dxp_engine.protocols.numbering import Numbering
+
+_ENGINE = """
+import sys
+answers = {"hub": "wait", "init": "ready", "ping": "pong"}
+for line in sys.stdin:
+    word, *rest = line.split()
+    if word == "pos":
+        move = sys.argv[len(rest)]
+        answers["go"] = f'info depth=9 score=0.12 pv="{move}"\\ndone move={move}'
+    if word == "quit":
+        break
+    if word in answers:
+        print(answers[word], flush=True)
+"""
+
+
+def scripted_event(games: int, plies: int, folder: Path) -> Event:
+    """Return a match whose every game is the last so many plies of one random game."""
+    game, rng = Game(), random.Random(1)
+    while not game.outcome():
+        game.play(rng.choice(sorted(game.position.legal_moves(), key=str)))
+    moves = [format_move(move, Numbering(game.variant)) for move in game.moves[-plies:]]
+    (folder / "start.fen").write_text(game.positions[-len(moves) - 1].fen())
+    command = Command((sys.executable, "-c", _ENGINE, *moves), folder)
+    entrants = tuple(Entrant(name, "hub", command, Pace(TimeControl(60, 1))) for name in "ab")
+    openings = Openings(folder / "start.fen", game.variant, 1)
+    return Event(Conditions("Bench", game.variant.name, entrants), Schedule.match(games), openings)
+
+
+def measure(games: int, plies: int) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        event, process = scripted_event(games, plies, Path(name)), psutil.Process()
+
+        def on_game(record: Record) -> None:
+            assert record.fault is None, record
+            if tally.played in (games // 10, games):
+                megabytes = process.memory_info().rss / 2**20
+                print(f"  after {tally.played} games: {megabytes:.1f} MiB resident")
+
+        with Folder(Path(name, "out"), event) as folder:
+            tally, wall, cpu = folder.resume(), time.perf_counter(), time.process_time()
+            asyncio.run(Runner(folder, tally, LocalVenue(event.conditions), on_game).run())
+            wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+            started = time.perf_counter()
+            folder.resume()
+            resume = time.perf_counter() - started
+    moves = sum(usage.moves for usage in tally.usage)
+    print(
+        f"{games} games of {moves // games} plies: {1000 * cpu / moves:.2f} ms of processor time "
+        f"a move, {1000 * wall / moves:.2f} ms elapsed with the engines; resumed in {resume:.2f} s"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=10_000, help="short games, for the memory")
+    parser.add_argument("--plies", type=int, default=10, help="the length of those")
+    args = parser.parse_args()
+    measure(100, 1000)
+    measure(args.games, args.plies)
+
+
+if __name__ == "__main__":
+    main()

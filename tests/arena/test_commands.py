@@ -1,0 +1,109 @@
+"""Settings, usage errors, the examples and the progress display."""
+
+import argparse
+import io
+from pathlib import Path
+
+import pytest
+
+from dxp_engine.cli import event_settings, tournament
+from dxp_engine.cli import match as match_command
+from dxp_engine.cli.main import main
+from dxp_engine.cli.progress import Progress
+from tests.arena.events import SELF, match, results, saved
+
+CONFIG = Path(__file__).parents[2] / "config"
+
+
+def test_an_sprt_with_no_count_runs_to_a_bound_and_stays_there(tmp_path, capsys):
+    flags = "--sprt 0 300 --concurrency 2"
+    assert match(tmp_path, SELF, SELF, flags) == 0
+    assert "H0 accepted" in capsys.readouterr().out
+    totals, played = results(tmp_path), saved(tmp_path)
+    assert (totals["finished"], totals["total"], totals["sprt"]["accepted"]) == (True, None, "H0")
+    assert match(tmp_path, SELF, SELF, flags) == 0
+    assert saved(tmp_path) == played
+
+
+@pytest.mark.parametrize(
+    ("engine", "flags", "cause"),
+    [
+        (["scan"], "", "spec is self, hub:COMMAND"),
+        (["hub:./scan", "hub"], "", "needs quotes"),
+        (["hub:no-such-engine-here hub"], "", "cannot run no-such-engine-here hub"),
+        (["hub:a 'b"], "", "quote is not closed"),
+        (["hub1:scan"], "--nodes 5", "no node limit"),
+        (["self", "hash=1"], "", "self has no parameter 'hash'"),
+        (["self", "weights=missing"], "", "missing"),
+        (["self", "trust-claims=true"], "", "takes no trust-claims"),
+        (["self", "name=a\nb"], "", "printable"),
+        (["dxp:127.0.0.1:0"], "", "needs a command with {port}"),
+        (SELF, "--depth 1 --nodes 1", "only one limit"),
+        (SELF, "--sprt 5 0", "the lower first"),
+        (SELF, "--openings three-move", "has no three-move ballot"),
+        (SELF, "--openings twomove", "one of random, start, two-move"),
+    ],
+)
+def test_usage_errors(tmp_path, capsys, engine, flags, cause):
+    assert match(tmp_path, SELF, engine, flags) == 1
+    assert cause in capsys.readouterr().err
+
+
+def test_flags_override_the_file_and_an_engine_keeps_its_own_limit(tmp_path):
+    engine = '[[engines]]\nspec = "self"\nparameters = { tt-size = 16 }\n'
+    (tmp_path / "a.fen").write_text("W:W28:B23")
+    path = tmp_path / "m.toml"
+    path.write_text(f'[match]\nout = "o"\ntc = "60"\nopenings = "a.fen"\n{engine}{engine}nodes = 9')
+    assert main(["match", "--config", str(path), "--depth", "2"]) == 0
+    text = (tmp_path / "o" / "games.pdn").read_text()
+    assert (saved(tmp_path / "o"), text.count('"depth 2"'), text.count('"nodes 9"')) == (2, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[match]", "expected one [tournament]"),
+        ("tournament = 1", "expected one [tournament]"),
+        ('[engines]\nspec = "self"', "an [[engines]] for each"),
+        ("[tournament]\nrounds = 2", "unknown key 'rounds'"),
+        ("[[engines]]\nthreads = 2", "chat and parameters"),
+        ("[[engines]]\nparameters = 2", "must be a table"),
+        ("[tournament]\ntie-breaks = [[]]\n[[engines]]\n[[engines]]", "tie-breaks is a list"),
+        ('[[engines]]\nspec = "self"', "at least two"),
+        ('[[engines]]\nspec = "self"\n' * 2, "no limit is given"),
+    ],
+)
+def test_bad_files(tmp_path, capsys, text, cause):
+    (tmp_path / "t.toml").write_text(text)
+    assert main(["tournament", str(tmp_path / "t.toml"), "--out", str(tmp_path)]) == 1
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "name", ["match-scan20", "match-scan31", "match-mobydam", "match-ballot", "tournament"]
+)
+def test_the_examples_are_valid(name):
+    table = name.partition("-")[0]
+    options = (match_command if table == "match" else tournament).OPTIONS
+    args = argparse.Namespace(config=CONFIG / f"{name}.toml")
+    values, engines = event_settings.read_event(args, table, options, ["sprt", "tie-breaks"])
+    assert len(event_settings.make_conditions(values, engines, name).entrants) >= 2
+
+
+def test_progress_is_plain_lines_when_piped():
+    stream, now = io.StringIO(), [0]
+    with Progress("games", 100, done=40, stream=stream, now=lambda: now[0]) as progress:
+        for now[0] in range(1, 13):
+            progress.update(40 + now[0], "+1")
+    assert stream.getvalue() == "games 50/100  0:50 left  +1\ngames 52/100  0:48 left  +1\n"
+
+
+def test_progress_is_a_bar_on_a_terminal():
+    stream = io.StringIO()
+    stream.isatty = lambda: True
+    with Progress("fit", 1, stream=stream, now=lambda: 0) as progress:
+        progress.update(0.5)
+        progress.say("note")
+    bar = "[##########..........] fit 50%  0:00 left"
+    erase = f"\r{' ' * len(bar)}\r"
+    assert stream.getvalue() == f"\r{bar}{erase}note\n\r{bar}{erase}"

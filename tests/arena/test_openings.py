@@ -1,0 +1,72 @@
+import pytest
+
+from dxp_engine.arena.ballots import ballots
+from dxp_engine.arena.openings import Opening, Openings
+from dxp_engine.errors import ConfigError
+from dxp_engine.game import VARIANTS
+from tests.arena.events import SELF, games, match
+
+INTERNATIONAL = VARIANTS["international"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "name", "count"),
+    [
+        ("international", "two-move", 79),
+        ("english", "two-move", 43),
+        ("english", "three-move", 156),
+    ],
+)
+def test_ballots_are_legal_and_complete(variant, name, count):
+    rules = VARIANTS[variant]
+    ends = {Opening(None, line).game(rules).moves for line in ballots(name, rules)}
+    assert len(ends) == count
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_generated_openings_are_varied_and_follow_the_seed(variant):
+    def drawn(seed):
+        return [Openings("random", VARIANTS[variant], seed).get(number) for number in range(3)]
+
+    assert drawn(1) == drawn(1)
+    assert len({*drawn(1), *drawn(2)}) == 6
+    assert all(opening.game(VARIANTS[variant]).outcome() is None for opening in drawn(1))
+
+
+def test_each_opening_is_played_with_both_colours(tmp_path):
+    assert match(tmp_path, [*SELF, "name=a"], [*SELF, "name=b"], "--games 4") == 0
+    played = games(tmp_path)
+    lines = [game.moves()[: int(game.tags["OpeningPlies"])] for game in played]
+    assert lines[0] == lines[1] != lines[2] == lines[3]
+    assert [game.tags["White"] for game in played] == list("abab")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# two starts\r\n\r\nB:W28,33:B12,19  # first\r\nW:W31-50:B1-20.",
+        '[FEN "W:W32,33:B12,19"]\n1. 32-28 *\n\n[Event "start"]\n*',
+    ],
+)
+def test_files(tmp_path, text, encoding):
+    (tmp_path / "starts.txt").write_bytes(text.encode(encoding))
+    openings = Openings(tmp_path / "starts.txt", INTERNATIONAL, 1)
+    ends = {openings.get(number).game(INTERNATIONAL).position.fen() for number in range(5)}
+    assert ends == {"B:W28,33:B12,19", Opening().game(INTERNATIONAL).position.fen()}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("W:W28:B1\nW:W51:B1", "line 2: .*51"),
+        ("B:W28:B", "line 1: the game is already over"),
+        ("1. 32-28 19-24 2. 28-17 *", "illegal move"),
+        ('[GameType "21"]\n1. 9-14 *', "it is english"),
+        ("", "holds no openings"),
+    ],
+)
+def test_bad_files(tmp_path, text, cause):
+    (tmp_path / "starts").write_text(text)
+    with pytest.raises(ConfigError, match=cause):
+        Openings(tmp_path / "starts", INTERNATIONAL, 1)

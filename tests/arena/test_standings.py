@@ -1,0 +1,119 @@
+"""Schedules, totals, tie-breaks and the tables."""
+
+import csv
+import io
+import itertools
+from collections import Counter
+
+import pytest
+
+from dxp_engine.arena import cross_table
+from dxp_engine.arena.entrant import Entrant
+from dxp_engine.arena.event import Conditions, Event
+from dxp_engine.arena.openings import Openings
+from dxp_engine.arena.record import Record
+from dxp_engine.arena.report import match_summary
+from dxp_engine.arena.schedule import Schedule
+from dxp_engine.arena.standings import standings
+from dxp_engine.arena.tally import Tally
+from dxp_engine.engine import EngineOptions
+from dxp_engine.game import VARIANTS
+from tests.arena.events import SELF, games, match, standing
+
+
+def fixtures(schedule):
+    return [schedule.fixture(index) for index in range(schedule.total)]
+
+
+def tally_of(names, schedule, result, **settings):
+    entrants = tuple(Entrant(name, "self", EngineOptions()) for name in names)
+    openings = Openings("start", VARIANTS["international"], 1)
+    conditions = Conditions("<Cup>", "international", entrants)
+    tally = Tally(Event(conditions, schedule, openings, **settings))
+    for fixture in reversed(fixtures(schedule)):
+        tally.add(fixture, Record({"Result": result(fixture)}))
+    return tally
+
+
+@pytest.mark.parametrize("count", range(2, 10))
+def test_round_robins(count):
+    schedule = Schedule.round_robin(count, 1, 2)
+    double = fixtures(schedule)
+    assert sorted((f.first, f.second) for f in double) == [*itertools.permutations(range(count), 2)]
+    assert [schedule.find(fixture.round) for fixture in double] == double
+    whites = Counter(fixture.first for fixture in double[: len(double) // 2])
+    assert {whites[seat] for seat in range(count)} <= {(count - 1) // 2, count // 2}
+    for pairings in schedule.rounds:
+        assert len(set(itertools.chain(*pairings))) == count - count % 2
+
+
+def test_a_gauntlet():
+    played = fixtures(Schedule.gauntlet(4, 2, 1))
+    assert {(f.first, f.second) for f in played} == {(0, 1), (0, 2), (0, 3), (1, 0), (2, 0), (3, 0)}
+
+
+@pytest.mark.parametrize("label", ["0", "4.1", "1.5", "1", "1.1.1", "01.1", "x", "", "9" * 5000])
+def test_rounds_that_do_not_exist(label):
+    assert Schedule.round_robin(4, 2, 1).find(label) is None
+
+
+@pytest.mark.parametrize(
+    ("tie_breaks", "order"),
+    [
+        ((), "1a 1b 3c 3d 5e"),
+        (("wins",), "1a 2b 3d 4c 5e"),
+        (("direct",), "1b 2a 3c 3d 5e"),
+        (("sonneborn-berger",), "1b 2a 3c 4d 5e"),
+        (("direct", "wins"), "1b 2a 3d 4c 5e"),
+    ],
+)
+def test_tie_breaks(tie_breaks, order):
+    # a and b have 6 points; c and d have 3, and drew.
+    wins = {"ba", "ac", "ad", "ae", "bd", "de"}
+
+    def result(fixture):
+        pair = "abcde"[fixture.first] + "abcde"[fixture.second]
+        return "2-0" if pair in wins else "0-2" if pair[::-1] in wins else "1-1"
+
+    rows = standings(
+        tally_of("abcde", Schedule.round_robin(5, 1, 1), result, tie_breaks=tie_breaks)
+    )
+    assert " ".join(f"{row.rank}{row.name}" for row in rows) == order
+    assert {row.name: row.sonneborn_berger for row in rows} == {
+        "a": 16,
+        "b": 23,
+        "c": 11,
+        "d": 7,
+        "e": 9,
+    }
+
+
+def test_one_pair_shows_undefined_figures_as_not_available():
+    tally = tally_of("ab", Schedule.match(2), lambda fixture: ["1-1", "0-2"][fixture.index])
+    assert match_summary(tally)[:4] == [
+        "a - b: +1 =1 -0, 3-1 in 2 games",
+        "Pairs with 0, 1, 2, 3, 4 points: 0, 0, 0, 1, 0",
+        "Elo +190.8, 95% interval n/a to n/a (logistic, pentanomial)",
+        "Likelihood of superiority: n/a",
+    ]
+
+
+def test_names_stay_text():
+    tally = tally_of(["=1+1", '<b>,"'], Schedule.match(1), lambda fixture: "2-0")
+    rows = list(csv.reader(io.StringIO(cross_table.as_csv(tally))))
+    assert [row[:4] + row[-2:] for row in rows[1:]] == [
+        ["1", "'=1+1", "1", "2", "", "2"],
+        ["2", '<b>,"', "1", "0", "0", ""],
+    ]
+    page = cross_table.as_html(tally)
+    assert "&lt;b&gt;" in page
+    assert not any(text in page for text in ("<b>", "<Cup>", "src=", "href="))
+
+
+@pytest.mark.parametrize(("variant", "result"), [("english", "1-0"), ("italian", "0-1")])
+def test_black_is_credited_in_either_notation(tmp_path, variant, result):
+    (tmp_path / "a.fen").write_text("B:W14:B10")
+    flags = ["--variant", variant, "--games", 1, "--openings", tmp_path / "a.fen"]
+    assert match(tmp_path, SELF, SELF, flags) == 0
+    tags = games(tmp_path)[0].tags
+    assert (tags["Result"], standing(tmp_path, tags["Black"])["points"]) == (result, 2)
