@@ -1,0 +1,107 @@
+"""The server: its pages, its files, and its start and end."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from dxp_engine.errors import ProtocolError
+from dxp_engine.game import VARIANTS
+from dxp_engine.players.transport import Address, describe
+from dxp_engine.web.engines import EnginePool
+from dxp_engine.web.guard import add_headers, guard, is_loopback
+from dxp_engine.web.limits import MAX_TREE_MOVES, MAX_UPLOAD_BYTES, WebSettings
+from dxp_engine.web.lobby import Lobby
+from dxp_engine.web.study import Study
+from dxp_engine.web.views import variant_view
+from dxp_engine.web.watch import watch_route
+
+PAGES = ("/", "/game/{id}", "/analysis", "/puzzle", "/watch", "/rules", "/strategy")
+
+_STATIC = Path(__file__).parent / "static"
+# Not from mimetypes: the Windows registry can call a script text/plain, which browsers refuse.
+_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+# Long enough for the search of a page that has just moved on to be stopped.
+_PATIENCE_SECONDS = 1.5
+
+
+@asynccontextmanager
+async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[Address]:
+    """Serve until the block ends, and yield the address: port 0 asks for any free port."""
+    # Two pools, so that analysis never keeps the engine from moving on its clock.
+    opponents = EnginePool(settings.engine, settings.max_searches)
+    advisers = EnginePool(settings.engine, settings.max_searches, _PATIENCE_SECONDS)
+    lobby = Lobby(settings.max_games, opponents, advisers)
+    shared = await asyncio.to_thread(shared_host, address, settings)
+    hosts = [address.host, *settings.allowed_hosts, *([shared] if shared else [])]
+    site = {
+        "variants": [variant_view(variant) for variant in VARIANTS.values()],
+        "sharedHost": shared,
+        "maxTreeMoves": MAX_TREE_MOVES,
+    }
+
+    async def describe_site(_: web.Request) -> web.Response:
+        return web.json_response(site)
+
+    app = web.Application(middlewares=[guard(hosts)], client_max_size=MAX_UPLOAD_BYTES)
+    app.on_response_prepare.append(add_headers)
+    app.add_routes([web.get("/api/site", describe_site), watch_route(settings.watch)])
+    app.add_routes([*lobby.routes(), *Study(advisers).routes(), *_file_routes()])
+    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, address.host, address.port).start()
+        except OSError as error:
+            raise ProtocolError(
+                f"cannot listen on {address}: {describe(error)}; choose another with --listen"
+            ) from None
+        yield Address(*runner.addresses[0][:2])
+    finally:
+        await runner.cleanup()
+        lobby.close()
+        opponents.close()
+        advisers.close()
+
+
+def shared_host(address: Address, settings: WebSettings) -> str | None:
+    """Return the name for a link that is sent to another machine, or None on loopback."""
+    if is_loopback(address.host):
+        return None
+    if settings.allowed_hosts:
+        return settings.allowed_hosts[0]
+    if address.host not in _EVERY_INTERFACE:
+        return address.host
+    name = socket.gethostname()
+    with suppress(OSError):
+        return next((a for a in socket.gethostbyname_ex(name)[2] if not is_loopback(a)), name)
+    return name
+
+
+def _file_routes() -> list[web.RouteDef]:
+    """Give each shipped file a route of its own, so that no request ever names a path."""
+    files = [path for path in _STATIC.rglob("*") if path.suffix in _TYPES]
+    page = _sender(_STATIC / "index.html")
+    return [
+        *(web.get(route, page) for route in PAGES),
+        *(web.get(f"/static/{f.relative_to(_STATIC).as_posix()}", _sender(f)) for f in files),
+    ]
+
+
+def _sender(path: Path) -> Handler:
+    async def send(_: web.Request) -> web.FileResponse:
+        return web.FileResponse(
+            path, headers={"Content-Type": f"{_TYPES[path.suffix]}; charset=utf-8"}
+        )
+
+    return send

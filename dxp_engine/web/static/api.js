@@ -1,0 +1,32 @@
+// Talking to the server. A refusal becomes an Error that carries the server's words.
+
+export async function request(path, options) {
+  let response;
+  try {
+    response = await fetch(`/api/${path}`, options);
+  } catch (error) {
+    throw error.name === "AbortError" ? error : new Error("the server cannot be reached");
+  }
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+export const get = async (path) => (await request(path)).json();
+
+export async function post(path, document) {
+  return (await request(path, { method: "POST", body: JSON.stringify(document) })).json();
+}
+
+/** Call back with the objects of a stream of JSON lines, as many at a time as have arrived. */
+export async function stream(path, document, signal, receive) {
+  const response = await request(path, { method: "POST", body: JSON.stringify(document), signal });
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (;;) {
+    const { value, done } = await reader.read();
+    if (done || signal.aborted) return;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop();
+    receive(lines.map((line) => JSON.parse(line)));
+  }
+}

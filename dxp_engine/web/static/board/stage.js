@@ -1,0 +1,213 @@
+// A board to play on: it shows a page's positions in turn, and hands back the moves entered.
+import { post } from "../api.js";
+import { h } from "../dom.js";
+import { Board } from "./board.js";
+import { attachControls } from "./controls.js";
+import { Draft } from "./draft.js";
+import { Tray } from "./tray.js";
+
+const STEP_MS = 170;
+const JUMP_MS = 230;
+
+export class Stage {
+  #scene = null;
+  #draft = null;
+  #repressed = false; // The press was on the piece already in hand.
+  #entered = null; // The move just handed to the page, which has yet to answer.
+  #arrows = [];
+  #queue = Promise.resolve();
+  #waiting = 0;
+  #onMove;
+
+  constructor(variant, { flipped = false, onMove, onFlip }) {
+    this.#onMove = onMove;
+    this.board = new Board(variant, { flipped });
+    this.tray = new Tray(this.board, {
+      typed: (text) => this.#playable() && this.#submit(text),
+      flip: () => {
+        this.orient(!this.board.flipped);
+        onFlip?.();
+      },
+    });
+    attachControls(this.board, {
+      press: (square) => this.#press(square),
+      release: (square, dragged) => this.#release(square, dragged),
+      cancel: () => this.#cancel(),
+    });
+    this.element = h("section.stage", {}, this.board.element, this.tray.element);
+  }
+
+  /**
+   * Show a scene: { position, move, line, locked }. `move` led to the position, and is animated
+   * if `animate`. `line` is { variant, fen, moves } for the server to replay. `locked` says why
+   * no move may be made.
+   */
+  show(scene, animate = false) {
+    return this.#enqueue(async () => {
+      const played = this.#entered && this.#entered.text === scene.move?.text;
+      if (!played) this.#putBack();
+      if (animate && scene.move && !played) await this.#travel(scene.move, 0);
+      this.#scene = scene;
+      this.#entered = null;
+      this.#putBack();
+      if (scene.move) this.tray.announce(scene.move.text);
+    });
+  }
+
+  setArrows(arrows) {
+    this.#arrows = arrows;
+    if (!this.tray.choosing) this.board.setArrows(arrows);
+  }
+
+  orient(flipped) {
+    this.board.orient(flipped);
+    this.#cancel();
+  }
+
+  /** Change the board, once what is queued has been shown. A scene must follow. */
+  setVariant(variant) {
+    return this.#enqueue(() => {
+      this.#scene = this.#entered = null;
+      this.board.setVariant(variant, variant.firstMover === "black");
+    });
+  }
+
+  /** Play a legal move as if it had been entered. */
+  play(move) {
+    if (!this.#playable()) return;
+    this.#putBack();
+    this.#finish(move, 0);
+  }
+
+  #enqueue(task) {
+    this.#waiting += 1;
+    this.board.element.dataset.state = "busy";
+    this.#queue = this.#queue.then(task).catch(reportError).then(() => {
+      this.#waiting -= 1;
+      if (this.#waiting || this.#entered) return;
+      this.board.element.dataset.state = this.#scene.locked ? "locked" : "ready";
+      this.board.element.dataset.fen = this.#scene.position.fen;
+    });
+    return this.#queue;
+  }
+
+  async #travel({ origin, target, ways: [way] }, made) {
+    this.board.setMarks({ last: [origin, target] });
+    for (const jump of way.slice(made)) {
+      const behind = this.#waiting > 3; // A key is held down: catch up.
+      await this.board.jump(origin, jump, behind ? 0 : jump[0] ? JUMP_MS : STEP_MS);
+    }
+  }
+
+  #playable() {
+    if (this.#scene?.locked) this.tray.say(this.#scene.locked);
+    return Boolean(this.#scene) && !this.#scene.locked && !this.#waiting && !this.#entered;
+  }
+
+  #cancel() {
+    if (!this.#waiting && !this.#entered) this.#putBack();
+  }
+
+  #putBack() {
+    this.#draft = null;
+    this.tray.closeChoice();
+    this.board.setArrows(this.#arrows);
+    if (!this.#scene) return;
+    this.board.setPieces(this.#scene.position.board);
+    this.#mark();
+  }
+
+  #mark() {
+    const { position, move, locked } = this.#scene;
+    const draft = this.#draft;
+    const captures = locked || draft?.jumps.length ? [] : position.moves.filter((m) => m.ways[0][0][0]);
+    this.board.setMarks({
+      last: move ? [move.origin, move.target] : [],
+      compelled: [...new Set(captures.map((capture) => capture.origin))],
+      ...(draft && { chosen: draft.route, landing: draft.landings, ending: draft.endings }),
+    });
+  }
+
+  #press(square) {
+    if (!this.#playable()) return 0;
+    const { board, turn } = this.#scene.position;
+    if (this.tray.choosing) this.#putBack();
+    const draft = this.#draft;
+    const letter = board[square - 1] ?? ".";
+    this.#repressed = square === draft?.route.at(-1);
+    if (this.#repressed) return draft.origin;
+    const own = letter.toLowerCase() === turn[0];
+    const fits = draft && [...draft.landings, ...draft.endings].includes(square);
+    if (fits || (draft && square && !own)) {
+      this.#goTo(square, false);
+      return 0;
+    }
+    this.#putBack();
+    this.tray.say(own || letter === "." ? "" : `It is ${turn === "white" ? "White" : "Black"}'s turn`);
+    if (!own) return 0;
+    this.#draft = new Draft(this.#scene.position.moves, square);
+    this.#mark();
+    return square;
+  }
+
+  #release(square, dragged) {
+    const draft = this.#draft;
+    if (!draft) return;
+    const here = draft.route.at(-1);
+    if (dragged && square && square !== here) return this.#goTo(square, true);
+    this.board.place(draft.origin, this.board.cell(here));
+    if (dragged || !this.#repressed) return;
+    if (draft.endings.includes(here)) this.#goTo(here, false); // A capture that comes full circle.
+    else if (!draft.jumps.length) this.#putBack();
+  }
+
+  #goTo(square, dropped) {
+    const draft = this.#draft;
+    const made = draft.jumps.length;
+    if (draft.landings.includes(square)) {
+      const move = draft.advance(square);
+      if (!move || dropped) this.board.jump(draft.origin, draft.jumps[made], dropped ? 0 : JUMP_MS);
+      if (move) return this.#finish(move, made + dropped);
+      this.tray.say("The capture goes on");
+      return this.#mark();
+    }
+    this.board.place(draft.origin, this.board.cell(draft.route.at(-1)));
+    if (draft.endings.includes(square)) return this.#offer(draft.endingOn(square), made);
+    const text = [...draft.route, square].map((s) => this.board.variant.names[s - 1]).join("-");
+    this.#putBack();
+    this.#submit(text);
+  }
+
+  /** Let the server read a move: it knows the notation, and the rule that refuses a bad one. */
+  #submit(text) {
+    const scene = this.#scene;
+    post("meaning", { ...scene.line, text }).then(({ moves }) => {
+      if (scene !== this.#scene || !this.#playable()) return;
+      this.#putBack();
+      this.#offer(scene.position.moves.filter((move) => moves.includes(move.text)), 0);
+    }, (error) => scene === this.#scene && this.tray.warn(error.message));
+    return true;
+  }
+
+  #offer(moves, made) {
+    if (moves.length === 1) return this.#finish(moves[0], made);
+    this.tray.choose(moves, {
+      preview: (move) => this.board.setArrows([
+        ...moves.filter((other) => other !== move).map((other) => ({ move: other, kind: "other" })),
+        { move, kind: "choice" },
+      ]),
+      pick: (move) => this.#finish(move, made),
+      cancel: () => this.#putBack(),
+    });
+  }
+
+  #finish(move, made) {
+    this.#entered = move;
+    this.#draft = null;
+    this.tray.closeChoice();
+    this.tray.say("");
+    this.setArrows([]);
+    this.#enqueue(() => this.#travel(move, made));
+    this.#onMove(move);
+  }
+}

@@ -1,0 +1,82 @@
+// The strip under a board: messages, the choice between captures, typed moves and view switches.
+import { button, h, put, sentence, shortcuts } from "../dom.js";
+import { iconButton } from "../icons.js";
+import { recall, remember } from "../memory.js";
+
+export class Tray {
+  #message = h("p.message", { role: "status" });
+  #choice = h("div.choice", { role: "group", "aria-label": "Choose a capture", hidden: true });
+  #voice = h("div.unseen", { "aria-live": "polite" });
+  #focusBefore = null;
+  #board;
+
+  /** `typed(text)` returns whether the text was taken. */
+  constructor(board, { typed, flip }) {
+    this.#board = board;
+    const field = h("input", {
+      "aria-label": "Type a move", placeholder: "Type a move", title: "Type a move (/)",
+      autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 100,
+      onkeydown: (event) => event.key === "Escape" && field.blur(),
+    });
+    const onsubmit = (event) => {
+      event.preventDefault();
+      const text = field.value.trim().replace(/(\d)\s+(?=[\da-h])/g, "$1-");
+      if (text && typed(text)) field.value = "";
+    };
+    const setNumbers = (shown) => {
+      board.showNumbers(shown);
+      numbers.ariaPressed = shown;
+      remember("numbers", shown);
+    };
+    const toggleNumbers = () => setNumbers(numbers.ariaPressed !== "true");
+    const numbers = iconButton("numbers", "Square numbers", toggleNumbers, "n");
+    setNumbers(recall("numbers", true));
+    shortcuts({ f: flip, n: toggleNumbers, "/": () => field.focus() });
+    this.element = h("div.tray", {}, this.#message, this.#choice, this.#voice,
+      h("form", { onsubmit }, field), numbers, iconButton("flip", "Flip board", flip, "f"));
+  }
+
+  get choosing() {
+    return !this.#choice.hidden;
+  }
+
+  say(text, kind = "") {
+    this.#message.textContent = text && sentence(text);
+    this.#message.className = `message ${kind}`;
+  }
+
+  warn(text) {
+    this.say(text, "warning");
+  }
+
+  /** For screen readers alone. */
+  announce(text) {
+    this.#voice.textContent = text;
+  }
+
+  choose(moves, { preview, pick, cancel }) {
+    const { names } = this.#board.variant;
+    const victims = (move) => move.ways[0].map(([victim]) => names[victim - 1]).join(", ");
+    const options = moves.map((move) =>
+      button([h("b", {}, move.text), h("small", {}, `takes ${victims(move)}`)], () => pick(move), {
+        onfocus: () => preview(move), onpointerenter: (event) => event.target.focus(),
+      }));
+    this.#focusBefore = document.activeElement;
+    put(this.#choice, h("span", {}, "Which capture?"), options, iconButton("erase", "Cancel", cancel));
+    this.#choice.onkeydown = (event) => {
+      const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+      if (step) options.at((options.indexOf(event.target) + step) % options.length).focus();
+      else if (event.key === "Escape") cancel();
+      else return;
+      event.preventDefault();
+    };
+    this.#choice.hidden = false;
+    options[0].focus();
+  }
+
+  closeChoice() {
+    if (!this.choosing) return;
+    this.#choice.hidden = true;
+    this.#focusBefore?.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,33 @@
+// A clock face. The server keeps the time; this only counts down between its reports.
+import { h } from "./dom.js";
+
+const LOW_SECONDS = 10;
+
+export function clockText(seconds) {
+  const whole = Math.floor(Math.max(0, seconds));
+  const two = (number) => String(number % 60).padStart(2, "0");
+  const hours = whole >= 3600 ? `${Math.floor(whole / 3600)}:` : "";
+  const tenths = seconds < LOW_SECONDS ? `.${Math.floor(Math.max(0, seconds) * 10) % 10}` : "";
+  return `${hours}${two(Math.floor(whole / 60))}:${two(whole)}${tenths}`;
+}
+
+export class ClockFace {
+  element = h("div.clock", { role: "timer", hidden: true });
+  #timer;
+
+  set(clock) {
+    clearInterval(this.#timer);
+    this.element.hidden = !clock;
+    if (!clock) return;
+    const reported = performance.now();
+    const tick = () => {
+      const left = clock.seconds - (clock.running ? (performance.now() - reported) / 1000 : 0);
+      const text = clockText(left);
+      if (text !== this.element.textContent) this.element.textContent = text;
+      this.element.classList.toggle("low", left < LOW_SECONDS);
+    };
+    this.element.classList.toggle("running", clock.running);
+    if (clock.running) this.#timer = setInterval(tick, 100);
+    tick();
+  }
+}

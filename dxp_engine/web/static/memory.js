@@ -1,0 +1,27 @@
+// What this browser remembers. Storage may be full or forbidden, and the pages then do without.
+
+export function recall(key, fallback, store = "localStorage") {
+  try {
+    return JSON.parse(window[store].getItem(key)) ?? fallback;
+  } catch {
+    return fallback;
+  }
+}
+
+export function remember(key, value, store = "localStorage") {
+  try {
+    window[store].setItem(key, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The secret that holds this browser's seats. Not a cookie, which other ports would get too. */
+export function seatToken() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  const fresh = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  const token = recall("token", fresh);
+  if (!remember("token", token)) throw new Error("allow this site to store data, to hold a seat");
+  return token;
+}

@@ -1,0 +1,110 @@
+// The moves of a game in two columns, with comments and variations between the rows.
+// A node has move, position, children and parent, and may have comments, before and nags.
+import { h, put, shortcuts } from "./dom.js";
+import { iconButton } from "./icons.js";
+
+const MARKS = { 1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!" };
+const MARK_CLASSES = { 1: "good", 2: "mistake", 3: "good", 4: "blunder", 6: "doubtful" };
+// Deeper variations are still reached by the arrow keys; drawing them would exhaust the stack.
+const MAX_DEPTH = 24;
+
+export class MoveList {
+  element = h("div.moves", { role: "group", "aria-label": "Moves" });
+  #cells = new Map();
+  #go;
+  #variant;
+
+  constructor(go) {
+    this.#go = go;
+  }
+
+  draw(variant, root, firstNumber = 1) {
+    this.#variant = variant;
+    this.#cells.clear();
+    const rows = [comment(root.comments)];
+    let row = null;
+    const between = (block) => {
+      if (block) rows.push(block);
+      if (block) row = null;
+    };
+    for (let node = root.children[0], number = firstNumber; node; node = node.children[0]) {
+      between(comment(node.before));
+      const opens = this.#opens(node);
+      if (opens || !row || row.children.length > 2) {
+        row = h("div.row", {}, h("span.number", {}, number), !opens && h("span.gap", {}, "…"));
+        rows.push(row);
+      }
+      row.append(this.#cell(node));
+      between(comment(node.comments));
+      for (const other of node.parent.children.slice(1)) {
+        between(h("div.variation", {}, this.#line(other, number, 1)));
+      }
+      if (!opens && node.move) number += 1;
+    }
+    put(this.element, rows);
+  }
+
+  mark(node) {
+    this.element.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const cell = this.#cells.get(node);
+    cell?.setAttribute("aria-current", "step");
+    // Not scrollIntoView, which on a phone would scroll the board off the screen.
+    this.element.scrollTop = cell ? cell.offsetTop - this.element.clientHeight / 2 : 0;
+  }
+
+  #opens(node) {
+    return node.parent.position.turn === this.#variant.firstMover;
+  }
+
+  #cell(node, prefix = "") {
+    const nag = node.nags?.find((n) => MARKS[n]);
+    const text = prefix + (node.move?.text ?? "setup") + (MARKS[nag] ?? "");
+    const onclick = () => this.#go(node);
+    const cell = h("button.move", { tabindex: -1, class: MARK_CLASSES[nag], onclick }, text);
+    this.#cells.set(node, cell);
+    return cell;
+  }
+
+  #line(first, number, depth) {
+    if (depth > MAX_DEPTH) return ["…"];
+    const parts = [];
+    let numbered = true;
+    for (let node = first; node; node = node.children[0]) {
+      const opens = this.#opens(node);
+      const prefix = opens ? `${number}. ` : numbered ? `${number}… ` : "";
+      const others = node === first ? [] : node.parent.children.slice(1);
+      parts.push(
+        comment(node.before, "span"), this.#cell(node, prefix), comment(node.comments, "span"),
+        others.map((other) => ["(", this.#line(other, number, depth + 1), ")"]));
+      numbered = others.length > 0;
+      if (!opens && node.move) number += 1;
+    }
+    return parts;
+  }
+}
+
+/** Commands such as [%clk 0:01:00] are for programs, but a score is worth showing. */
+function comment(comments, tag = "div") {
+  const text = (comments ?? []).join(" ")
+    .replace(/\[%(\w+)([^[\]]*)\]/g, (_, name, value) => (name === "eval" ? value : "")).trim();
+  return text && h(`${tag}.comment`, {}, text);
+}
+
+/** The four buttons that step through a game, and their keys. */
+export function stepper(current, go) {
+  const walk = (step) => () => {
+    let node = current();
+    while (step(node)) node = step(node);
+    go(node);
+  };
+  const Home = walk((node) => node.parent);
+  const End = walk((node) => node.children[0]);
+  const ArrowLeft = () => current().parent && go(current().parent);
+  const ArrowRight = () => current().children[0] && go(current().children[0]);
+  shortcuts({ Home, End, ArrowLeft, ArrowRight });
+  return h("div.stepper", {},
+    iconButton("first", "First position", Home, "Home"),
+    iconButton("previous", "Previous move", ArrowLeft, "←"),
+    iconButton("next", "Next move", ArrowRight, "→"),
+    iconButton("last", "Last position", End, "End"));
+}

@@ -1,0 +1,156 @@
+// A game in progress. The server's state is the truth; this page draws it and sends requests.
+import { Stage } from "../board/stage.js";
+import { Connection } from "../connection.js";
+import { capitalised, h, put, setTitle, shortcuts, showFailure } from "../dom.js";
+import { captionedButton } from "../icons.js";
+import { seatToken } from "../memory.js";
+import { MoveList, stepper } from "../move-list.js";
+import { linkRules, opponentOf, variantNamed } from "../site.js";
+import { GameStatus } from "./game-status.js";
+import { PlayerBar } from "./player-bar.js";
+
+const OFFLINE = "The connection is lost. Trying again…";
+
+export function open(main) {
+  const id = location.pathname.split("/")[2];
+  let page;
+  const connection = new Connection(id, seatToken(), {
+    state: (state) => (page ??= new GamePage(main, id, state, connection)).update(state),
+    hint: (move, fen) => page.hint(move, fen),
+    refused: (reason) => page.refused(reason),
+    dropped: () => page?.dropped(),
+    fatal: (reason) => (page ? page.lost(reason) : showFailure(main, reason)),
+  });
+}
+
+class GamePage {
+  #nodes = [];
+  #current;
+  #shown = ""; // Identifies the scene on the stage.
+  #offline = "";
+  #bars = [new PlayerBar("top"), new PlayerBar("bottom")];
+  #list = new MoveList((node) => this.#go(node));
+
+  constructor(main, id, state, connection) {
+    this.variant = variantNamed(state.variant);
+    this.state = state;
+    this.send = (message) => connection.send(message) || this.refused(OFFLINE);
+    this.stage = new Stage(this.variant, {
+      flipped: state.yours[0] === "black",
+      onMove: ({ text }) => this.send({ do: "move", move: text, ply: this.#nodes.length - 1 }),
+      onFlip: () => this.#drawPlayers(),
+    });
+    this.status = new GameStatus(id, this.variant, this.send);
+    this.actions = {
+      undo: captionedButton("undo", "Undo", () => this.send({ do: "undo" })),
+      hint: captionedButton("hint", "Hint", () => this.send({ do: "hint" })),
+      draw: captionedButton("draw", "Offer draw", () => this.status.draw()),
+      resign: captionedButton("resign", "Resign", () => this.status.resign()),
+    };
+    shortcuts({ u: () => this.actions.undo.click(), h: () => this.actions.hint.click() });
+    main.className = "arena game";
+    put(main, this.#bars[0].element, this.stage.element, this.#bars[1].element,
+      h("section.panel.card", {},
+        h("div.heading", {}, h("h1", {}, this.variant.title),
+          h("a", { href: linkRules(this.variant) }, "Rules"), h("a", { href: "/strategy" }, "Strategy")),
+        this.#list.element,
+        stepper(() => this.#current, (node) => this.#go(node)),
+        this.status.element,
+        h("div.actions", {}, Object.values(this.actions))));
+  }
+
+  update(state) {
+    const before = this.#nodes;
+    const joined = state.yours.length > this.state.yours.length;
+    this.state = state;
+    this.received = performance.now();
+    if (this.#offline) this.stage.tray.say("");
+    this.#offline = "";
+    if (joined) this.stage.orient(state.yours[0] === "black");
+
+    const nodes = (this.#nodes = state.history.map((position) =>
+      ({ position, move: position.move, children: [] })));
+    nodes.slice(1).forEach((node, i) => {
+      node.parent = nodes[i];
+      node.parent.children.push(node);
+    });
+    const last = nodes.at(-1);
+    last.position = state.position;
+    const changed = nodes.length !== before.length || last.position.fen !== before.at(-1).position.fen;
+    const place = before.indexOf(this.#current);
+    this.#list.draw(this.variant, nodes[0]);
+    // The engine's reply can come in the same state as the move that it answers.
+    if (changed && place >= 0 && place === nodes.length - 3) this.#go(last.parent, true);
+    this.#go(changed ? last : nodes[place], changed && place >= 0 && place < nodes.length - 1);
+
+    const playing = state.yours.length > 0 && !state.outcome && this.#started();
+    this.actions.undo.disabled = !state.canUndo;
+    this.actions.hint.disabled = !playing || !state.yours.includes(state.position.turn);
+    this.actions.draw.disabled = this.actions.resign.disabled = !playing;
+    this.status.update(state);
+    this.#drawPlayers();
+    setTitle(this.actions.hint.disabled ? this.variant.title : "Your turn");
+  }
+
+  hint(move, fen) {
+    if (fen !== this.state.position.fen) return;
+    this.#go(this.#nodes.at(-1));
+    this.stage.setArrows([{ move, kind: "best" }]);
+    this.stage.tray.say(`The engine suggests ${move.text}`);
+  }
+
+  refused(reason) {
+    this.#shown = "";
+    this.#go(this.#current);
+    this.stage.tray.warn(reason);
+  }
+
+  dropped() {
+    this.#offline = OFFLINE;
+    this.refused(OFFLINE);
+  }
+
+  /** The server has forgotten the game, but this page still has its moves. */
+  lost(reason) {
+    this.#offline = reason;
+    this.refused(reason);
+    for (const action of Object.values(this.actions)) action.disabled = true;
+    this.status.lost(this.state);
+  }
+
+  #started() {
+    return Object.keys(this.state.players).length === 2;
+  }
+
+  #go(node, animate = node.parent === this.#current) {
+    this.#current = node;
+    this.#list.mark(node);
+    const ply = this.#nodes.indexOf(node);
+    const locked = this.#lock(node);
+    const identity = `${ply} ${node.position.fen} ${locked}`;
+    if (identity === this.#shown) return; // Redrawing would drop a half-made move.
+    this.#shown = identity;
+    const moves = this.#nodes.slice(1).map(({ move }) => move.text);
+    const line = { variant: this.variant.name, fen: this.#nodes[0].position.fen, moves };
+    this.stage.setArrows([]);
+    this.stage.tray.say("");
+    this.stage.show({ position: node.position, move: node.move, line, locked }, animate);
+  }
+
+  #lock(node) {
+    const { outcome, yours, position } = this.state;
+    if (this.#offline) return this.#offline;
+    if (outcome) return "The game is over";
+    if (!yours.length) return "You have no seat in this game";
+    if (!this.#started()) return "The game starts when your friend has joined";
+    if (node.children.length) return "Go to the last position to move";
+    return yours.includes(position.turn) ? "" : `It is ${capitalised(position.turn)}'s turn`;
+  }
+
+  #drawPlayers() {
+    const bottom = this.stage.board.flipped ? "black" : "white";
+    const age = (performance.now() - this.received) / 1000;
+    this.#bars[0].update(this.state, opponentOf(bottom), age);
+    this.#bars[1].update(this.state, bottom, age);
+  }
+}

@@ -1,0 +1,28 @@
+// The variants as the server describes them, with the names that players know.
+import { get } from "./api.js";
+import { capitalised, select } from "./dom.js";
+
+const TITLES = { bt: "Breakthrough", english: "English checkers" };
+
+export const site = await get("site");
+export const variants = new Map(site.variants.map((variant) =>
+  [variant.name, { ...variant, title: TITLES[variant.name] ?? capitalised(variant.name) }]));
+
+export function variantNamed(name) {
+  const variant = variants.get(name ?? "international");
+  if (!variant) throw new Error(`unknown variant; choose from ${[...variants.keys()].join(", ")}`);
+  return variant;
+}
+
+export function variantSelect(chosen, attributes) {
+  return select([...variants.values()].map((v) => [v.name, v.title]), chosen, attributes);
+}
+
+/** Make Rules, in the header, lead to this variant's. */
+export function linkRules(variant) {
+  const address = `/rules?variant=${variant.name}`;
+  document.getElementById("rules-link").href = address;
+  return address;
+}
+
+export const opponentOf = (side) => (side === "white" ? "black" : "white");

@@ -1,0 +1,70 @@
+"""Variants, positions and moves as the pages draw them. The pages know no rule of their own."""
+
+from dxp_engine.analysis.scores import expected_result, score_text
+from dxp_engine.engine import Info
+from dxp_engine.game import Color, Move, Outcome, Position, Variant
+from dxp_engine.web.fields import Json
+
+
+def variant_view(variant: Variant) -> Json:
+    return {
+        "name": variant.name,
+        "size": variant.size,
+        "firstMover": variant.first_mover.value,
+        "algebraic": variant.algebraic,
+        "orthogonal": variant.orthogonal,
+        "names": [variant.square_name(square) for square in variant.squares],
+        "cells": [variant.coordinates(square) for square in variant.squares],
+        "start": diagram_view(Position(variant=variant)),
+    }
+
+
+def diagram_view(position: Position) -> Json:
+    """``board`` has a letter for each square: w or b for a man, a capital for a king, or a dot."""
+    letters = ["."] * position.variant.square_count
+    for square, piece in position.pieces().items():
+        letter = piece.color.value[0]
+        letters[square - 1] = letter.upper() if piece.king else letter
+    return {"fen": position.fen(), "board": "".join(letters), "turn": position.turn.value}
+
+
+def position_view(position: Position) -> Json:
+    return diagram_view(position) | {
+        "moves": [move_view(move, every_way=True) for move in position.legal_moves()],
+        "outcome": outcome_view(position.outcome(), position.variant),
+    }
+
+
+def move_view(move: Move, *, every_way: bool = False) -> Json:
+    """Each of ``ways`` is a list of (victim, landing); a quiet move has the victim 0."""
+    ways = move.jumps() if move.is_capture else [((0, move.target),)]
+    return {
+        "text": str(move),
+        "origin": move.origin,
+        "target": move.target,
+        "ways": ways if every_way else ways[:1],
+    }
+
+
+def outcome_view(outcome: Outcome | None, variant: Variant) -> Json | None:
+    if outcome is None:
+        return None
+    return {
+        "result": outcome.result(variant),
+        "winner": outcome.winner and outcome.winner.value,
+        "text": str(outcome),
+    }
+
+
+def score_view(white_score: float) -> Json:
+    return {"text": score_text(white_score), "share": expected_result(white_score)}
+
+
+def line_view(info: Info, turn: Color) -> Json:
+    return {
+        "rank": info.rank,
+        "depth": info.depth,
+        "score": score_view(info.score if turn is Color.WHITE else -info.score),
+        "move": move_view(info.move),
+        "pv": [str(move) for move in info.pv],
+    }

@@ -1,0 +1,75 @@
+"""The real command, and Chromium from PATH. Without Chromium these tests skip, except in CI."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+_PATIENCE_MS = 60_000  # For a loaded machine. No test waits it out when all is well.
+
+
+@pytest.fixture(scope="package")
+def watched(tmp_path_factory):
+    return tmp_path_factory.mktemp("event")
+
+
+@pytest.fixture(scope="package")
+def address(watched):
+    options = ["--listen", "0", "--tt-size", "16", "--watch", str(watched)]
+    command = [sys.executable, "-m", "dxp_engine", "web", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.terminate()
+
+
+# Playwright keeps an event loop running on this thread, which async tests elsewhere cannot share.
+@pytest.fixture(scope="package")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("the browser tests need chromium on PATH (Debian: apt-get install chromium)")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=_PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=_FLAGS, timeout=_PATIENCE_MS)
+
+
+@pytest.fixture
+def visitor(browser, address):
+    """Return a function that opens a browser profile of its own. A script error fails the test."""
+    contexts, faults = [], []
+
+    def visit(**options):
+        # Small and still, because drawing is most of what these tests cost.
+        defaults = {"viewport": {"width": 820, "height": 600}, "reduced_motion": "reduce"}
+        context = browser.new_context(base_url=address, **defaults | options)
+        contexts.append(context)
+        context.set_default_timeout(_PATIENCE_MS)
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(visitor):
+    return visitor()

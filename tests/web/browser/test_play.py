@@ -1,0 +1,124 @@
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from dxp_engine.game import Position
+from dxp_engine.game.pdn import parse_pdn
+from tests.web.browser import hands
+from tests.web.events import MARKUP
+
+AFTER_TWO = Position().play("32-28").play("19-23")
+
+
+def most_generous(position, rng):
+    """Offer as much as possible, which keeps a game short."""
+
+    def loss(move):
+        return max((len(reply.captured) for reply in position.play(move).legal_moves()), default=0)
+
+    return max(position.legal_moves(), key=lambda move: (loss(move), rng.random()))
+
+
+@pytest.mark.parametrize("variant", ["international", "english"])
+def test_a_whole_game_against_the_engine(page, variant):
+    hands.start_game(page, "The engine", variant=variant)
+    rng, played = random.Random(1), []
+    ready, result = page.locator('.board[data-state="ready"]'), page.locator(".result")
+    while True:
+        ready.or_(result).first.wait_for()
+        if result.count():
+            break
+        position = Position(hands.board(page).get_attribute("data-fen"), variant)
+        played.append(most_generous(position, rng))
+        hands.click(page, *hands.squares_of(played[-1]))
+
+    (game,) = parse_pdn(hands.downloaded(page, "Download PDN"), strict=True)
+    assert not game.errors
+    assert game.moves()[::2] == played
+    end = game.end().position
+    expect(result).to_contain_text(str(end.outcome()))
+    page.get_by_role("link", name="Analyse", exact=True).click()
+    expect(page.locator(".analysis .move")).to_have_count(game.plies)
+
+
+def test_two_browsers_share_a_game_and_a_third_only_watches(visitor):
+    host, guest, onlooker = visitor(), visitor(), visitor()
+    hands.start_game(host, "A friend, by link", name=MARKUP, clock="1800+20")
+    link = host.get_by_label("Invitation link").input_value()
+    guest.goto(link)
+    expect(guest.locator(".status")).to_contain_text(f"{MARKUP} invites you")
+    guest.get_by_label("Your name").fill("guest")
+    hands.press(guest, "Join the game")
+    expect(host.locator(".player.top")).to_contain_text("guest")
+    expect(guest.locator(".player.top b")).to_have_text(MARKUP)
+
+    hands.play(host, 32, 28)
+    expect(guest.locator(".player.bottom .clock.running")).to_be_visible()
+    hands.wait_for_turn(guest)
+    hands.drag(guest, 19, 23)
+    onlooker.goto(link)
+    for page in (host, guest, onlooker):
+        hands.expect_position(page, AFTER_TWO.fen())
+    hands.click(onlooker, 28, 19)
+    expect(onlooker.locator(".message")).to_have_text("You have no seat in this game.")
+
+    guest.reload()
+    hands.press(guest, "Undo")
+    hands.press(host, "Accept")
+    hands.expect_position(host, Position().play("32-28").fen())
+    hands.press(host, "Offer draw")
+    hands.press(guest, "Accept")
+    expect(onlooker.locator(".result")).to_contain_text("Draw by agreement")
+
+
+def test_a_dropped_connection_resumes_the_game(page):
+    page.add_init_script("""
+        window.WebSocket = class extends WebSocket {
+          constructor(address) { super(address); window.socket = this; }
+        };
+    """)
+    hands.start_game(page, "A friend, here")
+    hands.play(page, 32, 28)
+    hands.expect_position(page, Position().play("32-28").fen())
+    page.evaluate("new Promise(done => { socket.addEventListener('close', done); socket.close() })")
+    hands.play(page, 19, 23)
+    hands.expect_position(page, AFTER_TWO.fen())
+    page.goto("/")
+    page.locator(".unfinished a").click()
+    hands.expect_position(page, AFTER_TWO.fen())
+
+
+def test_hint_undo_and_resignation(page):
+    fen = "W:W27,32,37:B17,19"
+    hands.start_game(page, "The engine", fen=fen)
+    hands.press(page, "Hint")
+    expect(page.locator(".message")).to_have_text("The engine suggests 27-22.")
+    expect(page.locator(".arrow")).to_have_count(1)
+    hands.play(page, 27, 22)
+    hands.expect_position(page, "W:W32,37:B19,28")
+    hands.press(page, "Undo")
+    hands.expect_position(page, fen)
+    hands.press(page, "Resign")
+    hands.press(page, "Yes, resign")
+    expect(page.locator(".result")).to_contain_text("Black wins by resignation")
+
+
+def test_a_game_by_keyboard_alone(page):
+    def keys(*names):
+        for name in names:
+            page.keyboard.press(name)
+
+    page.goto("/")
+    page.get_by_label("The engine").focus()
+    keys("ArrowRight", "Enter")  # To "A friend, here", and start.
+    hands.wait_for_turn(page)
+    keys(*["Tab"] * 8)  # Past the header.
+    expect(hands.board(page)).to_be_focused()
+    keys("ArrowUp", "ArrowLeft", "Enter", "ArrowUp", "ArrowRight", "Enter")
+    hands.expect_position(page, Position().play("32-28").fen())
+    keys("/")
+    page.keyboard.type("19 23\n")
+    hands.expect_position(page, AFTER_TWO.fen())
+    keys("Escape", "Home")
+    hands.expect_position(page, Position().fen())

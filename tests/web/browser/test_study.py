@@ -1,0 +1,125 @@
+import datetime
+
+from playwright.sync_api import expect
+
+from dxp_engine.analysis.puzzles import daily_puzzle
+from dxp_engine.game import VARIANTS, Position
+from dxp_engine.game.pdn import parse_pdn
+from tests.web.browser import hands
+from tests.web.events import MARKUP, play_match, show_board
+
+PDN = f"""[White "{MARKUP}"] [GameType "20"]
+1. 32-28 19-23?! {{{MARKUP}}} (1... 18-23 2. 33-29) 2. 28x19 14x23 *
+
+[White "second game"] [GameType "21"]
+1. 11-15 *
+"""
+
+
+def open_quiet_analysis(page):
+    page.goto("/analysis?fen=W:W:B1")  # With no move, nothing is searched.
+    page.get_by_role("switch").uncheck()
+
+
+def test_a_pdn_is_imported_stepped_through_extended_and_downloaded(page):
+    open_quiet_analysis(page)
+    page.get_by_label("PDN", exact=True).fill(PDN)
+    hands.press(page, "Import PDN")
+    expect(page.locator(".about")).to_contain_text(MARKUP)
+    expect(page.locator(".comment")).to_have_text(MARKUP)
+    for key in ("ArrowRight", "ArrowRight", "ArrowDown", "End"):
+        page.keyboard.press(key)
+    sideline = Position().play("32-28").play("18-23").play("33-29")
+    hands.expect_position(page, sideline.fen())
+    hands.board(page).scroll_into_view_if_needed()
+    hands.play(page, 23, 32)
+    hands.expect_position(page, sideline.play("23x32").fen())
+
+    page.reload()
+    hands.press(page, "Make main line")
+    (game,) = parse_pdn(hands.downloaded(page, "Download PDN"))
+    assert list(map(str, game.moves())) == ["32-28", "18-23", "33-29", "23x32"]
+    former = game.root.children[0].children[1]
+    assert (game.tags["White"], former.comments, former.nags) == (MARKUP, (MARKUP,), (6,))
+
+    upload = {"name": "games.pdn", "mimeType": "text/plain", "buffer": PDN.encode("utf-16")}
+    page.locator("input[type=file]").set_input_files(upload)
+    page.locator(".exchange select").select_option("1")
+    hands.expect_position(page, Position(variant="english").fen())
+
+
+def test_a_position_is_set_up_and_analysed(page):
+    open_quiet_analysis(page)
+    page.get_by_label("FEN").fill("W:W51:B1")
+    hands.press(page, "Load FEN")
+    expect(page.locator(".exchange .warning")).to_contain_text("'51' is not a square")
+    hands.press(page, "Set up position")
+    hands.press(page, "Clear")
+    hands.click(page, 27, 32, 37)
+    page.get_by_label("Black man").check()
+    hands.click(page, 17, 19)
+    hands.press(page, "Done")
+    hands.expect_position(page, "W:W27,32,37:B17,19")
+    assert hands.downloaded(page, "Download FEN") == "W:W27,32,37:B17,19\n"
+
+    page.get_by_role("switch").check()
+    expect(page.locator(".score")).to_have_text("+#2")
+    expect(page.get_by_role("meter")).to_have_attribute("aria-valuenow", "100")
+    expect(page.locator(".arrow.best")).to_have_count(1)
+    page.locator(".line").first.click()
+    hands.expect_position(page, "B:W22,32,37:B17,19")
+
+
+def test_the_daily_puzzle_is_solved_after_a_wrong_try(page):
+    day = datetime.date(2025, 3, 1)
+    puzzle = daily_puzzle("international", day)
+    position = puzzle.position
+    page.clock.set_fixed_time(datetime.datetime.combine(day, datetime.time(12)))
+    page.goto("/puzzle")
+    hands.expect_position(page, position.fen())
+    wrong = next(move for move in position.legal_moves() if move != puzzle.solution[0])
+    hands.play(page, *hands.squares_of(wrong))
+    expect(page.locator(".feedback")).to_contain_text("is not the move")
+    for ply, move in enumerate(puzzle.solution):
+        if ply % 2 == 0:
+            hands.expect_position(page, position.fen())
+            hands.play(page, *hands.squares_of(move))
+        position = position.play(move)
+    expect(page.locator(".feedback")).to_contain_text("Solved!")
+
+
+def test_a_match_is_followed_as_it_changes(page, watched):
+    page.goto("/watch")
+    expect(page.locator(".summary")).to_contain_text("has started")
+    play_match(watched)
+    expect(page.locator(".badge")).to_have_text("Finished")
+    expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()
+    show_board(watched, "W:W21,22:B15")
+    expect(page.locator(".live .piece")).to_have_count(3)
+    expect(page.locator(".live .seat").last).to_have_text(f"{MARKUP}01:01")
+
+
+def test_pages_fit_a_small_phone(visitor):
+    page = visitor(viewport={"width": 320, "height": 600})
+    for path in ("/", "/analysis?fen=W:W:B1", "/strategy"):
+        page.goto(path)
+        page.locator("main .card").first.wait_for()
+        assert page.locator(".board").count(), page.locator("main").inner_text()
+        assert page.evaluate("document.documentElement.scrollWidth") == 320, path
+
+
+def test_every_variant_has_rules_with_a_legal_example(page):
+    page.goto("/rules?variant=turkish")
+    expect(page.locator("article")).to_contain_text("along a rank or a file")
+    arrows = page.evaluate("""async () => {
+        const { RULES } = await import("/static/pages/rules-text.js");
+        const { example } = await import("/static/pages/example.js");
+        const { variants } = await import("/static/site.js");
+        const counts = {};
+        for (const [name, variant] of variants) {
+          const figure = await example(variant, RULES[name].example);
+          counts[name] = figure.querySelectorAll(".arrow").length;
+        }
+        return counts;
+    }""")
+    assert arrows == dict.fromkeys(VARIANTS, 1) | {"english": 2, "losing": 2}

@@ -1,0 +1,27 @@
+import contextlib
+
+import aiohttp
+import pytest
+
+from dxp_engine.engine import EngineOptions
+from dxp_engine.players.transport import Address
+from dxp_engine.web.app import web_server
+from dxp_engine.web.limits import WebSettings
+
+
+@pytest.fixture
+async def serve():
+    """Return a function that starts a server and gives a client of it."""
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def start(engine=None, **settings):
+            chosen = WebSettings(engine or EngineOptions(tt_size=16), **settings)
+            address = await stack.enter_async_context(web_server(Address("127.0.0.1", 0), chosen))
+            return await stack.enter_async_context(aiohttp.ClientSession(f"http://{address}"))
+
+        yield start
+
+
+@pytest.fixture
+async def client(serve):
+    return await serve()

@@ -1,0 +1,31 @@
+import socket
+import sys
+
+from dxp_engine.cli.main import main
+from dxp_engine.players.transport import Address
+from dxp_engine.web.app import shared_host
+from dxp_engine.web.limits import WebSettings
+
+
+def test_a_missing_extra_is_named(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "aiohttp", None)
+    assert main(["web"]) == 1
+    assert "dxp-engine[web]" in capsys.readouterr().err
+
+
+def test_a_port_in_use_is_explained(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["web", "--listen", str(taken.getsockname()[1])]) == 1
+    assert "choose another with --listen" in capsys.readouterr().err
+
+
+def test_a_missing_folder_is_named(tmp_path, capsys):
+    assert main(["web", "--listen", "0", "--watch", str(tmp_path / "nowhere")]) == 1
+    assert "nowhere" in capsys.readouterr().err
+
+
+def test_invitations_use_a_name_that_others_can_reach():
+    named = WebSettings(allowed_hosts=("board.test",))
+    assert shared_host(Address("127.0.0.1", 80), named) is None
+    assert shared_host(Address("0.0.0.0", 80), named) == "board.test"
+    assert shared_host(Address("192.0.2.7", 80), WebSettings()) == "192.0.2.7"
