@@ -9,6 +9,7 @@ cdef extern from "platform.h" nogil:
     void prefetch "dxp_prefetch"(const void* address) noexcept
     uint64_t load_shared "dxp_load"(uint64_t* word) noexcept
     void store_shared "dxp_store"(uint64_t* word, uint64_t value) noexcept
+    uint64_t add_shared "dxp_add"(uint64_t* word, uint64_t value) noexcept  # Gives the old value.
     uint64_t microseconds "dxp_microseconds"() noexcept
     void* map_pages "dxp_map"(size_t size) noexcept
     void unmap_pages "dxp_unmap"(void* memory, size_t size) noexcept

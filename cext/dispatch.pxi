@@ -31,6 +31,7 @@ cdef struct Variant:
     uint8_t bit_of[65]  # By square number
     uint8_t number_of[64]  # By bit; 0 for padding
     Position start
+    EndgameRules endgame
     ListMoves list_moves
     Play play
     StartCounts start_counts
@@ -89,6 +90,7 @@ cdef inline add_variant(Rules* rules, int number, str name):
     SQUARE_NAMES[number] = number_squares(rules, variant)
     fill_rays(rules)
     set_start(rules, variant)
+    fill_endgame_rules(rules, &variant.endgame)
     variant.layout = layout(rules)
     variant.capture_directions = capture_directions(rules)
     variant.full_board = full_board(rules)

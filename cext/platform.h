@@ -26,6 +26,8 @@ static __forceinline int dxp_highest(uint64_t bits) {
 }
 #define dxp_load(word) (*(volatile uint64_t *)(word))
 #define dxp_store(word, value) (*(volatile uint64_t *)(word) = (value))
+#define dxp_add(word, value) \
+    ((uint64_t)_InterlockedExchangeAdd64((volatile __int64 *)(word), (__int64)(value)))
 #else
 #define dxp_count(bits) __builtin_popcountll(bits)
 #define dxp_lowest(bits) __builtin_ctzll(bits)
@@ -33,6 +35,7 @@ static __forceinline int dxp_highest(uint64_t bits) {
 #define dxp_prefetch(address) __builtin_prefetch(address)
 #define dxp_load(word) __atomic_load_n(word, __ATOMIC_RELAXED)
 #define dxp_store(word, value) __atomic_store_n(word, value, __ATOMIC_RELAXED)
+#define dxp_add(word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
 #endif
 
 /* dxp_map gives zeroed pages that cost nothing until touched, and that dxp_unmap really returns

@@ -49,6 +49,10 @@ cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, i
             return score_without_move(rules, ply)
         if endings(rules) == ONE_PIECE_ENDING and draw_by_count(rules, position) != PLAYING:
             return 0
+        if within_tables(worker, position):
+            score = table_score(worker, node, ply, True)
+            if score != NO_SCORE:
+                return score
         if first and worker.tuning.answers_threats and threatened(rules, position):
             # Standing pat would ignore the threat, so every answer to it gets a look.
             count = add_quiet_moves(rules, position, node.moves)

@@ -95,6 +95,10 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     if not principal and excluded == NO_MOVE and entry.depth >= depth:
         if entry.bound & (LOWER_BOUND if entry.score >= beta else UPPER_BOUND):
             return entry.score
+    if within_tables(worker, position) and not hunters:
+        score = table_score(worker, node, ply, False)
+        if score != NO_SCORE:
+            return score
 
     if not principal and excluded == NO_MOVE and -MAX_EVALUATION < beta < MAX_EVALUATION:
         # Futility: near the horizon, a calm position far above beta stays there.
@@ -110,7 +114,7 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
             score = search_moves(rules, worker, node, ply, beta + margin - 1, beta + margin,
                                  max(depth * tuning.probcut_percent // 100, 1), NO_MOVE)
             if score >= beta + margin:
-                return score if score >= FORCED_SCORE else score - margin
+                return score if score >= KNOWN_SCORE else score - margin
             if entry.move == NO_MOVE:
                 entry.move = probe(table, key, ply).move
 

@@ -31,6 +31,7 @@ cdef class Searcher:
 
     cdef const Variant* rules
     cdef Evaluator evaluator
+    cdef Tables tables
     cdef Shared shared
     cdef size_t table_bytes
     cdef bint prepared
@@ -40,12 +41,15 @@ cdef class Searcher:
     cdef object report_error
 
     def __cinit__(self, Evaluator evaluator not None, size_t table_bytes, int threads=1,
-                  tuning=None):
+                  tuning=None, Tables tables=None):
         cdef int number
         if not 1 <= threads <= MAX_THREADS:
             raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
         self.evaluator = evaluator
         self.rules = evaluator.rules
+        if tables is not None:
+            tables.check(self.rules)
+        self.tables = tables
         self.shared.model = &evaluator.model
         self.tune(DEFAULT_TUNING | (tuning or {}))
         self.table_bytes = bit(highest(max(table_bytes, <size_t>4096)))
@@ -147,6 +151,8 @@ cdef class Searcher:
         for number in range(shared.threads):
             start_search(self.rules, shared.workers[number], &root)
             self.recall(shared.workers[number], board)
+            consult_tables(shared.workers[number],
+                           NULL if self.tables is None or weakness else &self.tables.endgames)
         self.prepared = self.used = True
 
     cdef void recall(self, Worker* worker, Board board) noexcept:
@@ -205,7 +211,10 @@ cdef class Searcher:
             before = position
             moves.append(new_move(self.rules, &before, &variation.moves[index]))
             self.rules.play(NULL, &before, &variation.moves[index], &position)
-        return Line(rank + 1, worker.roots[rank].depth, worker.roots[rank].score,
+        cdef int score = shown_score(worker, worker.roots[rank].score)
+        if worker.probing.pieces and KNOWN_SCORE <= abs(score) < FORCED_SCORE:
+            moves += self.tables.quickest_moves(position)
+        return Line(rank + 1, worker.roots[rank].depth, score,
                     total_nodes(worker), (microseconds() - self.shared.started) / 1e6, tuple(moves))
 
     def stop(self):

@@ -14,6 +14,7 @@ cdef enum:
 
     WIN_SCORE = 10000
     FORCED_SCORE = 9000
+    KNOWN_SCORE = 7000  # From here up, a win is forced or comes from the endgame tables.
     INFINITE_SCORE = WIN_SCORE + 1
 
 cdef struct Table:
@@ -46,9 +47,9 @@ cdef inline Entry probe(const Table* table, uint64_t key, int ply) noexcept nogi
     entry.move = found >> 16 & 255
     entry.depth = found >> 8 & 255
     entry.bound = found & 3
-    if entry.score >= FORCED_SCORE:  # Distances are stored from the node, not the root.
+    if entry.score >= KNOWN_SCORE:  # Distances are stored from the node, not the root.
         entry.score -= ply
-    elif entry.score <= -FORCED_SCORE:
+    elif entry.score <= -KNOWN_SCORE:
         entry.score += ply
     return entry
 
@@ -72,9 +73,9 @@ cdef inline void record(Table* table, uint64_t key, int ply, int score, int move
             break
         worth = 1024 + <int>(word >> 8 & 255) - 8 * age if word else 0
         least = min(least, worth * BUCKET_SIZE + slot)
-    if score >= FORCED_SCORE:
+    if score >= KNOWN_SCORE:
         score += ply
-    elif score <= -FORCED_SCORE:
+    elif score <= -KNOWN_SCORE:
         score -= ply
     store_shared(bucket + (least & (BUCKET_SIZE - 1)),
                  key >> 40 << 40 | <uint64_t><uint16_t>score << 24

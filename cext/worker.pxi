@@ -10,6 +10,7 @@ cdef enum:
     MAX_HISTORY = 16384
 
 cdef struct Worker
+cdef struct Endgames
 
 cdef struct Shared:
     Table table
@@ -50,6 +51,12 @@ cdef struct RootMove:
     int depth
     uint64_t nodes
 
+cdef struct Probing:  # Set by consult_tables
+    const Endgames* endgames
+    int pieces  # The most that they hold, or 0
+    int root_pieces  # 0 unless they hold the root
+    int root_verdict
+
 cdef struct Worker:
     Shared* shared
     const Model* model
@@ -61,6 +68,7 @@ cdef struct Worker:
     int number  # 0 is the thread that keeps time and answers.
     int root_depth
     int root_count
+    Probing probing
     Node stack[MAX_PLY + 1]
     uint64_t keys[PAST_PLIES + MAX_PLY + 1]  # The root's is at PAST_PLIES.
     int16_t history[2][512]  # By colour and move_slot
@@ -112,6 +120,10 @@ cdef inline void descend(Rules* rules, Worker* worker, Node* node, const Ply* mo
     child.moves = node.moves + count
     child.last_move = move_slot(move)
     worker.nodes += 1
+
+
+cdef inline bint within_tables(const Worker* worker, const Position* position) noexcept nogil:
+    return count_bits(position.own | position.other) <= worker.probing.pieces
 
 
 cdef inline int score_without_move(Rules* rules, int ply) noexcept nogil:

@@ -47,6 +47,7 @@ __all__ = [
     "Position",
     "Problem",
     "Reason",
+    "Tablebase",
     "UnknownVariantError",
     "Variant",
     "__version__",
@@ -57,7 +58,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from dxp_engine.engine import Engine, EngineOptions, Info, Limit
+    from dxp_engine.engine import Engine, EngineOptions, Info, Limit, Tablebase
     from dxp_engine.game import (
         VARIANTS,
         Color,

@@ -6,7 +6,7 @@ Scores are hundredths of a man for the side to move. A forced win in n plies is 
 """
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Final, NamedTuple, final
 
 VARIANTS: Final[tuple[str, ...]]
@@ -15,6 +15,7 @@ FORCED: Final[int]  # A score of at least this size is a forced result with a kn
 MAX_DEPTH: Final[int]
 WEIGHT_UNITS: Final[int]  # In one logit
 TERM_LAYOUT: Final[dict[str, int]]
+TABLE_PIECES: Final[int]  # The most that an endgame table can hold
 DEFAULT_TUNING: Final[dict[str, int]]
 
 def square_names(variant: str) -> tuple[str, ...]:
@@ -121,6 +122,69 @@ class Evaluator:
     def variant(self) -> str: ...
     def evaluate(self, board: Board) -> int: ...
 
+class TableStanding(NamedTuple):
+    verdict: int  # 1, 0 or -1 for the side to move, with the draw counts ignored
+    distance: int | None  # Plies to the end, if it is won or lost and they are known
+    spoilt: bool  # A draw count will run out first. Known only with the distance.
+
+@final
+class Tables:
+    """The endgame tables of one variant. Any threads may read them once all are attached.
+
+    ``dxp_engine.engine.tablebase.catalog`` describes measures and materials.
+    """
+
+    def __init__(self, variant: str) -> None: ...
+    @property
+    def has_counts(self) -> bool:
+        """Whether a draw rule of the variant counts moves."""
+    @property
+    def has_kings(self) -> bool: ...
+    def extent(self, measure: int, material: Sequence[int]) -> tuple[int, int]:
+        """Return a table's cells, and how many of them share a placement of the men."""
+    def attach(self, measure: int, material: Sequence[int], sections: Iterable[memoryview]) -> None:
+        """Keep and use the packed table of each side to move, or raise ValueError."""
+    def release(self, measure: int, material: Sequence[int]) -> None:
+        """Free the cells that a Solver made. No thread may be using them."""
+    def standing(self, board: Board) -> TableStanding | None: ...
+    def line(self, board: Board) -> list[Move]:
+        """Return the quickest win against the longest defence, as far as it is known."""
+
+class TableTally(NamedTuple):
+    wins: int
+    draws: int
+    losses: int
+    longest_win: int
+    faults: int  # Values that disagree with their successors
+    first_fault: Board | None
+
+@final
+class Solver:
+    """Gives both tables of a material their cells, which stay until the Tables release them.
+
+    All that the material leads to must be in the Tables. ``turn`` is 0 for the material as given,
+    and 1 for the other side to move. Any threads may work on different blocks, without the GIL.
+    """
+
+    def __init__(self, tables: Tables, measure: int, material: Sequence[int]) -> None: ...
+    @property
+    def done(self) -> int:
+        """Cells solved, unpacked or checked so far."""
+    def stop(self) -> None:
+        """Make ``solve`` return soon, leaving the cells unfit for use."""
+    def levels(self) -> Iterator[int]:
+        """Yield each level, once every ``solve`` of the one before has returned."""
+    def solve(self, level: int) -> None:
+        """Solve slices of this level until none is left. Call it on many threads at once."""
+    def blocks(self, turn: int) -> int: ...
+    def choose_codes(self, turn: int) -> bytes:
+        """Return the codes that ``pack`` will use for a solved table."""
+    def pack(self, turn: int, start: int, end: int) -> tuple[bytes, memoryview]:
+        """Return the tokens of these blocks, and how many each has."""
+    def unpack(self, turn: int, start: int, end: int) -> None:
+        """Fill the cells of these blocks from the attached table, in place of solving."""
+    def check(self, turn: int, start: int, end: int) -> TableTally: ...
+
 class Line(NamedTuple):
     rank: int  # 1 for the best line
     depth: int
@@ -139,6 +203,7 @@ class Searcher:
         table_bytes: int,
         threads: int = 1,
         tuning: dict[str, int] | None = None,
+        tables: Tables | None = None,
     ) -> None: ...
     def clear(self) -> None:
         """Forget earlier searches. Raise RuntimeError while one runs."""

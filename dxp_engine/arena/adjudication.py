@@ -2,9 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
-from dxp_engine.engine import Engine, EngineOptions, Limit
+from dxp_engine.engine import Engine, EngineOptions, Limit, Tablebase
+from dxp_engine.engine.tablebase.reader import shared_tablebase
 from dxp_engine.game import Color, Outcome, Position, Reason
 from dxp_engine.option import Option
 from dxp_engine.players.player import Choice, Claim
@@ -18,6 +20,8 @@ ADJUDICATION_OPTIONS = (
     Option("max-moves", int, "stop after so many moves each, and settle the game", 1, 999),
     Option("agreement", bool, "let a DXP claim stand if the opponent's score agrees"),
     Option("settle-nodes", int, "the search that settles a stopped game; 0 for none", 0, 2**53),
+    Option("table-pieces", int, "let endgame tables decide from so many pieces; 0 for never", 0, 8),
+    Option("table-dir", Path, "those tables, in place of the user's own", metavar="DIR"),
 )
 WON_MEN = 2.0
 LEVEL_MEN = 0.5
@@ -34,6 +38,11 @@ class Adjudication:
     max_moves: int | None = None
     agreement: bool = False
     settle_nodes: int = 1_000_000
+    table_pieces: int = 0
+    table_dir: Path | None = None
+
+    def tablebase(self, variant: str) -> Tablebase:
+        return shared_tablebase(variant, self.table_dir, self.table_pieces)
 
 
 class Ruling(NamedTuple):
@@ -53,12 +62,15 @@ class Adjudicator:
         self._leader: Color | None = None
         self._lead_plies = 0
         self._scores: dict[Color, float | None] = dict.fromkeys(Color)
+        self._tablebase: Tablebase | None = None
 
     def after_move(self, position: Position, choice: Choice) -> Ruling | None:
         """Take note of the move that led to this position, and end the game if that is due."""
         rules, mover, score = self._rules, position.turn.opponent, choice.score
         self._plies += 1
         self._scores[mover] = score
+        if ruling := self._by_tables(position):
+            return ruling
         if choice.move.is_capture or self._plies <= 2 * (rules.draw_from - 1):
             self._level_plies = 0
         elif rules.draw_score is not None:
@@ -97,11 +109,22 @@ class Adjudicator:
     async def at_move_limit(self, position: Position) -> Ruling:
         return await self._settle(position, "move limit", may_draw=True)
 
+    def _by_tables(self, position: Position) -> Ruling | None:
+        if not self._rules.table_pieces or len(position.pieces()) > self._rules.table_pieces:
+            return None
+        self._tablebase = self._tablebase or self._rules.tablebase(position.variant.name)
+        outcome = self._tablebase.outcome(position)
+        return outcome and Ruling(outcome, "endgame tables")
+
     async def _settle(self, position: Position, cause: str, *, may_draw: bool) -> Ruling:
-        nodes = self._rules.settle_nodes
+        if ruling := self._by_tables(position):
+            return Ruling(ruling.outcome, f"{cause}; {ruling.details}")
+        rules, nodes = self._rules, self._rules.settle_nodes
         if not nodes:
             return Ruling(None, cause)
-        engine = Engine(EngineOptions(tt_size=20))
+        engine = Engine(
+            EngineOptions(tt_size=20, bb_size=rules.table_pieces, bb_dir=rules.table_dir)
+        )
         try:
             score = (await engine.start(position, Limit(nodes=nodes), analyze=True).wait()).score
         finally:

@@ -47,6 +47,7 @@ class Event:
         """Return what must stay the same for the event to be resumed."""
         conditions, schedule = self.conditions, self.schedule
         adjudication = asdict(conditions.adjudication)
+        del adjudication["table_dir"]  # The same tables may move to another folder.
         return {
             "variant": conditions.variant,
             "engines": [entrant.identity() for entrant in conditions.entrants],

@@ -101,11 +101,17 @@ def make_conditions(
         idle = [key for key in rules if key.startswith(score.removesuffix("score"))]
         if idle and score not in rules:
             raise ConfigError(f"{idle[0]} has no effect without {score}".replace("_", "-"))
+    adjudication = Adjudication(**rules)
+    pieces = adjudication.table_pieces
+    if adjudication.table_dir and not pieces:
+        raise ConfigError("table-dir has no effect without table-pieces")
+    if pieces and adjudication.tablebase(variant.name).pieces < pieces:
+        raise ConfigError(f"table-pieces needs all {variant.name} tables of {pieces} pieces")
     name = values.get("name") or name
     if not name.isprintable() or len(name) > 200:
         raise ConfigError("the name of an event is at most 200 printable characters")
     timing = values["margin"], values["move_timeout"]
-    return Conditions(name, variant.name, entrants, Adjudication(**rules), *timing)
+    return Conditions(name, variant.name, entrants, adjudication, *timing)
 
 
 def make_openings(values: dict[str, Any]) -> Openings:

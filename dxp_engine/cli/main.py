@@ -27,6 +27,7 @@ COMMANDS = {
     "perft": "count the lines of play to a depth",
     "play": "play in the terminal, or relay moves at a tournament",
     "puzzles": "mine shots with one winning solution from games or self-play",
+    "tablebase": "build, probe or verify endgame tables",
     "tournament": "play a round robin or a gauntlet of engines",
     "train": "learn evaluation weights from self-play",
     "web": "serve a board for play, analysis and puzzles in the browser",

@@ -5,5 +5,6 @@ from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.engine.search import Search
+from dxp_engine.engine.tablebase import Tablebase
 
-__all__ = ["ENGINE_OPTIONS", "Engine", "EngineOptions", "Info", "Limit", "Search"]
+__all__ = ["ENGINE_OPTIONS", "Engine", "EngineOptions", "Info", "Limit", "Search", "Tablebase"]

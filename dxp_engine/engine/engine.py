@@ -15,6 +15,7 @@ from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import EngineOptions
 from dxp_engine.engine.search import WAKE_SECONDS, Search
+from dxp_engine.engine.tablebase.reader import search_tables
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.errors import ConfigError, GameOverError, InvalidPositionError
 from dxp_engine.game import Position, Variant, get_variant
@@ -167,12 +168,16 @@ class Engine:
         return search
 
     def _searcher_for(self, variant: Variant, options: EngineOptions, game: int) -> _core.Searcher:
-        wanted = (variant.name, options.weights, options.tt_size, options.threads)
+        endgames = (variant.name, options.bb_dir, options.bb_size)
+        wanted = (*endgames, options.weights, options.tt_size, options.threads)
         if self._searcher is None or self._built_for != wanted:
             evaluator = load_evaluator(variant.name, options.weights)
+            tables = search_tables(*endgames)
             self._searcher = None  # Free the old table before asking for the new one.
             try:
-                self._searcher = _core.Searcher(evaluator, options.table_bytes, options.threads)
+                self._searcher = _core.Searcher(
+                    evaluator, options.table_bytes, options.threads, tables=tables
+                )
             except MemoryError:
                 raise ConfigError(
                     f"not enough memory for tt-size {options.tt_size} "

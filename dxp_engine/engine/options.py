@@ -16,6 +16,8 @@ ENGINE_OPTIONS = (
     Option("book-ply", int, "book-margin applies in so many first plies of a game", 0, 255),
     Option("book-margin", int, "vary among book moves within N hundredths of a man", 0, 100),
     Option("book-file", Path, "an opening book to use in place of the built-in one"),
+    Option("bb-size", int, "use endgame tables of at most N pieces; 8 is all that are there", 0, 8),
+    Option("bb-dir", Path, "endgame tables to use in place of the user's own", metavar="DIR"),
 )
 
 
@@ -33,6 +35,8 @@ class EngineOptions:
     book_ply: int = 4
     book_margin: int = 4
     book_file: Path | None = None
+    bb_size: int = 8
+    bb_dir: Path | None = None
 
     def __post_init__(self) -> None:
         for option in ENGINE_OPTIONS:

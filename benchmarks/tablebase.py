@@ -1,0 +1,76 @@
+"""Play out random won positions under the real draw rules, with tables on both sides.
+
+    python benchmarks/tablebase.py --pieces 4
+    python benchmarks/tablebase.py --pieces 5 --move-time 0.1
+
+The defender never gives up a result, takes any draw that a count offers, and where distances are
+known plays the longest defence. Each position that was not won is printed.
+"""
+
+import argparse
+import time
+from pathlib import Path
+from random import Random
+
+from dxp_engine import Color, Engine, EngineOptions, Limit, Piece, Position, Tablebase, Variant
+
+_KINDS = [Piece(color, king) for color in Color for king in (False, True)]
+
+
+def random_position(random: Random, variant: Variant, count: int) -> Position:
+    """Return any placement of so many pieces, all being equally likely."""
+    squares = random.sample(range(1, variant.square_count + 1), count)
+    pieces = {square: random.choice(_KINDS) for square in squares}
+    return Position.from_pieces(variant, random.choice(list(Color)), pieces)
+
+
+def play_out(position: Position, engines: dict[Color, Engine], limit: Limit) -> Position:
+    for engine in engines.values():
+        engine.new_game()
+    while not position.outcome():
+        position = position.play(engines[position.turn].best_move(position, limit).move)
+    return position
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--variant", default="international")
+    parser.add_argument("--dir", type=Path)
+    parser.add_argument("--pieces", type=int, default=4)
+    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--move-time", type=float, default=0.1)
+    parser.add_argument("--quiet", action="store_true", help="skip starts with a capture to make")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+
+    tablebase = Tablebase(args.variant, args.dir)
+    if tablebase.pieces < args.pieces:
+        parser.error(f"build the tables of {args.pieces} pieces first")
+    random = Random(args.seed)
+    options = EngineOptions(tt_size=18, bb_dir=args.dir)
+    played = won = spoilt = 0
+    with Engine(options) as white, Engine(options) as black:
+        while played < args.games:
+            start = random_position(random, tablebase.variant, args.pieces)
+            if start.outcome() or tablebase.probe(start) != "win":
+                continue
+            if args.quiet and start.legal_moves()[0].is_capture:
+                continue
+            played += 1
+            foretold = tablebase.outcome(start)
+            if foretold and foretold.winner is None:
+                spoilt += 1
+                continue
+            end = play_out(start, {Color.WHITE: white, Color.BLACK: black}, Limit(args.move_time))
+            if (outcome := end.outcome()) and outcome.winner is start.turn:
+                won += 1
+            else:
+                print(f"{start.fen()} ended in {end.fen()}: {outcome}", flush=True)
+    print(
+        f"{args.variant}, {args.pieces} pieces: won {won} of {played - spoilt}; the draw rules "
+        f"are known to spoil {spoilt} more; {time.process_time():.0f} s of processor time"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,148 @@
+# The value of a position: from its table, or from its successors.
+
+cdef struct Standing:
+    int verdict  # 1, 0 or -1 for the side to move, with the draw counts ignored
+    int distance  # PLIES_TO_END, or -1 if it is not known
+    int needed  # PLIES_ON_COUNT, where the distance is known
+    bint spoilt  # A draw count will run out first.
+
+
+cdef inline int distance_of(int value) noexcept nogil:
+    return WON - max(value, -value)
+
+
+cdef inline int value_before(Measure measure, int value, bint count_runs_on) noexcept nogil:
+    """Return what a move is worth that leaves the opponent with this value."""
+    cdef int sign = (value < 0) - (value > 0)
+    if measure == VERDICT:
+        return -value
+    if measure == PLIES_TO_END or count_runs_on:
+        return -value - sign
+    return sign * (WON - 1)
+
+
+cdef inline int within_limit(const Endgame* table, int value) noexcept nogil:
+    return value if distance_of(value) <= table.longest else 0
+
+
+cdef inline void prime_counts(Position* position) noexcept nogil:
+    """Set the counts so that after a move they show whether they ran on or started afresh."""
+    position.reversible_plies = 0
+    position.countdown = position.countdown_rule != PLAYING
+
+
+cdef inline int value_without_move(const Variant* variant) noexcept nogil:
+    return WON if variant.endgame.no_move_wins else -WON
+
+
+cdef inline int value_of_move(const Endgames* endgames, Measure measure, const Position* primed,
+                              const Ply* move) noexcept nogil:
+    cdef Position child
+    cdef int value
+    endgames.variant.play(NULL, primed, move, &child)
+    value = look_up(endgames, measure, &child)
+    if value == UNKNOWN:
+        return UNKNOWN
+    return value_before(measure, value, child.reversible_plies != 0
+                        or (child.countdown_rule != PLAYING and child.countdown == 0))
+
+
+cdef int value_by_moves(const Endgames* endgames, const Endgame* table,
+                        const Position* position) noexcept nogil:
+    """Work out the value of a position of this table from those of its successors."""
+    cdef const Variant* variant = endgames.variant
+    cdef Position primed = position[0]
+    cdef Ply moves[MAX_MOVES]
+    cdef int count = variant.list_moves(NULL, position, moves, True)
+    cdef int best = -WON
+    cdef int index, value
+    if count <= 0:
+        return value_without_move(variant)
+    if variant.endgame.one_piece_each_draws:
+        if variant.find_ending(NULL, position, 1) == ONE_PIECE_EACH:
+            return 0
+    prime_counts(&primed)
+    for index in range(count):
+        value = value_of_move(endgames, table.measure, &primed, &moves[index])
+        if value == UNKNOWN:
+            return UNKNOWN
+        best = max(best, value)
+        if best >= WON - 1:
+            break
+    return within_limit(table, best)
+
+
+cdef int look_up(const Endgames* endgames, Measure measure,
+                 const Position* position) noexcept nogil:
+    """Return a value, or UNKNOWN. The position passes fits_tables, or follows one that does."""
+    cdef const Variant* variant = endgames.variant
+    cdef const Endgame* table
+    if variant.endgame.crowning_wins and position.kings:
+        return -WON if position.other & position.kings else WON
+    if not position.own:
+        return value_without_move(variant)
+    if measure == PLIES_ON_COUNT and position.diagonal_plies > DIAGONAL_PLIES:
+        return 0
+    table = endgames.tables[<int>measure][material_of(position)]
+    if table == NULL:
+        return UNKNOWN
+    if table.cells != NULL:
+        return cell_at(table, index_of(endgames, table, position))
+    if table.tokens == NULL:
+        return UNKNOWN
+    if variant.endgame.count_king_moves(NULL, position) < 0:
+        return value_by_moves(endgames, table, position)
+    return packed_at(table, index_of(endgames, table, position))
+
+
+cdef inline bint fits_tables(const Endgames* endgames, const Position* position) noexcept nogil:
+    """A position that was set up may have a man on its crowning row, which no table holds."""
+    cdef const Bitboard* far_rows = &endgames.variant.far_rows[0]
+    return (count_bits(position.own | position.other) <= endgames.pieces and position.other != 0
+            and not ~position.kings & (position.own & far_rows[position.turn]
+                                       | position.other & far_rows[position.turn ^ 1]))
+
+
+cdef bint find_standing(const Endgames* endgames, const Position* position,
+                        Standing* standing) noexcept nogil:
+    """Gather all that the tables say of a position; tell whether they hold it."""
+    cdef int value = UNKNOWN
+    cdef int on_count
+    if fits_tables(endgames, position):
+        value = look_up(endgames, VERDICT, position)
+    standing.verdict = (value > 0) - (value < 0)
+    standing.distance = -1
+    standing.needed = 0
+    standing.spoilt = False
+    if value == UNKNOWN or value == 0:
+        return value == 0
+    value = look_up(endgames, PLIES_TO_END, position)
+    if value == UNKNOWN or value == 0:
+        return True
+    if endgames.variant.endgame.has_counts:
+        on_count = look_up(endgames, PLIES_ON_COUNT, position)
+        if on_count == UNKNOWN:
+            return True
+        standing.needed = distance_of(on_count)
+        standing.spoilt = standing.needed > max(plies_left(endgames.variant, position), 0)
+    standing.distance = distance_of(value)
+    return True
+
+
+cdef bint find_quickest(const Endgames* endgames, const Position* position,
+                        Ply* move) noexcept nogil:
+    """Find the next move of a won game, played quickly and defended slowly, if one is known."""
+    cdef Position primed = position[0]
+    cdef Ply moves[MAX_MOVES]
+    cdef int value, index
+    if not fits_tables(endgames, position):
+        return False
+    value = look_up(endgames, PLIES_TO_END, position)
+    if value == UNKNOWN or value == 0:
+        return False
+    prime_counts(&primed)
+    for index in range(endgames.variant.list_moves(NULL, position, moves, True)):
+        if value_of_move(endgames, PLIES_TO_END, &primed, &moves[index]) == value:
+            move[0] = moves[index]
+            return True
+    return False

@@ -1,0 +1,130 @@
+# The tables in a search: scores below the root, and which moves the root may choose from.
+
+cdef enum:
+    NO_SCORE = -3 * INFINITE_SCORE
+    DISTANCE_SCORE = 8950  # Less the plies to the end
+    VERDICT_SCORE = 8840  # Less the work that is left
+    SPOILT_SCORE = 2  # The opponent may yet slip, or not know the rule.
+
+
+cdef int steps_to_crown(const Endgames* endgames, const Position* position,
+                        int colour) noexcept nogil:
+    cdef int width = count_bits(endgames.variant.far_rows[WHITE])
+    cdef Bitboard men = pieces_of(position, colour) & ~position.kings
+    cdef int steps = 0
+    while men:
+        steps += endgames.ordinals[colour ^ 1][lowest(men)] // width
+        men &= men - 1
+    return steps
+
+
+cdef int work_left(Worker* worker, const Node* node, int verdict) noexcept nogil:
+    """Guess how far a win is. Whatever cannot be undone, and keeps the win, brings it nearer."""
+    cdef const Endgames* endgames = worker.probing.endgames
+    cdef const Position* position = &node.position
+    cdef int winner = position.turn ^ (verdict < 0)
+    cdef int opinion = verdict * endgames.variant.evaluate(NULL, worker.model, position,
+                                                           &node.lanes)
+    return (60 * max(count_bits(position.own | position.other) - 5, 0)
+            + 8 * steps_to_crown(endgames, position, winner)
+            + 4 * steps_to_crown(endgames, position, winner ^ 1)
+            + 40 - clamp(opinion // 16, -40, 40))
+
+
+cdef int table_score(Worker* worker, const Node* node, int ply, bint leaf) noexcept nogil:
+    """Score a position that has no capture, or return NO_SCORE to have it searched."""
+    cdef const Probing* probing = &worker.probing
+    cdef const Position* position = &node.position
+    cdef bint like_root = count_bits(position.own | position.other) == probing.root_pieces
+    cdef Standing standing
+    if not find_standing(probing.endgames, position, &standing):
+        return NO_SCORE
+    if standing.verdict == 0:
+        # In a drawn game the evaluation still tells which draw is harder for the opponent.
+        return NO_SCORE if like_root and probing.root_verdict == 0 else 0
+    if standing.spoilt:
+        return standing.verdict * SPOILT_SCORE
+    if standing.distance >= 0:
+        return standing.verdict * (DISTANCE_SCORE - ply - min(standing.distance, 100))
+    if like_root and probing.root_verdict and not leaf:
+        return NO_SCORE  # Knowing that it is won does not win it.
+    return standing.verdict * (VERDICT_SCORE - ply - work_left(worker, node, standing.verdict))
+
+
+cdef int occurrences(const Worker* worker, uint64_t key, int first, int last) noexcept nogil:
+    """Count a position among those from `first` to `last` plies before the root."""
+    cdef int count = 0
+    cdef int back
+    for back in range(first, min(last, <int>PAST_PLIES) + 1):
+        count += worker.keys[PAST_PLIES - back] == key
+    return count
+
+
+cdef bint has_circled(const Worker* worker) noexcept nogil:
+    cdef int plies = min(worker.stack[0].position.reversible_plies, <uint32_t>PAST_PLIES)
+    cdef int back
+    for back in range(plies):
+        if occurrences(worker, worker.keys[PAST_PLIES - back], back + 1, plies):
+            return True
+    return False
+
+
+cdef int merit_of(const Worker* worker, const Ply* move, bint circled) noexcept nogil:
+    """Rank a root move: wins, spoilt wins, draws, and so on, then by distance. Or NO_SCORE."""
+    cdef const Endgames* endgames = worker.probing.endgames
+    cdef Position child
+    cdef Standing standing
+    cdef int seen, distance
+    endgames.variant.play(NULL, &worker.stack[0].position, move, &child)
+    if not find_standing(endgames, &child, &standing):
+        return NO_SCORE
+    seen = occurrences(worker, position_key(&child), 0, <int>child.reversible_plies - 1)
+    if endgames.variant.find_ending(NULL, &child, seen + 1) >= REPETITION:
+        standing.spoilt = True
+    distance = standing.distance
+    # The quickest of the wins that the counts allow can lead in a circle. This cannot.
+    if circled and standing.verdict < 0 and endgames.variant.endgame.has_counts:
+        distance = standing.needed if child.reversible_plies else 0
+    return -standing.verdict * ((1 if standing.spoilt else 2) * WON - distance)
+
+
+cdef void consult_tables(Worker* worker, const Endgames* endgames) noexcept nogil:
+    """Let a search that has been set up use these tables, or none."""
+    cdef Probing* probing = &worker.probing
+    cdef const Position* root = &worker.stack[0].position
+    cdef int merits[MAX_MOVES]
+    cdef int best = NO_SCORE
+    cdef int kept = 0
+    cdef int index
+    cdef bint circled
+    cdef Standing standing
+    probing.endgames = endgames
+    probing.pieces = endgames.pieces if endgames != NULL else 0
+    probing.root_pieces = 0
+    if endgames == NULL or not find_standing(endgames, root, &standing):
+        return
+    circled = has_circled(worker)
+    for index in range(worker.root_count):
+        merits[index] = merit_of(worker, &worker.roots[index].move, circled)
+        if merits[index] == NO_SCORE:
+            return
+        best = max(best, merits[index])
+    probing.root_pieces = count_bits(root.own | root.other)
+    probing.root_verdict = standing.verdict
+    if standing.distance >= 0:
+        worker.shared.max_depth = min(worker.shared.max_depth, 2)  # No search adds to that.
+    # The best go first, and are the only ones unless more lines were asked for.
+    for index in range(worker.root_count):
+        if merits[index] == best:
+            worker.roots[kept], worker.roots[index] = worker.roots[index], worker.roots[kept]
+            kept += 1
+    if worker.shared.lines == 1:
+        worker.root_count = kept
+    worker.root_lines[0].moves[0] = worker.roots[0].move
+
+
+cdef int shown_score(const Worker* worker, int score) noexcept nogil:
+    """A known draw is reported as one, whatever the evaluation hopes for."""
+    if worker.probing.root_pieces and worker.probing.root_verdict == 0:
+        return score if max(score, -score) >= KNOWN_SCORE else 0
+    return score

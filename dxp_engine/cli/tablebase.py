@@ -1,0 +1,147 @@
+"""``dxp-engine tablebase``: build, probe and verify endgame tables."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from dxp_engine.cli.progress import Progress, format_duration
+from dxp_engine.cli.settings import add_options
+from dxp_engine.engine import Engine, EngineOptions, Limit, Tablebase
+from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.catalog import MAX_PIECES, default_directory, variant_folder
+from dxp_engine.engine.tablebase.forecast import format_bytes
+from dxp_engine.engine.tablebase.verify import verify_tables
+from dxp_engine.errors import ConfigError, DataFileError, InvalidPositionError
+from dxp_engine.game import VARIANTS, Move, Position
+from dxp_engine.option import Option
+
+EXAMPLE = """
+dxp-engine tablebase build --pieces 4
+dxp-engine tablebase probe W:W33:B2
+dxp-engine tablebase verify
+"""
+
+_PIECES = Option("pieces", int, "the most pieces on the board, of both sides", 2, MAX_PIECES)
+_THREADS = Option("threads", int, "threads to work on (default: one a core)", 1, 256)
+_LINE_LIMIT = Limit(nodes=1_000_000)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    for name, action, summary in (
+        ("build", _build, "build the tables that are missing, up to --pieces"),
+        ("probe", _probe, "print win, draw or loss for the side to move, then the best line"),
+        ("verify", _verify, "check checksums, and each value against its successors"),
+    ):
+        child = actions.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        child.set_defaults(action=action)
+        if action is _probe:
+            child.add_argument("fen", metavar="FEN", help="the position")
+        else:
+            add_options(child, (_PIECES, _THREADS))
+        child.add_argument(
+            "--variant",
+            default="international",
+            metavar="V",
+            help=f"{', '.join(VARIANTS)} (default: %(default)s)",
+        )
+        default = str(default_directory()).replace("%", "%%")
+        child.add_argument(
+            "--dir", type=Path, help=f"holds a folder for each variant (default: {default})"
+        )
+
+
+def run(args: argparse.Namespace) -> int:
+    status: int = args.action(args)
+    return status
+
+
+def _build(args: argparse.Namespace) -> int:
+    if "pieces" not in args:
+        raise ConfigError("say how large the tables are to be, as in --pieces 4")
+    build = Build(args.variant, args.pieces, args.dir, getattr(args, "threads", None))
+    for problem in build.problems:
+        print(f"{problem}; it will be built again", file=sys.stderr)
+    if build.missing:
+        forecast = build.forecast
+        print(
+            f"Building {len(build.missing)} of {len(build.entries)} files in {build.folder}\n"
+            f"Expect about {format_bytes(forecast.disk_bytes)} of disk, "
+            f"{format_bytes(forecast.memory_bytes)} of memory, and a time of "
+            f"{format_duration(max(forecast.seconds, 1))} with --threads {build.threads}",
+            flush=True,
+        )
+        with Progress("building", 1) as progress:
+            build.run(progress.update)
+    size = sum((build.folder / entry.name).stat().st_size for entry in build.entries)
+    print(f"{build.folder} has all tables of up to {args.pieces} pieces: {format_bytes(size)}")
+    return 0
+
+
+def _probe(args: argparse.Namespace) -> int:
+    position = Position(args.fen, args.variant)
+    pieces = len(position.pieces())
+    tablebase = Tablebase(position.variant, args.dir, max_pieces=min(max(pieces, 2), MAX_PIECES))
+    for problem in tablebase.problems:
+        print(f"{problem}; it is not used", file=sys.stderr)
+    verdict = tablebase.probe(position)
+    if verdict is None:
+        raise _not_held(position, tablebase, args.dir)
+    if (distance := tablebase.distance(position)) is not None:
+        outcome = tablebase.outcome(position)
+        spoilt = ", but drawn under the draw rules" if outcome and not outcome.winner else ""
+        print(f"{verdict} in {distance} {'ply' if distance == 1 else 'plies'}{spoilt}")
+        line = tablebase.best_line(position)
+    else:
+        print(verdict, flush=True)
+        line = _searched_line(position, tablebase, args.dir)
+    if line:
+        print(*line)
+    return 0
+
+
+def _searched_line(position: Position, tablebase: Tablebase, directory: Path | None) -> list[Move]:
+    """Return the engine's line, for as long as both sides keep to the tables' result."""
+    if not position.legal_moves():
+        return []
+    with Engine(EngineOptions(tt_size=18, bb_dir=directory)) as engine:
+        moves = engine.best_move(position, _LINE_LIMIT).pv
+    line = []
+    for move in moves:
+        before = tablebase.probe(position)
+        position = position.play(move)
+        if {before, tablebase.probe(position)} not in ({"draw"}, {"win", "loss"}):
+            break
+        line.append(move)
+    return line
+
+
+def _not_held(position: Position, tablebase: Tablebase, directory: Path | None) -> Exception:
+    pieces, name = len(position.pieces()), position.variant.name
+    if pieces > MAX_PIECES:
+        return InvalidPositionError(f"no table has {pieces} pieces; the most is {MAX_PIECES}")
+    if pieces <= max(tablebase.pieces, 1):
+        return InvalidPositionError(
+            f"no table holds {position.fen()}, which cannot arise in a game of {name}"
+        )
+    where = f' --dir "{directory}"' if directory else ""
+    return DataFileError(
+        f"{variant_folder(directory, name)} lacks a table for this position; run: "
+        f"dxp-engine tablebase build --variant {name} --pieces {pieces}{where}"
+    )
+
+
+def _verify(args: argparse.Namespace) -> int:
+    pieces, threads = getattr(args, "pieces", MAX_PIECES), getattr(args, "threads", None)
+    with Progress("verifying", 1) as progress:
+        findings = verify_tables(args.variant, args.dir, pieces, threads, progress.update)
+    print(f"material {'wins':>15} {'draws':>15} {'losses':>15}  longest win")
+    for material in sorted(findings.census, key=lambda material: (material.pieces, material)):
+        wins, draws, losses, longest = findings.census[material]
+        print(f"{material!s:8} {wins:15,} {draws:15,} {losses:15,} {longest or '-':>12}")
+    for problem in findings.problems:
+        print(problem, file=sys.stderr)
+    if findings.problems:
+        raise DataFileError("the tables are not sound; delete the files named, and build again")
+    print(f"All {findings.checked} files are sound.")
+    return 0

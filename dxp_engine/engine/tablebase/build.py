@@ -1,0 +1,63 @@
+"""Building the tables that a folder lacks."""
+
+import functools
+import itertools
+from array import array
+from pathlib import Path
+
+from dxp_engine import _core
+from dxp_engine.engine.pool import core_count
+from dxp_engine.engine.tablebase.catalog import MAX_PIECES, Entry, list_entries, variant_folder
+from dxp_engine.engine.tablebase.files import attach_tables, write_table
+from dxp_engine.engine.tablebase.forecast import Forecast
+from dxp_engine.engine.tablebase.schedule import Crew, Report, plan_steps
+from dxp_engine.errors import ConfigError
+from dxp_engine.game import Variant, get_variant
+
+
+class Build:
+    """A plan for the files that are missing or damaged. Making it changes nothing on disk."""
+
+    def __init__(
+        self,
+        variant: Variant | str,
+        pieces: int,
+        directory: Path | None = None,
+        threads: int | None = None,
+    ) -> None:
+        if not 2 <= pieces <= MAX_PIECES:
+            raise ConfigError(f"pieces must be from 2 to {MAX_PIECES}, not {pieces}")
+        rules = get_variant(variant)
+        self._variant = rules.name
+        self._tables = _core.Tables(rules.name)
+        self.folder = variant_folder(directory, rules.name)
+        self.threads = threads or core_count()
+        self.entries = list_entries(self._tables, pieces)
+        sound, self.problems = attach_tables(self._tables, self.folder, rules.name, self.entries)
+        self.missing = set(self.entries) - sound
+        self._steps = plan_steps(self.entries, self.missing)
+        self.forecast = Forecast.of(self._tables, rules, self._steps, self.threads)
+
+    def run(self, report: Report | None = None) -> None:
+        """Write each file as soon as it is solved, so that a killed build loses only one."""
+        if not self.missing:
+            return
+        self.forecast.check(self.folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for entry in self.missing:
+            for leftover in self.folder.glob(f"{entry.name}.*.tmp"):
+                leftover.unlink(missing_ok=True)
+        crew = Crew(self._tables, self._steps, self.threads)
+        crew.work(functools.partial(self._make, crew), report)
+
+    def _make(self, crew: Crew, entry: Entry, solver: _core.Solver) -> None:
+        crew.solve()
+        sections = [_pack(crew, solver, turn) for turn in range(len(entry.material.sides()))]
+        write_table(self.folder, self._variant, entry, sections)
+
+
+def _pack(crew: Crew, solver: _core.Solver, turn: int) -> bytes:
+    codes = solver.choose_codes(turn)
+    tokens, sizes = zip(*crew.over_blocks(solver.pack, turn), strict=True)
+    offsets = array("I", itertools.accumulate(itertools.chain(*sizes), initial=0))
+    return b"".join([codes, offsets, *tokens])

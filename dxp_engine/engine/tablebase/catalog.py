@@ -1,0 +1,100 @@
+"""Which tables a variant has, what their files are called, and where those are kept."""
+
+import os
+import sys
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from dxp_engine import _core
+
+MAX_PIECES = _core.TABLE_PIECES
+DISTANCE_PIECES = 4
+
+
+class Measure(IntEnum):
+    """What a table holds. The name is the file's suffix, and the number is the core's."""
+
+    WDL = 0  # Win, draw or loss
+    DTW = 1  # Plies to the end of the game
+    DTC = 2  # Plies that the running draw count must have left
+
+
+class Material(NamedTuple):
+    men: int  # Of the side to move
+    kings: int
+    other_men: int
+    other_kings: int
+
+    def __str__(self) -> str:
+        return "".join(map(str, self))
+
+    @property
+    def pieces(self) -> int:
+        return sum(self)
+
+    def turned(self) -> "Material":
+        return Material(self.other_men, self.other_kings, self.men, self.kings)
+
+    def sides(self) -> list["Material"]:
+        """Return the material with each side to move: once, if the sides are alike."""
+        return list(dict.fromkeys([self, self.turned()]))
+
+    def filed(self) -> "Material":
+        """Return the one of the two sides that names their file: the larger army first."""
+        return max(self.sides(), key=lambda side: (side.men + side.kings, side.men))
+
+    def crownings(self) -> list["Material"]:
+        return [
+            side._replace(men=side.men - 1, kings=side.kings + 1).filed()
+            for side in self.sides()
+            if side.men
+        ]
+
+
+class Entry(NamedTuple):
+    """One file: a measure of a material, with either side to move."""
+
+    measure: Measure
+    material: Material
+
+    @property
+    def name(self) -> str:
+        return f"{self.material}.{self.measure.name.lower()}"
+
+
+def list_entries(tables: _core.Tables, pieces: int) -> list[Entry]:
+    """Return the files for up to so many pieces, each after all that its values depend on."""
+    materials = {
+        Material(own - kings, kings, other - other_kings, other_kings).filed()
+        for own in range(1, pieces)
+        for other in range(1, min(own, pieces - own) + 1)
+        for kings in range(own * tables.has_kings + 1)
+        for other_kings in range(other * tables.has_kings + 1)
+    }
+    ordered = sorted(materials, key=lambda m: (m.pieces, m.men + m.kings, m.men + m.other_men, m))
+    # Distances first: they are quick, and a long build that is cut short then has them.
+    distances = [Measure.DTW, Measure.DTC] if tables.has_counts else [Measure.DTW]
+    return [
+        Entry(measure, material)
+        for measure in (*distances, Measure.WDL)
+        for material in ordered
+        if measure is Measure.WDL or material.pieces <= DISTANCE_PIECES
+    ]
+
+
+def variant_folder(directory: Path | str | None, variant: str) -> Path:
+    return (Path(directory).expanduser() if directory else default_directory()) / variant
+
+
+def default_directory() -> Path:
+    if chosen := os.environ.get("DXP_ENGINE_TABLES"):
+        return Path(chosen)
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises if there is none.
+    if sys.platform == "win32":
+        data = os.environ.get("LOCALAPPDATA") or home / "AppData" / "Local"
+    elif sys.platform == "darwin":
+        data = home / "Library" / "Application Support"
+    else:
+        data = os.environ.get("XDG_DATA_HOME") or home / ".local" / "share"
+    return Path(data, "dxp-engine", "tables")

@@ -1,0 +1,75 @@
+"""Table files: written whole or not at all, and checked before the core may read them."""
+
+import mmap
+import os
+import struct
+from collections.abc import Sequence
+from pathlib import Path
+
+from dxp_engine import _core
+from dxp_engine.engine.tablebase.catalog import Entry
+from dxp_engine.errors import DataFileError
+from dxp_engine.storage import BinaryFormat
+
+TABLE_FORMAT = BinaryFormat("endgame table", b"DXPETABL", 1)
+
+# The file's own name, and the length of its first table.
+_PREFACE = struct.Struct("<8sQ")
+# A map holds a descriptor open, and some systems allow a process only 256.
+_SMALLEST_MAPPED = 1 << 18
+
+
+def write_table(folder: Path, variant: str, entry: Entry, sections: Sequence[bytes]) -> None:
+    path = folder / entry.name
+    padded = [section + bytes(-len(section) % 4) for section in sections]
+    preface = _PREFACE.pack(entry.name.encode(), len(padded[0]))
+    try:
+        TABLE_FORMAT.write(path, variant, b"".join([preface, *padded]))
+    except OSError as error:
+        raise DataFileError(
+            f"cannot write {path}: {error.strerror}; the finished tables are kept, "
+            "and the same command carries on from them"
+        ) from error
+
+
+def attach_tables(
+    tables: _core.Tables, folder: Path, variant: str, entries: Sequence[Entry]
+) -> tuple[set[Entry], list[str]]:
+    """Give the core each of these files that is sound. Return those, and the others' faults."""
+    try:
+        present = {path.name for path in folder.iterdir()}
+    except (FileNotFoundError, NotADirectoryError):
+        return set(), []
+    except OSError as error:
+        return set(), [f"cannot read the folder {folder}: {error.strerror}"]
+    sound, problems = set(), []
+    for entry in entries:
+        if entry.name not in present:
+            continue
+        # Only the text is kept: a traceback would keep the map, which Windows cannot replace.
+        try:
+            _attach(tables, folder / entry.name, variant, entry)
+            sound.add(entry)
+        except DataFileError as error:
+            problems.append(str(error))
+        except OSError as error:
+            problems.append(f"cannot read {folder / entry.name}: {error.strerror}")
+    return sound, problems
+
+
+def _attach(tables: _core.Tables, path: Path, variant: str, entry: Entry) -> None:
+    with path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size < _SMALLEST_MAPPED:
+            data = memoryview(file.read(_SMALLEST_MAPPED))
+        else:
+            data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    payload = TABLE_FORMAT.unwrap(data, path, variant)
+    try:
+        name, length = _PREFACE.unpack_from(payload)
+        if name != entry.name.encode():
+            raise ValueError("it holds another table than its name says")
+        body = payload[_PREFACE.size :]
+        sections = [body[:length], body[length:]] if length < len(body) else [body]
+        tables.attach(entry.measure, entry.material, sections)
+    except (ValueError, struct.error) as error:
+        raise DataFileError(f"{TABLE_FORMAT.name} file {path} is damaged: {error}") from None

@@ -1,0 +1,115 @@
+"""Endgame tables as the library, the engine and the referee read them."""
+
+import contextlib
+import functools
+import logging
+import os
+import threading
+from pathlib import Path
+from typing import Literal
+
+from dxp_engine import _core
+from dxp_engine.engine.tablebase.catalog import MAX_PIECES, list_entries, variant_folder
+from dxp_engine.engine.tablebase.files import attach_tables
+from dxp_engine.errors import ConfigError, InvalidPositionError
+from dxp_engine.game import Move, Outcome, Position, Reason, Variant, get_variant
+
+_log = logging.getLogger(__name__)
+_opening = threading.Lock()
+_VERDICTS: dict[int, Literal["win", "draw", "loss"]] = {1: "win", 0: "draw", -1: "loss"}
+
+
+class Tablebase:
+    """The endgame tables of one variant that are in a folder, by default the user's own.
+
+    ``pieces`` is the size up to which all are there, or 0. A damaged file is left out, and named
+    in ``problems``. Any number of threads may share one Tablebase.
+    """
+
+    def __init__(
+        self,
+        variant: Variant | str = "international",
+        directory: Path | str | None = None,
+        *,
+        max_pieces: int = MAX_PIECES,
+    ) -> None:
+        if not isinstance(max_pieces, int) or not 0 <= max_pieces <= MAX_PIECES:
+            raise ConfigError(f"max_pieces must be from 0 to {MAX_PIECES}, not {max_pieces!r}")
+        self.variant = get_variant(variant)
+        name = self.variant.name
+        self._folder = variant_folder(directory, name)
+        self._tables = _core.Tables(name)
+        entries = list_entries(self._tables, max_pieces) if os.path.isdir(self._folder) else []  # noqa: PTH112
+        sound, problems = attach_tables(self._tables, self._folder, name, entries)
+        self._empty = not sound
+        self.problems = tuple(problems)
+        gaps = [entry.material.pieces for entry in entries if entry not in sound]
+        complete = min(gaps, default=max_pieces + 1) - 1
+        self.pieces = complete if sound and complete >= 2 else 0
+
+    def probe(self, position: Position) -> Literal["win", "draw", "loss"] | None:
+        """Return the result for the side to move, draw counts ignored; None if no table has it."""
+        standing = self._standing(position)
+        return standing and _VERDICTS[standing.verdict]
+
+    def distance(self, position: Position) -> int | None:
+        """Return the plies to the end of a won or lost game, draw counts ignored, if known."""
+        standing = self._standing(position)
+        return standing and standing.distance
+
+    def best_line(self, position: Position) -> list[Move]:
+        """Return the quickest win against the longest defence; empty if no distance is known."""
+        return self._tables.line(position._board) if self._standing(position) else []
+
+    def outcome(self, position: Position) -> Outcome | None:
+        """Return how perfect play ends under the draw rules, or None if the tables cannot tell.
+
+        They cannot for a win whose distance they lack, since a draw count might spoil it.
+        """
+        standing = self._standing(position)
+        if ended := position.outcome():
+            return ended
+        if standing is None or (standing.verdict and standing.distance is None):
+            return None
+        if standing.verdict == 0 or standing.spoilt:
+            return Outcome(None, Reason.ADJUDICATION)
+        winner = position.turn if standing.verdict > 0 else position.turn.opponent
+        return Outcome(winner, Reason.ADJUDICATION)
+
+    def _standing(self, position: Position) -> _core.TableStanding | None:
+        if not isinstance(position, Position) or position.variant != self.variant:
+            raise InvalidPositionError(f"expected a {self.variant.name} position, not {position!r}")
+        return self._tables.standing(position._board)
+
+
+def shared_tablebase(variant: str, directory: Path | None, max_pieces: int) -> Tablebase:
+    """Open tables once for all engines of a process, and log what falls short of the request."""
+    folder = variant_folder(directory, variant)
+    files: list[tuple[str, int, int]] = []
+    with contextlib.suppress(OSError), os.scandir(folder) as found:
+        files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in found]
+    with _opening:
+        return _open(variant, folder.parent, directory is not None, max_pieces, frozenset(files))
+
+
+def search_tables(variant: str, directory: Path | None, max_pieces: int) -> _core.Tables | None:
+    tablebase = shared_tablebase(variant, directory, max_pieces)
+    return None if tablebase._empty else tablebase._tables
+
+
+@functools.lru_cache(maxsize=10)
+def _open(variant: str, directory: Path, named: bool, max_pieces: int, _files: object) -> Tablebase:
+    tablebase = Tablebase(variant, directory, max_pieces=max_pieces)
+    for problem in tablebase.problems:
+        _log.warning("%s; it is not used", problem)
+    # The largest size is the default, and stands for whatever is there.
+    asked = max_pieces if max_pieces < MAX_PIECES else 2 * named
+    if asked >= 2 and asked > tablebase.pieces:
+        _log.warning(
+            "%s has %s; 'dxp-engine tablebase build' makes them",
+            tablebase._folder,
+            f"endgame tables for {tablebase.pieces} pieces, not {asked}"
+            if tablebase.pieces
+            else "no complete endgame tables",
+        )
+    return tablebase

@@ -1,0 +1,99 @@
+"""Checking a folder of tables: every checksum, then every value against its successors."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from dxp_engine import _core
+from dxp_engine.engine.pool import core_count
+from dxp_engine.engine.tablebase.catalog import (
+    MAX_PIECES,
+    Entry,
+    Material,
+    Measure,
+    list_entries,
+    variant_folder,
+)
+from dxp_engine.engine.tablebase.files import attach_tables
+from dxp_engine.engine.tablebase.schedule import Crew, Report, plan_steps
+from dxp_engine.errors import DataFileError
+from dxp_engine.game import Position, Variant, get_variant
+
+
+class Census(NamedTuple):
+    """The positions of one material, for the side to move, with draw counts ignored."""
+
+    wins: int
+    draws: int
+    losses: int
+    longest_win: int | None  # In plies, where there are distances
+
+
+@dataclass(slots=True)
+class Findings:
+    problems: list[str]
+    checked: int = 0  # Files whose values were checked
+    census: dict[Material, Census] = field(default_factory=dict)
+
+
+def verify_tables(
+    variant: Variant | str,
+    directory: Path | None = None,
+    pieces: int = MAX_PIECES,
+    threads: int | None = None,
+    report: Report | None = None,
+) -> Findings:
+    name = get_variant(variant).name
+    folder = variant_folder(directory, name)
+    tables = _core.Tables(name)
+    entries = list_entries(tables, pieces)
+    sound, problems = attach_tables(tables, folder, name, entries)
+    if not sound and not problems:
+        raise DataFileError(f"there are no endgame tables in {folder}")
+    largest = max((entry.material.pieces for entry in sound), default=0)
+    gaps = [entry for entry in entries if entry not in sound and entry.material.pieces <= largest]
+    if absent := [entry.name for entry in gaps if not (folder / entry.name).exists()]:
+        problems.append(f"{folder} lacks {', '.join(absent)}")
+    findings = Findings(problems)
+    # A value can be checked only if all that it may lead to is there.
+    reach = {
+        measure: min((e.material.pieces for e in gaps if e.measure is measure), default=largest + 1)
+        for measure in Measure
+    }
+    wanted = {entry for entry in sound if entry.material.pieces < reach[entry.measure]}
+    crew = Crew(tables, plan_steps(entries, wanted), threads or core_count())
+
+    def check(entry: Entry, solver: _core.Solver) -> None:
+        crew.unpack(entry)
+        for turn, material in enumerate(entry.material.sides()):
+            tallies = crew.over_blocks(solver.check, turn)
+            _record(findings, folder / entry.name, entry.measure, material, tallies)
+        findings.checked += 1
+
+    crew.work(check, report)
+    return findings
+
+
+def _record(
+    findings: Findings,
+    path: Path,
+    measure: Measure,
+    material: Material,
+    tallies: list[_core.TableTally],
+) -> None:
+    if fault := next((tally.first_fault for tally in tallies if tally.first_fault), None):
+        findings.problems.append(
+            f"{path}: {sum(tally.faults for tally in tallies):,} values disagree with their "
+            f"successors, such as that of {Position._of(fault).fen()}"
+        )
+    if measure is Measure.DTC:
+        return
+    census = Census(
+        sum(tally.wins for tally in tallies),
+        sum(tally.draws for tally in tallies),
+        sum(tally.losses for tally in tallies),
+        max(tally.longest_win for tally in tallies) if measure is Measure.DTW else None,
+    )
+    # Verdicts could agree with each other in a circle. Distances, which come first, cannot.
+    if findings.census.setdefault(material, census)[:3] != census[:3]:
+        findings.problems.append(f"{path} disagrees with the distances of its material")

@@ -1,0 +1,171 @@
+"""Damaged files, builds that are cut short, and machines that are too small."""
+
+import errno
+import os
+import shutil
+import struct
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from dxp_engine import ConfigError, DataFileError, Engine, EngineOptions, Limit, Position, Tablebase
+from dxp_engine.engine.tablebase import files, forecast
+from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.catalog import default_directory
+from dxp_engine.engine.tablebase.files import TABLE_FORMAT
+from dxp_engine.engine.tablebase.verify import verify_tables
+from tests.tablebase.positions import random_position
+
+TWO_KINGS = Position("B:WK1:BK30,K31", "english")
+
+
+def contents(directory):
+    return {path.name: path.read_bytes() for path in (directory / "english").iterdir()}
+
+
+def flip_a_bit(path):
+    data = bytearray(path.read_bytes())
+    data[-9] ^= 1
+    path.write_bytes(data)
+
+
+@pytest.mark.parametrize("smallest_mapped", [1, 1 << 18])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        flip_a_bit,
+        lambda path: path.write_bytes(path.read_bytes()[:-100]),
+        lambda path: path.write_bytes(b""),
+        lambda path: shutil.copy(path.with_name("1101.wdl"), path),
+    ],
+)
+def test_a_damaged_file_is_named_left_out_and_rebuilt(
+    built, english, caplog, monkeypatch, damage, smallest_mapped
+):
+    monkeypatch.setattr(files, "_SMALLEST_MAPPED", smallest_mapped)
+    damage(english / "english" / "0201.wdl")
+    assert any("0201.wdl" in problem for problem in verify_tables("english", english).problems)
+    build = Build("english", 3, english)
+    assert [entry.name for entry in build.missing] == ["0201.wdl"]
+
+    tablebase = Tablebase("english", english)
+    assert (tablebase.pieces, tablebase.probe(TWO_KINGS)) == (2, None)
+    assert "0201.wdl" in tablebase.problems[0]
+    with Engine(EngineOptions(tt_size=16, bb_dir=english)) as engine:
+        assert engine.best_move(TWO_KINGS, Limit(depth=2)).score < 60
+    assert "0201.wdl" in caplog.text
+
+    build.run()
+    assert contents(english) == contents(built("english"))
+
+
+def test_a_wrong_value_under_a_right_checksum_is_found(english):
+    path = english / "english" / "2001.wdl"
+    payload = bytearray(TABLE_FORMAT.read(path, "english"))
+    for code in range(16, 16 + 1024, 4):
+        struct.pack_into("<h", payload, code, -struct.unpack_from("<h", payload, code)[0])
+    TABLE_FORMAT.write(path, "english", bytes(payload))
+    assert "2001.wdl" in verify_tables("english", english).problems[0]
+
+
+def test_a_missing_file_is_named(english):
+    (english / "english" / "1101.dtc").unlink()
+    (problem,) = verify_tables("english", english).problems
+    assert "lacks 1101.dtc" in problem
+
+
+def test_scrambled_files_with_right_checksums_are_refused_or_harmless(english):
+    random = Random(1)
+    paths = sorted((english / "english").iterdir())
+    positions = [random_position(random, "english", 3) for _ in range(40)]
+    refused = 0
+    for _ in range(150):
+        path = random.choice(paths)
+        original = bytes(TABLE_FORMAT.read(path, "english"))
+        payload = bytearray(original[: random.choice([None, None, random.randrange(1200)])])
+        for _ in range(random.randrange(1, 20) if payload else 0):
+            payload[random.randrange(len(payload))] = random.randrange(256)
+        TABLE_FORMAT.write(path, "english", bytes(payload))
+        tablebase = Tablebase("english", english)
+        refused += bool(tablebase.problems)
+        for position in positions:
+            assert tablebase.probe(position) in ("win", "draw", "loss", None)
+            assert len(tablebase.best_line(position)) < 255
+        del tablebase
+        TABLE_FORMAT.write(path, "english", original)
+    assert 0 < refused < 150
+
+
+def test_the_files_do_not_depend_on_threads_or_on_steps(built, tmp_path):
+    for pieces, threads in (2, 1), (3, 5):
+        Build("english", pieces, tmp_path, threads).run()
+    assert contents(tmp_path) == contents(built("english"))
+
+
+def test_a_killed_build_carries_on(built, tmp_path):
+    # The child dies with no clean-up, between writing a file and giving it its name.
+    code = """if True:
+        import os, pathlib, sys
+        from dxp_engine.cli.main import main
+        replace = pathlib.Path.replace
+        pathlib.Path.replace = lambda old, new: (
+            os._exit(9) if new.name == "1110.wdl" else replace(old, new))
+        main(["tablebase", "build", "--variant", "english", "--pieces", "3", "--dir", sys.argv[1]])
+    """
+    assert (
+        subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True).returncode == 9
+    )
+    assert list(tmp_path.glob("english/*.tmp"))
+    build = Build("english", 3, tmp_path)
+    assert sorted(entry.name for entry in build.missing) == ["1110.wdl", "2001.wdl", "2010.wdl"]
+    build.run()
+    assert contents(tmp_path) == contents(built("english"))
+
+
+def test_an_interrupt_leaves_only_whole_files(built, tmp_path):
+    def interrupt(_share, name):
+        if name == "1101.dtc":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Build("english", 3, tmp_path).run(interrupt)
+    assert "1101.dtc" not in contents(tmp_path)
+    assert contents(tmp_path).items() < contents(built("english")).items()
+
+
+def test_a_full_disk_names_the_file_and_leaves_no_part_of_it(tmp_path, monkeypatch):
+    def fail(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(DataFileError, match=r"0101\.dtw: No space left"):
+        Build("english", 2, tmp_path).run()
+    assert contents(tmp_path) == {}
+
+
+def test_what_will_not_fit_is_refused_before_anything_is_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(forecast, "installed_memory", lambda: 1 << 30)
+    with pytest.raises(ConfigError, match="GB of memory"):
+        Build("international", 6, tmp_path / "new").run()
+    usage = shutil.disk_usage(tmp_path)._replace(free=1_000_000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(ConfigError, match="MB of disk"):
+        Build("international", 4, tmp_path / "new").run()
+    assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize(
+    ("platform", "data"),
+    [("linux", "xdg"), ("win32", "local"), ("darwin", "home/Library/Application Support")],
+)
+def test_the_default_folder_follows_the_platform(monkeypatch, platform, data):
+    monkeypatch.delenv("DXP_ENGINE_TABLES")
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, "home")
+    monkeypatch.setenv("XDG_DATA_HOME", "xdg")
+    monkeypatch.setenv("LOCALAPPDATA", "local")
+    monkeypatch.setattr(sys, "platform", platform)
+    assert default_directory() == Path(data, "dxp-engine", "tables")

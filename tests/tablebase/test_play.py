@@ -1,0 +1,98 @@
+"""The engine with tables."""
+
+import logging
+import shutil
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from dxp_engine import VARIANTS, Engine, EngineOptions, Limit, Position, Tablebase
+from tests.tablebase.positions import random_position
+
+LONG_WIN = Position("W:W21:B3,4")  # In 33 plies
+
+
+def play_out(position, options, limit):
+    with Engine(options) as engine:
+        while not position.outcome():
+            position = position.play(engine.best_move(position, limit).move)
+    return position.outcome()
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_play_ends_as_the_tables_foretell(built, name):
+    tablebase, random = Tablebase(name, built(name)), Random(name)
+    options = EngineOptions(tt_size=16, bb_dir=built(name))
+    positions = [random_position(random, name, 3) for _ in range(400)]
+    positions.sort(key=lambda position: tablebase.distance(position) or 0, reverse=True)
+    for position in positions[:6]:
+        assert tablebase.distance(position)
+        outcome = play_out(position, options, Limit(depth=1))
+        assert outcome.winner is tablebase.outcome(position).winner, position
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_table_win_scores_about_89_and_shows_its_whole_line(built, threads):
+    with Engine(
+        EngineOptions(tt_size=16, threads=threads, bb_dir=built("international"))
+    ) as engine:
+        info = engine.best_move(LONG_WIN, Limit(depth=8))
+    assert 88 < info.score < 90
+    assert len(info.pv) == 33
+
+
+def test_the_search_sees_a_win_beyond_an_exchange(built):
+    tablebase = Tablebase(directory=built("international"))
+    position = Position("W:W21:B3,4,17")
+    verdict = tablebase.probe(position.play(position.legal_moves()[0]))
+    with Engine(EngineOptions(tt_size=16, bb_dir=built("international"))) as engine:
+        score = list(engine.analyze(position, Limit(depth=2)))[-1].score
+    assert verdict == "loss"
+    assert 88 < score < 90
+
+
+def test_a_drawn_game_scores_0_and_stays_drawn(built):
+    tablebase = Tablebase(directory=built("international"))
+    position = Position("B:WK1,K2:BK46")
+    with Engine(EngineOptions(tt_size=16, bb_dir=built("international"))) as engine:
+        while not position.outcome():
+            assert tablebase.probe(position) == "draw"
+            info = engine.best_move(position, Limit(depth=2))
+            assert info.score == 0
+            position = position.play(info.move)
+
+
+def test_more_lines_show_the_moves_that_throw_the_win_away(built):
+    options = EngineOptions(tt_size=16, multipv=2, bb_dir=built("international"))
+    with Engine(options) as engine:
+        lines = engine.start(Position("W:W33:B2"), Limit(depth=3), analyze=True).lines()
+    assert [round(line.score) for line in lines] == [89, -89]
+
+
+def test_wins_are_converted_by_search_where_there_are_no_distances(built, tmp_path):
+    ignored = shutil.ignore_patterns("*.dtw", "*.dtc")
+    directory = shutil.copytree(built("international"), tmp_path / "bare", ignore=ignored)
+    tablebase = Tablebase(directory=directory)
+    assert (tablebase.probe(LONG_WIN), tablebase.distance(LONG_WIN)) == ("win", None)
+    assert tablebase.outcome(LONG_WIN) is None
+    outcome = play_out(LONG_WIN, EngineOptions(tt_size=16, bb_dir=directory), Limit(depth=8))
+    assert outcome.winner is LONG_WIN.turn
+
+
+def test_the_default_folder_is_used_unasked_within_bb_size_and_at_full_skill(built, monkeypatch):
+    monkeypatch.setenv("DXP_ENGINE_TABLES", str(built("international")))
+    options = EngineOptions(tt_size=16)
+    for changes, known in ({}, True), ({"bb_size": 2}, False), ({"skill": 19}, False):
+        with Engine(replace(options, **changes)) as engine:
+            assert (engine.best_move(LONG_WIN, Limit(depth=1)).score > 88) == known
+
+
+def test_asking_for_more_than_is_there_gives_one_notice(english, caplog):
+    for size in 3, 8, 6, 6:
+        with Engine(EngineOptions(tt_size=16, bb_dir=english, bb_size=size)) as engine:
+            assert (
+                engine.best_move(Position("B:WK1:BK30,K31", "english"), Limit(depth=1)).score > 88
+            )
+    (notice,) = [record for record in caplog.records if record.levelno == logging.WARNING]
+    assert "for 3 pieces, not 6" in notice.getMessage()
