@@ -110,6 +110,8 @@ def _records(file: BinaryIO, path: Path) -> Iterator[tuple[Record, int]]:
     tags: dict[str, str] = {}
     for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE_BYTES), b""), 1):
         text = line.removeprefix(b"\xef\xbb\xbf").strip()
+        if b"\r" in text:
+            raise DataFileError(f"{path}, line {number}: save it with LF or CRLF line ends, not CR")
         if match := _TAG.fullmatch(text):
             if (name := match[1].decode()) in tags:
                 raise DataFileError(f"{path}, line {number}: the game before it does not end in *")

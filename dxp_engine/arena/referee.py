@@ -99,6 +99,8 @@ class Referee:
             async with asyncio.timeout(max(wait, 0) + _GRACE_SECONDS):
                 reply = await player.play(self.game, limit)
         except TimeoutError:
+            clock.start(started)
+            clock.press(time.monotonic())
             fault = Fault.HANG if allowed is None else Fault.TIME
             raise PlayerError(f"no move in {max(wait, 0):.3f} s", fault) from None
         if isinstance(reply, Claim):

@@ -7,7 +7,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from dxp_engine.arena import cross_table
 from dxp_engine.arena.documents import write_document
@@ -24,6 +24,7 @@ from dxp_engine.storage import write_atomically
 
 _LIVE_SECONDS = 0.25
 _RESULTS_SECONDS = 2.0
+_T = TypeVar("_T")
 
 _log = logging.getLogger(__name__)
 
@@ -114,7 +115,7 @@ class Runner:
         while True:
             now, played = time.monotonic(), self._tally.played
             if totals.get("played") != played:
-                totals = live_totals(self._tally)
+                totals = await self._count(live_totals)
             live = totals | {"running": True, "boards": live_boards(self._venue.referees)}
             with suppress(OSError):
                 if live != shown or now - shown_at > SILENT_SECONDS / 3:
@@ -134,15 +135,20 @@ class Runner:
             await self._write_live(live_totals(self._tally) | {"running": False, "boards": []})
         await self._write_results()
 
+    async def _count(self, summary: Callable[[Tally], _T]) -> _T:
+        """Work on a thread: the ratings of many engines would hold up moves."""
+        async with self._saving:
+            return await asyncio.to_thread(summary, self._tally)
+
     async def _write_live(self, live: dict[str, Any]) -> None:
         stamped = live | {"updated": round(time.time(), 3)}
         await asyncio.to_thread(write_document, self._folder.path / LIVE_FILE, stamped)
 
     async def _write_results(self) -> None:
-        path, totals = self._folder.path, results(self._tally)
+        path, totals = self._folder.path, await self._count(results)
         # Spreadsheets take a CSV file for UTF-8 only if it has a byte order mark.
-        table = cross_table.as_csv(self._tally).encode("utf-8-sig")
-        page = cross_table.as_html(self._tally).encode()
+        table = (await self._count(cross_table.as_csv)).encode("utf-8-sig")
+        page = (await self._count(cross_table.as_html)).encode()
         await asyncio.to_thread(write_document, path / "results.json", totals)
         for name, data in ("standings.csv", table), ("standings.html", page):
             try:

@@ -26,7 +26,7 @@ def run_event(
     venue: Venue = LocalVenue(event.conditions, concurrency or 1)
     if values.get("scheduler"):
         venue = ClusterVenue(event.conditions, values["scheduler"], concurrency)
-    with Folder(values["out"], event) as folder:
+    with Folder(values["out"].resolve(), event) as folder:
         tally = folder.resume()
         if replay is not None:
             if (fixture := event.schedule.find(replay)) is None:

@@ -28,11 +28,11 @@ class Command:
         words = _split(text)
         # A path with spaces needs no quotes.
         for count in range(1, len(words) + 1):
-            if program := shutil.which(start / os.path.expanduser(" ".join(words[:count]))):  # noqa: PTH111
+            if program := _find(" ".join(words[:count]), start):
                 arguments = words[count:]
                 local = any(os.path.isfile(start / word) for word in arguments)  # noqa: PTH113
                 home = start if folder or local else Path(program).parent
-                return cls((str(program), *arguments), home.resolve())
+                return cls((os.path.normpath(program), *arguments), home.resolve())
         return cls(tuple(words), start.resolve())
 
     def on_port(self, port: int) -> Self:
@@ -40,6 +40,11 @@ class Command:
 
     def __str__(self) -> str:
         return " ".join(f'"{word}"' if " " in word else word for word in self.words)
+
+
+def _find(name: str, folder: Path) -> str | None:
+    path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path raises on an unknown user)
+    return shutil.which(str(path)) or (shutil.which(f"{path}.exe") if os.name == "nt" else None)
 
 
 def _split(text: str) -> list[str]:

@@ -37,6 +37,7 @@ class DxpPeer(Player):
         self._chat = chat
         self._connection: tuple[Link, Session] | None = None
         self._said: deque[str] = deque(maxlen=3)
+        self._has_played = False
 
     def last_output(self) -> str:
         process = self._endpoint.process
@@ -64,11 +65,15 @@ class DxpPeer(Player):
                         terms.start, terms.color.opponent, minutes, terms.move_limit, monotonic()
                     )
                 )
-                return await self._listen_while(State.AWAITING_ACCEPT, State.CLEARING)
+                await self._listen_while(State.AWAITING_ACCEPT, State.CLEARING)
+                self._has_played = True
+                return
             except DraughtsError as error:
                 failure = await self._fail(error)
             by_hand = self._endpoint.route.command is None
-            if not (used_before or (by_hand and failure.fault is Fault.CRASH)):
+            # Only its owner can mend a peer opened by hand, so it is awaited, not forfeited.
+            awaited = by_hand and (self._has_played or failure.fault is Fault.CRASH)
+            if not (used_before or awaited):
                 raise failure
             _log.warning("%s: %s; connecting again", self._endpoint.route.address, failure)
             await asyncio.sleep(0 if used_before else _TIMEOUTS.game_end)
