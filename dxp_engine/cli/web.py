@@ -75,8 +75,10 @@ async def _serve(address: Address, settings: WebSettings) -> None:
     from dxp_engine.web.app import shared_host, web_server
 
     async with web_server(address, settings) as bound:
-        shared = shared_host(address, settings)
-        print(f"The board is at http://{Address(shared or bound.host, bound.port)}/", flush=True)
-        if shared:
-            print("Anyone who can reach that address can use it.", flush=True)
+        own = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(bound.host, bound.host)
+        print(f"The board is at http://{Address(own, bound.port)}/", flush=True)
+        if shared := shared_host(address, settings):
+            print(
+                f"Anyone who can reach http://{Address(shared, bound.port)}/ can use it", flush=True
+            )
         await asyncio.Event().wait()

@@ -1,12 +1,11 @@
 // Talking to the server. A refusal becomes an Error that carries the server's words.
 
+function unreachable() {
+  throw new Error("the server cannot be reached");
+}
+
 export async function request(path, options) {
-  let response;
-  try {
-    response = await fetch(`/api/${path}`, options);
-  } catch (error) {
-    throw error.name === "AbortError" ? error : new Error("the server cannot be reached");
-  }
+  const response = await fetch(`/api/${path}`, options).catch(unreachable);
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
@@ -23,7 +22,7 @@ export async function stream(path, document, signal, receive) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (;;) {
-    const { value, done } = await reader.read();
+    const { value, done } = await reader.read().catch(unreachable);
     if (done || signal.aborted) return;
     const lines = (rest + value).split("\n");
     rest = lines.pop();

@@ -47,12 +47,13 @@ export function labelled(label, control) {
 /** A select from [value, label] pairs. */
 export function select(pairs, chosen, attributes) {
   const options = pairs.map(([value, label]) =>
-    h("option", { value, selected: value === chosen }, label));
+    h("option", { value, selected: value === chosen }, label),
+  );
   return h("select", attributes, options);
 }
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const sentence = (text) => capitalised(text) + (/[.!?]$/.test(text) ? "" : ".");
+export const sentence = (text) => capitalised(text) + (/[.!?…]$/.test(text) ? "" : ".");
 
 export function setTitle(text) {
   document.title = `${text} · dxp-engine`;
@@ -60,10 +61,16 @@ export function setTitle(text) {
 
 export function showFailure(main, message) {
   main.className = "narrow";
-  put(main, h("section.card.empty", { role: "alert" },
-    h("h1", {}, "This page cannot be shown"),
-    h("p", {}, sentence(message)),
-    h("a.button.primary", { href: "/" }, "Start a game")));
+  put(
+    main,
+    h(
+      "section.card.empty",
+      { role: "alert" },
+      h("h1", {}, "This page cannot be shown"),
+      h("p", {}, sentence(message)),
+      h("a.button.primary", { href: "/" }, "Start a game"),
+    ),
+  );
 }
 
 /** Keys that work anywhere on a page, unless a field or the board has a use for them. */

@@ -74,8 +74,11 @@ export class MoveList {
       const prefix = opens ? `${number}. ` : numbered ? `${number}… ` : "";
       const others = node === first ? [] : node.parent.children.slice(1);
       parts.push(
-        comment(node.before, "span"), this.#cell(node, prefix), comment(node.comments, "span"),
-        others.map((other) => ["(", this.#line(other, number, depth + 1), ")"]));
+        comment(node.before, "span"),
+        this.#cell(node, prefix),
+        comment(node.comments, "span"),
+        others.map((other) => ["(", this.#line(other, number, depth + 1), ")"]),
+      );
       numbered = others.length > 0;
       if (!opens && node.move) number += 1;
     }
@@ -85,8 +88,10 @@ export class MoveList {
 
 /** Commands such as [%clk 0:01:00] are for programs, but a score is worth showing. */
 function comment(comments, tag = "div") {
-  const text = (comments ?? []).join(" ")
-    .replace(/\[%(\w+)([^[\]]*)\]/g, (_, name, value) => (name === "eval" ? value : "")).trim();
+  const text = (comments ?? [])
+    .join(" ")
+    .replace(/\[%(\w+)([^[\]]*)\]/g, (_, name, value) => (name === "eval" ? value : ""))
+    .trim();
   return text && h(`${tag}.comment`, {}, text);
 }
 
@@ -102,9 +107,12 @@ export function stepper(current, go) {
   const ArrowLeft = () => current().parent && go(current().parent);
   const ArrowRight = () => current().children[0] && go(current().children[0]);
   shortcuts({ Home, End, ArrowLeft, ArrowRight });
-  return h("div.stepper", {},
+  return h(
+    "div.stepper",
+    {},
     iconButton("first", "First position", Home, "Home"),
     iconButton("previous", "Previous move", ArrowLeft, "←"),
     iconButton("next", "Next move", ArrowRight, "→"),
-    iconButton("last", "Last position", End, "End"));
+    iconButton("last", "Last position", End, "End"),
+  );
 }

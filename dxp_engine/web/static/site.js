@@ -5,8 +5,12 @@ import { capitalised, select } from "./dom.js";
 const TITLES = { bt: "Breakthrough", english: "English checkers" };
 
 export const site = await get("site");
-export const variants = new Map(site.variants.map((variant) =>
-  [variant.name, { ...variant, title: TITLES[variant.name] ?? capitalised(variant.name) }]));
+export const variants = new Map(
+  site.variants.map((variant) => [
+    variant.name,
+    { ...variant, title: TITLES[variant.name] ?? capitalised(variant.name) },
+  ]),
+);
 
 export function variantNamed(name) {
   const variant = variants.get(name ?? "international");
@@ -15,7 +19,11 @@ export function variantNamed(name) {
 }
 
 export function variantSelect(chosen, attributes) {
-  return select([...variants.values()].map((v) => [v.name, v.title]), chosen, attributes);
+  return select(
+    [...variants.values()].map((v) => [v.name, v.title]),
+    chosen,
+    attributes,
+  );
 }
 
 /** Make Rules, in the header, lead to this variant's. */

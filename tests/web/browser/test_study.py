@@ -36,7 +36,7 @@ def test_a_pdn_is_imported_stepped_through_extended_and_downloaded(page):
     hands.expect_position(page, sideline.play("23x32").fen())
 
     page.reload()
-    hands.press(page, "Make main line")
+    hands.press(page, "Promote line")
     (game,) = parse_pdn(hands.downloaded(page, "Download PDN"))
     assert list(map(str, game.moves())) == ["32-28", "18-23", "33-29", "23x32"]
     former = game.root.children[0].children[1]

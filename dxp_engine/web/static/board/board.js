@@ -20,9 +20,13 @@ export class Board {
 
   constructor(variant, { flipped = false, numbers = false } = {}) {
     const layers = [this.#marks, this.#pieceLayer, this.#labels, this.#arrows];
-    this.element = h("div.board", {},
-      svg("svg", { "aria-hidden": "true" }, this.#squares), h("div.grain"),
-      svg("svg", { "aria-hidden": "true", class: "play" }, layers));
+    this.element = h(
+      "div.board",
+      {},
+      svg("svg", { "aria-hidden": "true" }, this.#squares),
+      h("div.grain"),
+      svg("svg", { "aria-hidden": "true", class: "play" }, layers),
+    );
     this.showNumbers(numbers);
     this.setVariant(variant, flipped);
   }
@@ -46,16 +50,22 @@ export class Board {
     this.flipped = flipped;
     const { size, names, orthogonal, algebraic } = this.variant;
     const squares = names.map((_, index) => index + 1);
-    put(this.#squares, squares.map((square) => {
-      const [row, column] = this.cell(square);
-      const pale = orthogonal && (row + column) % 2 === 0;
-      return this.#tile(square, pale ? "square pale" : "square");
-    }));
-    put(this.#labels, squares.map((square) => {
-      const [row, column] = this.cell(square);
-      const edge = !(algebraic && orthogonal) || column === 0 || row === size - 1;
-      return edge && svg("text", { x: column * 100 + 3, y: row * 100 + 16 }, names[square - 1]);
-    }));
+    put(
+      this.#squares,
+      squares.map((square) => {
+        const [row, column] = this.cell(square);
+        const pale = orthogonal && (row + column) % 2 === 0;
+        return this.#tile(square, pale ? "square pale" : "square");
+      }),
+    );
+    put(
+      this.#labels,
+      squares.map((square) => {
+        const [row, column] = this.cell(square);
+        const edge = !(algebraic && orthogonal) || column === 0 || row === size - 1;
+        return edge && svg("text", { x: column * 100 + 3, y: row * 100 + 16 }, names[square - 1]);
+      }),
+    );
     this.setPieces(this.#shown.letters);
     this.setMarks(this.#shown.marks);
     this.setArrows(this.#shown.arrows);
@@ -67,12 +77,16 @@ export class Board {
 
   /** The row and column on the screen. */
   cell(square) {
-    return this.variant.cells[square - 1].map((n) => (this.flipped ? this.variant.size - 1 - n : n));
+    return this.variant.cells[square - 1].map((n) =>
+      this.flipped ? this.variant.size - 1 - n : n,
+    );
   }
 
   /** The square at a row and column on the screen, or 0. */
   squareAt(row, column) {
-    return 1 + this.variant.cells.findIndex((_, i) => String(this.cell(i + 1)) === `${row},${column}`);
+    return (
+      1 + this.variant.cells.findIndex((_, i) => String(this.cell(i + 1)) === `${row},${column}`)
+    );
   }
 
   /** Where a pointer is, in squares from the top left: [rows, columns]. */
@@ -91,9 +105,10 @@ export class Board {
       if (letter === ".") return;
       const href = pieceImage(letter);
       const old = spare.findIndex((piece) => piece.getAttribute("href") === href);
-      const piece = old >= 0
-        ? spare.splice(old, 1)[0]
-        : this.#pieceLayer.appendChild(svg("image", { href, width: 100, height: 100 }));
+      const piece =
+        old >= 0
+          ? spare.splice(old, 1)[0]
+          : this.#pieceLayer.appendChild(svg("image", { href, width: 100, height: 100 }));
       piece.setAttribute("class", "piece");
       this.#pieces.set(index + 1, piece);
       this.place(index + 1, this.cell(index + 1));
@@ -104,24 +119,35 @@ export class Board {
   /** Marks are lists of squares by class name. */
   setMarks(marks) {
     this.#shown.marks = marks;
-    put(this.#marks, Object.entries(marks).map(([kind, squares]) => squares.map((square) => {
-      if (kind !== "landing" && kind !== "ending") return this.#tile(square, kind);
-      const [row, column] = this.cell(square);
-      const centre = { cx: column * 100 + 50, cy: row * 100 + 50, "data-mark": square };
-      return svg("circle", { class: kind, r: kind === "landing" ? 15 : 22, ...centre });
-    })));
+    put(
+      this.#marks,
+      Object.entries(marks).map(([kind, squares]) =>
+        squares.map((square) => {
+          if (kind !== "landing" && kind !== "ending") return this.#tile(square, kind);
+          const [row, column] = this.cell(square);
+          const centre = { cx: column * 100 + 50, cy: row * 100 + 50, "data-mark": square };
+          return svg("circle", { class: kind, r: kind === "landing" ? 15 : 22, ...centre });
+        }),
+      ),
+    );
   }
 
   /** Each arrow is { move, kind }, and follows the move's first way. */
   setArrows(arrows) {
     this.#shown.arrows = arrows;
-    const centre = (square) => this.cell(square).map((n) => n * 100 + 50).reverse();
-    put(this.#arrows, arrows.map(({ move, kind }) => {
-      const [way] = move.ways;
-      const victims = way.map(([victim]) => victim).filter(Boolean);
-      const route = [move.origin, ...way.map(([, landing]) => landing)];
-      return arrow(route.map(centre), victims.map(centre), kind);
-    }));
+    const centre = (square) =>
+      this.cell(square)
+        .map((n) => n * 100 + 50)
+        .reverse();
+    put(
+      this.#arrows,
+      arrows.map(({ move, kind }) => {
+        const [way] = move.ways;
+        const victims = way.map(([victim]) => victim).filter(Boolean);
+        const route = [move.origin, ...way.map(([, landing]) => landing)];
+        return arrow(route.map(centre), victims.map(centre), kind);
+      }),
+    );
   }
 
   // Until the next setPieces, a moving piece is known by the square where it began.

@@ -78,7 +78,8 @@ function attachKeyboard(board, user) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const step = STEPS[event.key];
     if (step) moveTo([at[0] + step[0], at[1] + step[1]]);
-    else if (event.key === "Escape") return user.cancel(); // It may also close a dialog.
+    else if (event.key === "Escape")
+      return user.cancel(); // It may also close a dialog.
     else if (event.key === "Enter" || event.key === " ") {
       const square = board.squareAt(...at);
       if (user.press(square)) user.release(square, false);

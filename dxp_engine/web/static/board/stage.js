@@ -56,7 +56,8 @@ export class Stage {
 
   setArrows(arrows) {
     this.#arrows = arrows;
-    if (!this.tray.choosing) this.board.setArrows(arrows);
+    // They belong to the newest scene, which draws them when its turn comes.
+    if (!this.tray.choosing) this.board.setArrows(this.#waiting ? [] : arrows);
   }
 
   orient(flipped) {
@@ -82,12 +83,15 @@ export class Stage {
   #enqueue(task) {
     this.#waiting += 1;
     this.board.element.dataset.state = "busy";
-    this.#queue = this.#queue.then(task).catch(reportError).then(() => {
-      this.#waiting -= 1;
-      if (this.#waiting || this.#entered) return;
-      this.board.element.dataset.state = this.#scene.locked ? "locked" : "ready";
-      this.board.element.dataset.fen = this.#scene.position.fen;
-    });
+    this.#queue = this.#queue
+      .then(task)
+      .catch(reportError)
+      .then(() => {
+        this.#waiting -= 1;
+        if (this.#waiting || this.#entered) return;
+        this.board.element.dataset.state = this.#scene.locked ? "locked" : "ready";
+        this.board.element.dataset.fen = this.#scene.position.fen;
+      });
     return this.#queue;
   }
 
@@ -120,7 +124,8 @@ export class Stage {
   #mark() {
     const { position, move, locked } = this.#scene;
     const draft = this.#draft;
-    const captures = locked || draft?.jumps.length ? [] : position.moves.filter((m) => m.ways[0][0][0]);
+    const captures =
+      locked || draft?.jumps.length ? [] : position.moves.filter((m) => m.ways[0][0][0]);
     this.board.setMarks({
       last: move ? [move.origin, move.target] : [],
       compelled: [...new Set(captures.map((capture) => capture.origin))],
@@ -143,7 +148,9 @@ export class Stage {
       return 0;
     }
     this.#putBack();
-    this.tray.say(own || letter === "." ? "" : `It is ${turn === "white" ? "White" : "Black"}'s turn`);
+    this.tray.say(
+      own || letter === "." ? "" : `It is ${turn === "white" ? "White" : "Black"}'s turn`,
+    );
     if (!own) return 0;
     this.#draft = new Draft(this.#scene.position.moves, square);
     this.#mark();
@@ -152,12 +159,13 @@ export class Stage {
 
   #release(square, dragged) {
     const draft = this.#draft;
-    if (!draft) return;
+    if (!draft) return this.#cancel(); // The scene changed while the piece was held.
     const here = draft.route.at(-1);
     if (dragged && square && square !== here) return this.#goTo(square, true);
     this.board.place(draft.origin, this.board.cell(here));
     if (dragged || !this.#repressed) return;
-    if (draft.endings.includes(here)) this.#goTo(here, false); // A capture that comes full circle.
+    if (draft.endings.includes(here))
+      this.#goTo(here, false); // A capture that comes full circle.
     else if (!draft.jumps.length) this.#putBack();
   }
 
@@ -181,21 +189,30 @@ export class Stage {
   /** Let the server read a move: it knows the notation, and the rule that refuses a bad one. */
   #submit(text) {
     const scene = this.#scene;
-    post("meaning", { ...scene.line, text }).then(({ moves }) => {
-      if (scene !== this.#scene || !this.#playable()) return;
-      this.#putBack();
-      this.#offer(scene.position.moves.filter((move) => moves.includes(move.text)), 0);
-    }, (error) => scene === this.#scene && this.tray.warn(error.message));
+    post("meaning", { ...scene.line, text }).then(
+      ({ moves }) => {
+        if (scene !== this.#scene || !this.#playable()) return;
+        this.#putBack();
+        this.#offer(
+          scene.position.moves.filter((move) => moves.includes(move.text)),
+          0,
+        );
+      },
+      (error) => scene === this.#scene && this.tray.warn(error.message),
+    );
     return true;
   }
 
   #offer(moves, made) {
     if (moves.length === 1) return this.#finish(moves[0], made);
     this.tray.choose(moves, {
-      preview: (move) => this.board.setArrows([
-        ...moves.filter((other) => other !== move).map((other) => ({ move: other, kind: "other" })),
-        { move, kind: "choice" },
-      ]),
+      preview: (move) =>
+        this.board.setArrows([
+          ...moves
+            .filter((other) => other !== move)
+            .map((other) => ({ move: other, kind: "other" })),
+          { move, kind: "choice" },
+        ]),
       pick: (move) => this.#finish(move, made),
       cancel: () => this.#putBack(),
     });

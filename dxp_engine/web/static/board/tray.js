@@ -14,8 +14,13 @@ export class Tray {
   constructor(board, { typed, flip }) {
     this.#board = board;
     const field = h("input", {
-      "aria-label": "Type a move", placeholder: "Type a move", title: "Type a move (/)",
-      autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 100,
+      "aria-label": "Type a move",
+      placeholder: "Type a move",
+      title: "Type a move (/)",
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+      maxlength: 100,
       onkeydown: (event) => event.key === "Escape" && field.blur(),
     });
     const onsubmit = (event) => {
@@ -32,8 +37,16 @@ export class Tray {
     const numbers = iconButton("numbers", "Square numbers", toggleNumbers, "n");
     setNumbers(recall("numbers", true));
     shortcuts({ f: flip, n: toggleNumbers, "/": () => field.focus() });
-    this.element = h("div.tray", {}, this.#message, this.#choice, this.#voice,
-      h("form", { onsubmit }, field), numbers, iconButton("flip", "Flip board", flip, "f"));
+    this.element = h(
+      "div.tray",
+      {},
+      this.#message,
+      this.#choice,
+      this.#voice,
+      h("form", { onsubmit }, field),
+      numbers,
+      iconButton("flip", "Flip board", flip, "f"),
+    );
   }
 
   get choosing() {
@@ -59,10 +72,17 @@ export class Tray {
     const victims = (move) => move.ways[0].map(([victim]) => names[victim - 1]).join(", ");
     const options = moves.map((move) =>
       button([h("b", {}, move.text), h("small", {}, `takes ${victims(move)}`)], () => pick(move), {
-        onfocus: () => preview(move), onpointerenter: (event) => event.target.focus(),
-      }));
+        onfocus: () => preview(move),
+        onpointerenter: (event) => event.target.focus(),
+      }),
+    );
     this.#focusBefore = document.activeElement;
-    put(this.#choice, h("span", {}, "Which capture?"), options, iconButton("erase", "Cancel", cancel));
+    put(
+      this.#choice,
+      h("span", {}, "Which capture?"),
+      options,
+      iconButton("erase", "Cancel", cancel),
+    );
     this.#choice.onkeydown = (event) => {
       const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
       if (step) options.at((options.indexOf(event.target) + step) % options.length).focus();

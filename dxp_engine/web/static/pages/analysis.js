@@ -21,7 +21,8 @@ export async function open(main, query) {
 }
 
 async function treeFor(query) {
-  if (!query.has("game")) return Tree.from(query.get("variant") ?? "international", query.get("fen"));
+  if (!query.has("game"))
+    return Tree.from(query.get("variant") ?? "international", query.get("fen"));
   const body = await (await request(`games/${encodeURIComponent(query.get("game"))}/pdn`)).text();
   return new Tree(await (await request("import", { method: "POST", body })).json());
 }
@@ -30,9 +31,12 @@ class AnalysisPage {
   #list = new MoveList((node) => this.#go(node));
   #exchange = new Exchange(this);
   #about = h("div.about");
-  #variants = variantSelect(null, { "aria-label": "Variant", onchange: (event) => this.#setUp(event.target.value) });
+  #variants = variantSelect(null, {
+    "aria-label": "Variant",
+    onchange: (event) => this.#setUp(event.target.value),
+  });
   #playOn = h("a.button", {}, "Play from here");
-  #promote = button("Make main line", () => {
+  #promote = button("Promote line", () => {
     this.tree.promote(this.current);
     this.#redraw(this.current);
   });
@@ -40,7 +44,10 @@ class AnalysisPage {
     this.tree.remove(this.current);
     this.#redraw(this.current.parent);
   });
-  #stage = new Stage(variantNamed(), { onMove: (move) => this.#play(move), onFlip: () => this.#turnBar() });
+  #stage = new Stage(variantNamed(), {
+    onMove: (move) => this.#play(move),
+    onFlip: () => this.#turnBar(),
+  });
   #evaluation = new Evaluation(this.#stage);
 
   constructor(main) {
@@ -49,30 +56,57 @@ class AnalysisPage {
       this.#go(row.at((row.indexOf(this.current) + step) % row.length));
     };
     shortcuts({ ArrowUp: sibling(-1), ArrowDown: sibling(1), Delete: () => this.#delete.click() });
-    addEventListener("pagehide", () => remember("analysis",
-      { tree: this.tree, place: this.tree.nodes().indexOf(this.current) }, "sessionStorage"));
+    addEventListener("pagehide", () =>
+      remember(
+        "analysis",
+        { tree: this.tree, place: this.tree.nodes().indexOf(this.current) },
+        "sessionStorage",
+      ),
+    );
     this.#stage.element.append(this.#evaluation.bar);
     main.className = "arena analysis";
-    put(main, this.#stage.element,
-      h("section.panel.card", {}, this.#evaluation.element, this.#about, this.#list.element,
-        stepper(() => this.current, (node) => this.#go(node)),
-        h("div.toolbox", {}, this.#variants, button("Set up position", () => this.#openEditor()),
-          this.#promote, this.#delete, this.#playOn)),
-      this.#exchange.element);
+    put(
+      main,
+      this.#stage.element,
+      h(
+        "section.panel.card",
+        {},
+        this.#evaluation.element,
+        this.#about,
+        this.#list.element,
+        stepper(
+          () => this.current,
+          (node) => this.#go(node),
+        ),
+        h(
+          "div.toolbox",
+          {},
+          this.#variants,
+          button("Set up position", () => this.#openEditor()),
+          this.#promote,
+          this.#delete,
+          this.#playOn,
+        ),
+      ),
+      this.#exchange.element,
+    );
   }
 
   load(tree, node = tree.root) {
     const variant = variantNamed(tree.variant);
-    if (tree.variant !== this.tree?.variant) this.#stage.setVariant(variant).then(() => this.#turnBar());
+    if (tree.variant !== this.tree?.variant)
+      this.#stage.setVariant(variant).then(() => this.#turnBar());
     this.tree = tree;
     this.#variants.value = variant.name;
     linkRules(variant);
     const known = (name) => (/[^\s?.*]/.test(tree.tags[name] ?? "") ? tree.tags[name] : "");
     const sides = variant.firstMover === "white" ? ["White", "Black"] : ["Black", "White"];
     const details = TAGS.map(known).filter(Boolean).join(" · ");
-    put(this.#about,
+    put(
+      this.#about,
       sides.some(known) && h("b", {}, sides.map((side) => known(side) || side).join(" – ")),
-      details && h("small", {}, details));
+      details && h("small", {}, details),
+    );
     this.#redraw(node);
   }
 
@@ -87,7 +121,10 @@ class AnalysisPage {
     const line = this.tree.line(node);
     this.#list.mark(node);
     this.#stage.tray.say("");
-    this.#stage.show({ position, move, line, locked: position.moves.length ? "" : "The game is over" }, animate);
+    this.#stage.show(
+      { position, move, line, locked: position.moves.length ? "" : "The game is over" },
+      animate,
+    );
     this.#evaluation.follow(line, position);
     this.#exchange.showFen(position.fen);
     this.#playOn.href = `/?${new URLSearchParams({ variant: line.variant, fen: position.fen })}`;

@@ -8,15 +8,34 @@ import { icon } from "../icons.js";
 /** Resolve to the FEN of the new position, or to null. */
 export function editPosition(variant, position, flipped) {
   const board = new Board(variant, { flipped, numbers: true });
-  const turn = select([["W", "White"], ["B", "Black"]], position.fen[0]);
+  const turn = select(
+    [
+      ["W", "White"],
+      ["B", "Black"],
+    ],
+    position.fen[0],
+  );
   const problem = h("p.warning", { role: "alert" });
-  const palette = h("fieldset.tiles.palette", {}, h("legend", {}, "Click a square to put"),
+  const palette = h(
+    "fieldset.tiles.palette",
+    {},
+    h("legend", {}, "Click a square to put"),
     [..."wWbB."].map((letter) => {
       const name = letter === "." ? "Nothing" : capitalised(pieceName(letter));
-      return h("label", { title: name },
-        h("input", { type: "radio", name: "piece", value: letter, checked: letter === "w", "aria-label": name }),
-        letter === "." ? icon("erase") : h("img", { src: pieceImage(letter), alt: "" }));
-    }));
+      return h(
+        "label",
+        { title: name },
+        h("input", {
+          type: "radio",
+          name: "piece",
+          value: letter,
+          checked: letter === "w",
+          "aria-label": name,
+        }),
+        letter === "." ? icon("erase") : h("img", { src: pieceImage(letter), alt: "" }),
+      );
+    }),
+  );
 
   board.setPieces(position.board);
   attachControls(board, {
@@ -30,8 +49,10 @@ export function editPosition(variant, position, flipped) {
     cancel() {},
   });
 
-  const listed = (man) => [...board.letters].flatMap((letter, i) =>
-    letter.toLowerCase() === man ? [(letter === man ? "" : "K") + variant.names[i]] : []);
+  const listed = (man) =>
+    [...board.letters].flatMap((letter, i) =>
+      letter.toLowerCase() === man ? [(letter === man ? "" : "K") + variant.names[i]] : [],
+    );
 
   async function accept() {
     const fen = `${turn.value}:W${listed("w")}:B${listed("b")}`;
@@ -43,18 +64,38 @@ export function editPosition(variant, position, flipped) {
     }
   }
 
-  const dialog = h("dialog.editor.card", { "aria-label": "Set up a position" }, board.element,
-    h("div.tools", {}, h("h2", {}, "Set up a position"), palette, labelled("Side to move", turn),
-      h("div.buttons", {},
+  const dialog = h(
+    "dialog.editor.card",
+    { "aria-label": "Set up a position" },
+    board.element,
+    h(
+      "div.tools",
+      {},
+      h("h2", {}, "Set up a position"),
+      palette,
+      labelled("Side to move", turn),
+      h(
+        "div.buttons",
+        {},
         button("Clear", () => board.setPieces(".".repeat(variant.names.length))),
-        button("Start position", () => board.setPieces(variant.start.board))),
+        button("Start position", () => board.setPieces(variant.start.board)),
+      ),
       problem,
-      h("div.buttons", {}, button("Cancel", () => dialog.close()), button("Done", accept, { class: "primary" }))));
+      h(
+        "div.buttons",
+        {},
+        button("Cancel", () => dialog.close()),
+        button("Done", accept, { class: "primary" }),
+      ),
+    ),
+  );
   document.body.append(dialog);
   dialog.showModal();
   palette.querySelector(":checked").focus();
-  return new Promise((resolve) => dialog.addEventListener("close", () => {
-    dialog.remove();
-    resolve(dialog.returnValue || null);
-  }));
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue || null);
+    }),
+  );
 }

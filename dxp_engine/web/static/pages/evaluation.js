@@ -8,19 +8,31 @@ const SHOWN_PLIES = 12;
 
 export class Evaluation {
   #fill = h("div");
-  bar = h("div.eval-bar", { role: "meter", "aria-label": "White's expected share of the points" }, this.#fill);
+  bar = h(
+    "div.eval-bar",
+    { role: "meter", "aria-label": "White's expected share of the points" },
+    this.#fill,
+  );
   #score = h("b.score");
   #note = h("small");
   #rows = h("div.lines");
   #switch = h("input.switch", {
-    type: "checkbox", role: "switch", "aria-label": "Engine analysis", title: "Engine analysis (e)",
+    type: "checkbox",
+    role: "switch",
+    "aria-label": "Engine analysis",
+    title: "Engine analysis (e)",
     checked: recall("evaluate", true),
     onchange: () => {
       remember("evaluate", this.#switch.checked);
       this.#restart();
     },
   });
-  element = h("div.evaluation", {}, h("div.verdict", {}, this.#score, this.#note, this.#switch), this.#rows);
+  element = h(
+    "div.evaluation",
+    {},
+    h("div.verdict", {}, this.#score, this.#note, this.#switch),
+    this.#rows,
+  );
   #search = new AbortController();
   #stage;
   #subject;
@@ -46,7 +58,11 @@ export class Evaluation {
     put(this.#rows);
     if (position.outcome) {
       const share = { white: 1, black: 0 }[position.outcome.winner] ?? 0.5;
-      return this.#verdict(position.outcome.result.replaceAll("1/2", "½"), position.outcome.text, share);
+      return this.#verdict(
+        position.outcome.result.replaceAll("1/2", "½"),
+        position.outcome.text,
+        share,
+      );
     }
     this.#verdict(on ? "…" : "", on ? "Thinking" : "The engine is off");
     if (!on) return;
@@ -73,16 +89,22 @@ export class Evaluation {
   #draw(lines) {
     const [best] = lines;
     // While a depth is under way, its best move may still stand in a lower line of the last one.
-    const distinct = lines.filter((line, i) => lines.findIndex((l) => l?.pv[0] === line.pv[0]) === i);
+    const distinct = lines.filter(
+      (line, i) => lines.findIndex((l) => l?.pv[0] === line.pv[0]) === i,
+    );
     this.#verdict(best.score.text, `Depth ${best.depth}`, best.score.share);
     // The rows are reused, so that one does not vanish from under a click or the focus.
     distinct.forEach((line, i) => {
-      const row = this.#rows.children[i] ?? this.#rows.appendChild(button([h("b"), h("span")], null, { class: "line" }));
+      const row =
+        this.#rows.children[i] ??
+        this.#rows.appendChild(button([h("b"), h("span")], null, { class: "line" }));
       row.firstChild.textContent = line.score.text;
       row.lastChild.textContent = line.pv.slice(0, SHOWN_PLIES).join(" ");
       row.onclick = () => this.#stage.play(line.move);
     });
     while (this.#rows.children.length > distinct.length) this.#rows.lastChild.remove();
-    this.#stage.setArrows(distinct.map(({ move }, i) => ({ move, kind: i ? "other" : "best" })).reverse());
+    this.#stage.setArrows(
+      distinct.map(({ move }, i) => ({ move, kind: i ? "other" : "best" })).reverse(),
+    );
   }
 }

@@ -8,12 +8,18 @@ export async function example(variant, { fen, moves, caption }) {
   const after = (played) => post("position", { variant: variant.name, fen, moves: played });
   const position = await after([]);
   const arrows = moves
-    ? await Promise.all(moves.map(async (text, i) => {
-      const move = (await after(moves.slice(0, i))).moves.find((legal) => legal.text === text);
-      return { move, kind: i % 2 ? "reply" : "best" };
-    }))
+    ? await Promise.all(
+        moves.map(async (text, i) => {
+          const move = (await after(moves.slice(0, i))).moves.find((legal) => legal.text === text);
+          return { move, kind: i % 2 ? "reply" : "best" };
+        }),
+      )
     : position.moves.map((move) => ({ move, kind: "best" }));
   const href = `/analysis?${new URLSearchParams({ variant: variant.name, fen })}`;
-  return h("figure", {}, diagram(variant, position, { arrows, numbers: true }),
-    h("figcaption", {}, caption, " ", h("a", { href }, "Try it")));
+  return h(
+    "figure",
+    {},
+    diagram(variant, position, { arrows, numbers: true }),
+    h("figcaption", {}, caption, " ", h("a", { href }, "Try it")),
+  );
 }

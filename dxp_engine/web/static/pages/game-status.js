@@ -3,6 +3,7 @@ import { request } from "../api.js";
 import { button, capitalised, download, h, labelled, redraw } from "../dom.js";
 import { recall } from "../memory.js";
 import { site } from "../site.js";
+import { Tree } from "./tree.js";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const OFFERS = { draw: "offers a draw", undo: "asks to take back a move" };
@@ -27,13 +28,15 @@ export class GameStatus {
 
   resign() {
     const { yours, position } = this.#state;
-    const question = yours.length > 1 ? `Resign for ${capitalised(position.turn)}?` : "Resign this game?";
+    const question =
+      yours.length > 1 ? `Resign for ${capitalised(position.turn)}?` : "Resign this game?";
     this.#confirm(question, "Yes, resign", "resign");
   }
 
   /** On one screen there is nobody else to send the offer to, so it is asked here. */
   draw() {
-    if (this.#state.yours.length > 1) this.#confirm("Do you both agree to a draw?", "Yes, a draw", "draw");
+    if (this.#state.yours.length > 1)
+      this.#confirm("Do you both agree to a draw?", "Yes, a draw", "draw");
     else this.send({ do: "draw" });
   }
 
@@ -42,18 +45,37 @@ export class GameStatus {
       this.#drawn = "";
       this.update(this.#state);
     });
-    redraw(this.element, h("p", {}, question),
-      h("div.buttons", {}, button(answer, () => this.send({ do: action }), { class: "danger" }), keep));
+    redraw(
+      this.element,
+      h("p", {}, question),
+      h(
+        "div.buttons",
+        {},
+        button(answer, () => this.send({ do: action }), { class: "danger" }),
+        keep,
+      ),
+    );
     keep.focus();
   }
 
   lost({ history, position }) {
-    const moves = history.slice(1).map(({ move }) => move.text).join(" ");
-    const pdn = `[Variant "${this.variant.name}"]\n[FEN "${history[0].fen}"]\n\n${moves} *\n`;
+    const nodes = history.map((step, ply) => ({
+      position: step,
+      move: step.move,
+      parent: ply - 1,
+    }));
+    const tree = new Tree({ variant: this.variant.name, nodes });
     const query = new URLSearchParams({ variant: this.variant.name, fen: position.fen });
-    redraw(this.element, h("p", {}, "The server no longer has this game."), h("div.buttons", {},
-      h("a.button.primary", { href: `/?${query}` }, "Play on from here"),
-      button("PDN", () => download("game.pdn", pdn))));
+    redraw(
+      this.element,
+      h("p", {}, "The server no longer has this game."),
+      h(
+        "div.buttons",
+        {},
+        h("a.button.primary", { href: `/?${query}` }, "Play on from here"),
+        button("PDN", async () => download("game.pdn", await tree.pdn())),
+      ),
+    );
   }
 
   #content() {
@@ -64,19 +86,28 @@ export class GameStatus {
     const own = yours.length === 1 && yours[0] === position.turn;
     const turn = own ? "Your turn" : `${capitalised(position.turn)} to move`;
     const compelled = yours.includes(position.turn) && position.moves[0].ways[0][0][0];
-    return h("p.turn", {},
+    return h(
+      "p.turn",
+      {},
       players[position.turn].skill ? "The engine is thinking…" : turn,
-      compelled ? h("small", {}, "Capture is compulsory") : !yours.length && h("small", {}, "You are watching"));
+      compelled
+        ? h("small", {}, "Capture is compulsory")
+        : !yours.length && h("small", {}, "You are watching"),
+    );
   }
 
   #result({ result, text }) {
-    const save = async () => download("game.pdn", await (await request(`games/${this.id}/pdn`)).text());
+    const save = async () =>
+      download("game.pdn", await (await request(`games/${this.id}/pdn`)).text());
     return [
       h("p.result", {}, h("b", {}, result.replaceAll("1/2", "½")), text),
-      h("div.buttons", {},
+      h(
+        "div.buttons",
+        {},
         h("a.button.primary", { href: `/?variant=${this.variant.name}` }, "New game"),
         h("a.button", { href: `/analysis?game=${this.id}` }, "Analyse"),
-        button("PDN", save, { "aria-label": "Download PDN" })),
+        button("PDN", save, { "aria-label": "Download PDN" }),
+      ),
     ];
   }
 
@@ -84,38 +115,65 @@ export class GameStatus {
     const decline = button(own ? "Withdraw" : "Decline", () => this.send({ do: "decline" }));
     return [
       h("p", {}, own ? "Waiting for an answer…" : `${capitalised(by)} ${OFFERS[kind]}.`),
-      h("div.buttons", {}, !own && button("Accept", () => this.send({ do: kind }), { class: "primary" }), decline),
+      h(
+        "div.buttons",
+        {},
+        !own && button("Accept", () => this.send({ do: kind }), { class: "primary" }),
+        decline,
+      ),
     ];
   }
 
   #invitation() {
     const address = new URL(location.pathname, location.href);
     if (site.sharedHost && LOOPBACK.test(address.hostname)) address.hostname = site.sharedHost;
-    const link = h("input", { readonly: true, value: address, "aria-label": "Invitation link", onfocus: () => link.select() });
-    const copy = button("Copy", async () => {
-      link.select();
-      // The clipboard API exists only on loopback and HTTPS.
-      await (navigator.clipboard?.writeText(link.value) ?? document.execCommand("copy"));
-      copy.textContent = "Copied";
-    }, { class: "primary" });
+    const link = h("input", {
+      readonly: true,
+      value: address,
+      "aria-label": "Invitation link",
+      onfocus: () => link.select(),
+    });
+    const copy = button(
+      "Copy",
+      async () => {
+        link.select();
+        // The clipboard API exists only on loopback and HTTPS.
+        await (navigator.clipboard?.writeText(link.value) ?? document.execCommand("copy"));
+        copy.textContent = "Copied";
+      },
+      { class: "primary" },
+    );
     return [
       h("p", {}, "Send this link to your friend."),
       h("div.buttons", {}, link, copy),
-      LOOPBACK.test(address.hostname) && h("small", {},
-        "It works on this computer only. For a friend elsewhere, start the server with ",
-        h("code", {}, "--listen 0.0.0.0:8080"), "."),
+      LOOPBACK.test(address.hostname) &&
+        h(
+          "small",
+          {},
+          "It works on this computer only. For a friend elsewhere, start the server with ",
+          h("code", {}, "--listen 0.0.0.0:8080"),
+          ".",
+        ),
     ];
   }
 
   #joining() {
     const [[side, host]] = Object.entries(this.#state.players);
-    const name = h("input", { maxlength: 40, value: recall("setup", {}).name, placeholder: "Optional" });
+    const name = h("input", {
+      maxlength: 40,
+      value: recall("setup", {}).name,
+      placeholder: "Optional",
+    });
     const onsubmit = (event) => {
       event.preventDefault();
       this.send({ do: "join", name: name.value });
     };
-    return h("form", { onsubmit },
+    return h(
+      "form",
+      { onsubmit },
       h("p", {}, h("bdi", {}, host.name || capitalised(side)), " invites you to play."),
-      labelled("Your name", name), h("button.primary", {}, "Join the game"));
+      labelled("Your name", name),
+      h("button.primary", {}, "Join the game"),
+    );
   }
 }

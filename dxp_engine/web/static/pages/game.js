@@ -49,14 +49,30 @@ class GamePage {
     };
     shortcuts({ u: () => this.actions.undo.click(), h: () => this.actions.hint.click() });
     main.className = "arena game";
-    put(main, this.#bars[0].element, this.stage.element, this.#bars[1].element,
-      h("section.panel.card", {},
-        h("div.heading", {}, h("h1", {}, this.variant.title),
-          h("a", { href: linkRules(this.variant) }, "Rules"), h("a", { href: "/strategy" }, "Strategy")),
+    put(
+      main,
+      this.#bars[0].element,
+      this.stage.element,
+      this.#bars[1].element,
+      h(
+        "section.panel.card",
+        {},
+        h(
+          "div.heading",
+          {},
+          h("h1", {}, this.variant.title),
+          h("a", { href: linkRules(this.variant) }, "Rules"),
+          h("a", { href: "/strategy" }, "Strategy"),
+        ),
         this.#list.element,
-        stepper(() => this.#current, (node) => this.#go(node)),
+        stepper(
+          () => this.#current,
+          (node) => this.#go(node),
+        ),
         this.status.element,
-        h("div.actions", {}, Object.values(this.actions))));
+        h("div.actions", {}, Object.values(this.actions)),
+      ),
+    );
   }
 
   update(state) {
@@ -68,15 +84,19 @@ class GamePage {
     this.#offline = "";
     if (joined) this.stage.orient(state.yours[0] === "black");
 
-    const nodes = (this.#nodes = state.history.map((position) =>
-      ({ position, move: position.move, children: [] })));
+    const nodes = (this.#nodes = state.history.map((position) => ({
+      position,
+      move: position.move,
+      children: [],
+    })));
     nodes.slice(1).forEach((node, i) => {
       node.parent = nodes[i];
       node.parent.children.push(node);
     });
     const last = nodes.at(-1);
     last.position = state.position;
-    const changed = nodes.length !== before.length || last.position.fen !== before.at(-1).position.fen;
+    const changed =
+      nodes.length !== before.length || last.position.fen !== before.at(-1).position.fen;
     const place = before.indexOf(this.#current);
     this.#list.draw(this.variant, nodes[0]);
     // The engine's reply can come in the same state as the move that it answers.
@@ -115,6 +135,8 @@ class GamePage {
     this.#offline = reason;
     this.refused(reason);
     for (const action of Object.values(this.actions)) action.disabled = true;
+    this.state.clocks = {};
+    this.#drawPlayers();
     this.status.lost(this.state);
   }
 

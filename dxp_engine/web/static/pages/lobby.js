@@ -7,14 +7,34 @@ import { recall, remember, seatToken } from "../memory.js";
 import { linkRules, variantNamed, variants } from "../site.js";
 import { RULES } from "./rules-text.js";
 
-const DEFAULTS = { variant: "international", opponent: "engine", skill: 5, side: "first", control: "" };
-const OPPONENTS = [["engine", "The engine"], ["screen", "A friend, here"], ["link", "A friend, by link"]];
+const DEFAULTS = {
+  variant: "international",
+  opponent: "engine",
+  skill: 5,
+  side: "first",
+  control: "",
+};
+const OPPONENTS = [
+  ["engine", "The engine"],
+  ["screen", "A friend, here"],
+  ["link", "A friend, by link"],
+];
 const CONTROLS = [
-  ["", "No clock"], ["60", "1 min"], ["180+2", "3 min + 2 s"], ["300+3", "5 min + 3 s"],
-  ["600+5", "10 min + 5 s"], ["900+10", "15 min + 10 s"], ["1800+20", "30 min + 20 s"],
+  ["", "No clock"],
+  ["60", "1 min"],
+  ["180+2", "3 min + 2 s"],
+  ["300+3", "5 min + 3 s"],
+  ["600+5", "10 min + 5 s"],
+  ["900+10", "15 min + 10 s"],
+  ["1800+20", "30 min + 20 s"],
   ["4800+60", "80 min + 60 s"],
 ];
-const SIDES = [["first", "First to move"], ["white", "White"], ["black", "Black"], ["random", "Random"]];
+const SIDES = [
+  ["first", "First to move"],
+  ["white", "White"],
+  ["black", "Black"],
+  ["random", "Random"],
+];
 
 export async function open(main, query) {
   setTitle("Play draughts");
@@ -22,28 +42,58 @@ export async function open(main, query) {
   const saved = { ...DEFAULTS, ...recall("setup", {}) };
   const fen = query.get("fen");
   const first = variantNamed(query.get("variant") ?? (fen ? null : saved.variant));
-  const start = fen && await post("position", { variant: first.name, fen });
+  const start = fen && (await post("position", { variant: first.name, fen }));
 
   const preview = h("section.preview");
   const problem = h("p.warning", { role: "alert" });
   const level = h("output");
-  const skill = labelled(["Skill ", level],
-    h("input", { type: "range", name: "skill", min: 1, max: 20, value: saved.skill }));
-  const nameField = (name, label) => labelled(label,
-    h("input", { name, maxlength: 40, value: saved[name], placeholder: "Optional", autocomplete: "off" }));
+  const skill = labelled(
+    ["Skill ", level],
+    h("input", { type: "range", name: "skill", min: 1, max: 20, value: saved.skill }),
+  );
+  const nameField = (name, label) =>
+    labelled(
+      label,
+      h("input", {
+        name,
+        maxlength: 40,
+        value: saved[name],
+        placeholder: "Optional",
+        autocomplete: "off",
+      }),
+    );
   const friend = nameField("friend", "Your friend's name");
-  const form = h("form.card.setup", { oninput: refresh, onsubmit: create },
+  const form = h(
+    "form.card.setup",
+    { oninput: refresh, onsubmit: create },
     h("h1", {}, fen ? "Play from this position" : "New game"),
-    radios("variant", "Variant", first.name, (fen ? [first] : [...variants.values()]).map((v) =>
-      [v.name, [h("b", {}, v.title), h("small", {}, `${v.size}×${v.size}`)]])),
-    radios("opponent", "Play against", saved.opponent, OPPONENTS.map(([value, label]) =>
-      [value, [icon(value), h("b", {}, label)]])),
-    h("div.pair", {},
+    radios(
+      "variant",
+      "Variant",
+      first.name,
+      (fen ? [first] : [...variants.values()]).map((v) => [
+        v.name,
+        [h("b", {}, v.title), h("small", {}, `${v.size}×${v.size}`)],
+      ]),
+    ),
+    radios(
+      "opponent",
+      "Play against",
+      saved.opponent,
+      OPPONENTS.map(([value, label]) => [value, [icon(value), h("b", {}, label)]]),
+    ),
+    h(
+      "div.pair",
+      {},
       labelled("Clock", select(CONTROLS, saved.control, { name: "control" })),
       labelled("Your side", select(SIDES, saved.side, { name: "side" })),
-      nameField("name", "Your name"), skill, friend),
+      nameField("name", "Your name"),
+      skill,
+      friend,
+    ),
     problem,
-    h("button.primary.large", {}, "Start the game"));
+    h("button.primary.large", {}, "Start the game"),
+  );
   const chosen = () => Object.fromEntries(new FormData(form));
 
   function refresh() {
@@ -54,18 +104,34 @@ export async function open(main, query) {
     friend.hidden = opponent !== "screen";
     if (preview.dataset.variant === variant.name) return;
     preview.dataset.variant = variant.name;
-    put(preview, diagram(variant, start || variant.start, { flipped: variant.firstMover === "black" }),
-      h("p", {}, h("b", {}, `${variant.title}. `), RULES[variant.name].summary, " ",
-        h("a", { href: linkRules(variant) }, "Read the rules")));
+    put(
+      preview,
+      diagram(variant, start || variant.start, { flipped: variant.firstMover === "black" }),
+      h(
+        "p",
+        {},
+        h("b", {}, `${variant.title}. `),
+        RULES[variant.name].summary,
+        " ",
+        h("a", { href: linkRules(variant) }, "Read the rules"),
+      ),
+    );
   }
 
   async function create(event) {
     event.preventDefault();
     const setup = chosen();
     remember("setup", setup);
-    const side = setup.side === "first" ? (start || variantNamed(setup.variant).start).turn : setup.side;
+    const side =
+      setup.side === "first" ? (start || variantNamed(setup.variant).start).turn : setup.side;
     try {
-      const { id } = await post("games", { ...setup, skill: Number(setup.skill), side, fen, token });
+      const { id } = await post("games", {
+        ...setup,
+        skill: Number(setup.skill),
+        side,
+        fen,
+        token,
+      });
       location.assign(`/game/${id}`);
     } catch (error) {
       problem.textContent = sentence(error.message);
@@ -80,16 +146,38 @@ export async function open(main, query) {
 }
 
 function radios(name, legend, chosen, pairs) {
-  return h(`fieldset.tiles.${name}`, {}, h("legend", {}, legend), pairs.map(([value, label]) =>
-    h("label", {}, h("input", { type: "radio", name, value, checked: value === chosen }), label)));
+  return h(
+    `fieldset.tiles.${name}`,
+    {},
+    h("legend", {}, legend),
+    pairs.map(([value, label]) =>
+      h("label", {}, h("input", { type: "radio", name, value, checked: value === chosen }), label),
+    ),
+  );
 }
 
 function unfinished(games) {
-  return h("section.unfinished", {}, h("h2", {}, "Your unfinished games"),
-    h("div.gallery", {}, games.map((game) => {
-      const variant = variantNamed(game.variant);
-      return h("a.card", { href: `/game/${game.id}` },
-        diagram(variant, game, { flipped: game.side === "black" }),
-        h("p", {}, h("b", {}, variant.title), h("small", {}, `${capitalised(game.turn)} to move`)));
-    })));
+  return h(
+    "section.unfinished",
+    {},
+    h("h2", {}, "Your unfinished games"),
+    h(
+      "div.gallery",
+      {},
+      games.map((game) => {
+        const variant = variantNamed(game.variant);
+        return h(
+          "a.card",
+          { href: `/game/${game.id}` },
+          diagram(variant, game, { flipped: game.side === "black" }),
+          h(
+            "p",
+            {},
+            h("b", {}, variant.title),
+            h("small", {}, `${capitalised(game.turn)} to move`),
+          ),
+        );
+      }),
+    ),
+  );
 }

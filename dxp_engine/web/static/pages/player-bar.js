@@ -19,11 +19,20 @@ export class PlayerBar {
     const count = [...state.position.board.toLowerCase()].filter((l) => l === side[0]).length;
     const away = player && state.byLink && !state.present.includes(side);
     const details = [
-      player?.skill && `Skill ${player.skill}`, `${count} ${count === 1 ? "piece" : "pieces"}`,
+      player?.skill && `Skill ${player.skill}`,
+      `${count} ${count === 1 ? "piece" : "pieces"}`,
       away && "away",
     ];
-    put(this.#who, h("img", { src: pieceImage(side[0]), alt: capitalised(side) }),
-      h("div", {}, h("b", {}, h("bdi", {}, name)), h("small", {}, details.filter(Boolean).join(" · "))));
+    put(
+      this.#who,
+      h("img", { src: pieceImage(side[0]), alt: capitalised(side) }),
+      h(
+        "div",
+        {},
+        h("b", {}, h("bdi", {}, name)),
+        h("small", {}, details.filter(Boolean).join(" · ")),
+      ),
+    );
     const clock = state.clocks[side];
     this.#clock.set(clock && { ...clock, seconds: clock.seconds - (clock.running ? age : 0) });
     this.element.classList.toggle("to-move", !state.outcome && state.position.turn === side);

@@ -11,7 +11,8 @@ import { linkRules, variantNamed } from "../site.js";
 const VARIANTS = ["international", "english"];
 const PAUSE_MS = 450;
 const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-const isoDate = (day) => new Date(day - day.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+const isoDate = (day) =>
+  new Date(day - day.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 
 export async function open(main, query) {
   setTitle("Daily puzzle");
@@ -24,7 +25,8 @@ export async function open(main, query) {
 class PuzzlePage {
   #nodes;
   #reached = 0;
-  #list = new MoveList((node) => this.#solved && this.#show(this.#nodes.indexOf(node)));
+  #place = 0;
+  #list = new MoveList((node) => this.#review(this.#nodes.indexOf(node)));
   #status = h("div.status", { "aria-live": "polite" });
 
   constructor(main, variant, steps, date) {
@@ -32,26 +34,62 @@ class PuzzlePage {
     this.key = `${variant.name} ${date}`;
     this.#nodes = steps.map((step) => ({ ...step, children: [] }));
     const { turn } = steps[0].position;
-    this.stage = new Stage(variant, { flipped: turn === "black", onMove: (move) => this.#try(move) });
-    shortcuts({ h: () => this.#solved || this.#hint() });
+    this.stage = new Stage(variant, {
+      flipped: turn === "black",
+      onMove: (move) => this.#try(move),
+    });
+    shortcuts({
+      h: () => this.#solved || this.#hint(),
+      ArrowLeft: () => this.#review(this.#place - 1),
+      ArrowRight: () => this.#review(this.#place + 1),
+    });
     linkRules(variant);
 
     const day = new Date(`${date}T12:00`);
     const address = (name, days) =>
       `/puzzle?variant=${name}&date=${isoDate(new Date(+day + days * 86_400_000))}`;
     const dayLink = (name, label, days) =>
-      h("a.button.plain", { href: address(variant.name, days), "aria-label": label, title: label }, icon(name));
+      h(
+        "a.button.plain",
+        { href: address(variant.name, days), "aria-label": label, title: label },
+        icon(name),
+      );
     this.another = address(variant.name, -1);
     main.className = "arena puzzle";
-    put(main, this.stage.element, h("section.panel.card", {},
-      h("div.heading", {}, h("h1", {}, "Daily puzzle")),
-      h("div.tabs", {}, VARIANTS.map((name) =>
-        h("a", { href: address(name, 0), "aria-current": name === variant.name && "page" }, variantNamed(name).title))),
-      h("div.days", {}, dayLink("previous", "Day before", -1),
-        h("span", {}, day.toLocaleDateString("en-GB", { dateStyle: "long" }),
-          recall("solved", []).includes(this.key) && h("small", {}, "Solved")),
-        dayLink("next", "Day after", 1)),
-      this.#status, this.#list.element));
+    put(
+      main,
+      this.stage.element,
+      h(
+        "section.panel.card",
+        {},
+        h("div.heading", {}, h("h1", {}, "Daily puzzle")),
+        h(
+          "div.tabs",
+          {},
+          VARIANTS.map((name) =>
+            h(
+              "a",
+              { href: address(name, 0), "aria-current": name === variant.name && "page" },
+              variantNamed(name).title,
+            ),
+          ),
+        ),
+        h(
+          "div.days",
+          {},
+          dayLink("previous", "Day before", -1),
+          h(
+            "span",
+            {},
+            day.toLocaleDateString("en-GB", { dateStyle: "long" }),
+            recall("solved", []).includes(this.key) && h("small", {}, "Solved"),
+          ),
+          dayLink("next", "Day after", 1),
+        ),
+        this.#status,
+        this.#list.element,
+      ),
+    );
     this.#show(0);
     this.#tell("", `${capitalised(turn)} to play and win`, "Find the shot.");
   }
@@ -61,14 +99,22 @@ class PuzzlePage {
   }
 
   #show(place, { animate = false, locked = "" } = {}) {
-    const { position, move } = this.#nodes[place];
+    const { position, move } = this.#nodes[(this.#place = place)];
     const moves = this.#nodes.slice(1, place + 1).map((node) => node.move.text);
     const line = { variant: this.variant.name, fen: this.#nodes[0].position.fen, moves };
     this.#list.draw(this.variant, this.#nodes[0]);
     this.#list.mark(this.#nodes[place]);
     this.stage.setArrows([]);
     this.stage.tray.say("");
-    return this.stage.show({ position, move, line, locked: this.#solved ? "The puzzle is over" : locked }, animate);
+    return this.stage.show(
+      { position, move, line, locked: this.#solved ? "The puzzle is over" : locked },
+      animate,
+    );
+  }
+
+  #review(place) {
+    if (this.#solved && this.#nodes[place])
+      this.#show(place, { animate: place === this.#place + 1 });
   }
 
   /** Play the next move of the solution. */
@@ -104,7 +150,9 @@ class PuzzlePage {
     const { move } = this.#nodes[this.#reached + 1];
     const again = this.hinted === this.#reached;
     this.hinted = this.#reached;
-    this.stage.tray.say(again ? `Play ${move.text}` : `Look at the piece on ${this.variant.names[move.origin - 1]}`);
+    this.stage.tray.say(
+      again ? `Play ${move.text}` : `Look at the piece on ${this.variant.names[move.origin - 1]}`,
+    );
     this.stage.setArrows(again ? [{ move, kind: "best" }] : []);
   }
 
@@ -118,11 +166,24 @@ class PuzzlePage {
   #tell(kind, headline, advice) {
     const { turn, fen } = this.#nodes[0].position;
     const query = new URLSearchParams({ variant: this.variant.name, fen });
-    redraw(this.#status,
-      h("div.feedback", { class: kind }, h("img", { src: pieceImage(turn[0].toUpperCase()), alt: "" }),
-        h("p", {}, h("b", {}, headline), h("small", {}, advice))),
-      h("div.buttons", {}, this.#solved
-        ? [h("a.button.primary", { href: this.another }, "Another puzzle"), h("a.button", { href: `/analysis?${query}` }, "Analyse")]
-        : [button("Hint", () => this.#hint()), button("Show the solution", () => this.#reveal())]));
+    redraw(
+      this.#status,
+      h(
+        "div.feedback",
+        { class: kind },
+        h("img", { src: pieceImage(turn[0].toUpperCase()), alt: "" }),
+        h("p", {}, h("b", {}, headline), h("small", {}, advice)),
+      ),
+      h(
+        "div.buttons",
+        {},
+        this.#solved
+          ? [
+              h("a.button.primary", { href: this.another }, "Another puzzle"),
+              h("a.button", { href: `/analysis?${query}` }, "Analyse"),
+            ]
+          : [button("Hint", () => this.#hint()), button("Show the solution", () => this.#reveal())],
+      ),
+    );
   }
 }

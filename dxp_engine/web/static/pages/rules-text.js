@@ -1,10 +1,13 @@
 // The rules in words. They describe the core; nothing here decides a move.
 
 const AIM = "You win when your opponent has no move: every piece is captured or blocked.";
-const MAN = "A man steps one square diagonally forward, and becomes a king when its move ends on the far row.";
+const MAN =
+  "A man steps one square diagonally forward, and becomes a king when its move ends on the far row.";
 const DUTY = "You must capture if you can, and the piece must go on jumping for as long as it can.";
-const FLYING_CAPTURE = "A king captures from any distance and lands on any empty square behind its victim, but must pick one from which it can jump again, if there is one.";
-const VICTIMS_STAY = "Victims leave the board when the move is over, so they still block the way, and none can be jumped twice.";
+const FLYING_CAPTURE =
+  "A king captures from any distance and lands on any empty square behind its victim, but must pick one from which it can jump again, if there is one.";
+const VICTIMS_STAY =
+  "Victims leave the board when the move is over, so they still block the way, and none can be jumped twice.";
 const REPETITION = "The game is drawn when a position occurs for the third time";
 
 const international = {
@@ -12,16 +15,23 @@ const international = {
   aim: AIM,
   moves: `${MAN} A king slides any distance along a diagonal, forward or backward.`,
   captures: `${DUTY} A man jumps a neighbouring enemy piece, forward or backward, to the empty square behind it. ${FLYING_CAPTURE} ${VICTIMS_STAY} A man that only passes over the far row is not crowned.`,
-  choice: "Take the most pieces. A king counts the same as a man. Between equal captures you choose.",
+  choice:
+    "Take the most pieces. A king counts the same as a man. Between equal captures you choose.",
   draws: `${REPETITION}, or after 25 moves each by kings alone with no capture. Against a lone king, three pieces that include a king have 16 moves to win, and one or two such pieces have 5.`,
-  example: { fen: "W:W32,35:B18,28,30", caption: "White must take two pieces with 32, not one with 35." },
+  example: {
+    fen: "W:W32,35:B18,28,30",
+    caption: "White must take two pieces with 32, not one with 35.",
+  },
 };
 
 const brazilian = {
   ...international,
   summary: "The international rules on the small board, with twelve men each.",
   draws: `${REPETITION}, or after 15 moves each by kings alone with no capture. Against a lone king, three or more kings have 15 moves to win; one or two pieces that include a king have 5, and so have three while the lone king holds a1-h8 alone. When both sides have a king, 30 moves each with no capture or crowning draw with four or five pieces on the board, and 60 with six or seven.`,
-  example: { fen: "W:Wc3,h2:Bd4,d6,g3", caption: "White must take two pieces with c3, not one with h2." },
+  example: {
+    fen: "W:Wc3,h2:Bd4,d6,g3",
+    caption: "White must take two pieces with c3, not one with h2.",
+  },
 };
 
 const english = {
@@ -43,20 +53,30 @@ export const RULES = {
     summary: "Kings fly, you choose your capture, and a man is crowned even in the middle of one.",
     captures: `${DUTY} A man jumps a neighbouring enemy piece, forward or backward, to the empty square behind it. ${FLYING_CAPTURE} ${VICTIMS_STAY} A man that touches the far row is crowned at once, and goes on capturing as a king.`,
     choice: english.choice,
-    example: { fen: "W:Wb6:Bf6,c7", moves: ["b6:h4"], caption: "The man is crowned on d8, and takes f6 as a king." },
+    example: {
+      fen: "W:Wb6:Bf6,c7",
+      moves: ["b6:h4"],
+      caption: "The man is crowned on d8, and takes f6 as a king.",
+    },
   },
   italian: {
     ...english,
     summary: "Kings step one square, a man cannot take a king, and strict rules pick the capture.",
     captures: `${english.captures} A man may never capture a king.`,
-    choice: "Take the most pieces. If that leaves a choice, capture with a king; then take the most kings; then take the route that meets a king sooner. After that you choose.",
-    draws: "The game is drawn when a position occurs for the fourth time, or after 40 moves each by kings alone with no capture.",
-    example: { fen: "W:W22:BK18,19", caption: "The man may take the man on 19, but not the king on 18." },
+    choice:
+      "Take the most pieces. If that leaves a choice, capture with a king; then take the most kings; then take the route that meets a king sooner. After that you choose.",
+    draws:
+      "The game is drawn when a position occurs for the fourth time, or after 40 moves each by kings alone with no capture.",
+    example: {
+      fen: "W:W22:BK18,19",
+      caption: "The man may take the man on 19, but not the king on 18.",
+    },
   },
   turkish: {
     summary: "Played along ranks and files, on all 64 squares, with sixteen men each.",
     aim: AIM,
-    moves: "A man steps one square forward, left or right, and becomes a king when its move ends on the far row. A king slides any distance along a rank or a file.",
+    moves:
+      "A man steps one square forward, left or right, and becomes a king when its move ends on the far row. A king slides any distance along a rank or a file.",
     captures: `${DUTY} A man jumps a neighbouring enemy piece forward or sideways, never backward. ${FLYING_CAPTURE} Each victim leaves the board as it is jumped. A piece may not turn straight back between two jumps.`,
     choice: international.choice,
     draws: `${REPETITION}, or when each side has one piece and the side to move cannot capture.`,
@@ -67,7 +87,8 @@ export const RULES = {
     summary: "Pieces capture in eight directions: along ranks and files as well as diagonals.",
     moves: `${international.moves} While you have a man, you may not make four moves in a row with the same king, unless it captures.`,
     captures: `${DUTY} Men and kings capture along diagonals, and also along ranks and files, where only the dark squares count. ${FLYING_CAPTURE} ${VICTIMS_STAY}`,
-    choice: "Take the highest value: a king is worth just under two men. At equal value, capture with a king if you can.",
+    choice:
+      "Take the highest value: a king is worth just under two men. At equal value, capture with a king if you can.",
     draws: `${REPETITION}. Two kings have 7 moves to beat one, and king against king is drawn after 2 moves each.`,
     example: { fen: "W:W42:B23,32", caption: "Up the file over 32, then along the rank over 23." },
   },
@@ -82,7 +103,8 @@ export const RULES = {
     ...international,
     summary: "International draughts as a race: the first to crown a man wins.",
     aim: "You win by crowning a man first, or when your opponent has no move.",
-    moves: "A man steps one square diagonally forward. The game ends when a move ends on the far row.",
+    moves:
+      "A man steps one square diagonally forward. The game ends when a move ends on the far row.",
     captures: `${DUTY} A man jumps a neighbouring enemy piece, forward or backward, to the empty square behind it. ${VICTIMS_STAY} Passing over the far row does not win.`,
     choice: "Take the most pieces. Between equal captures you choose.",
     draws: "There are none by rule.",
@@ -93,6 +115,10 @@ export const RULES = {
     summary: "International draughts upside down: give all your pieces away.",
     aim: "You win when it is your turn and you have no move: every piece of yours is captured or blocked.",
     draws: `${REPETITION}.`,
-    example: { fen: "W:W32:B5,23", moves: ["32-28", "23x32"], caption: "Black must take the last white man, so White wins." },
+    example: {
+      fen: "W:W32:B5,23",
+      moves: ["32-28", "23x32"],
+      caption: "Black must take the last white man, so White wins.",
+    },
   },
 };

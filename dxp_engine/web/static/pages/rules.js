@@ -5,7 +5,13 @@ import { variantNamed, variants } from "../site.js";
 import { example } from "./example.js";
 import { RULES } from "./rules-text.js";
 
-const SECTIONS = { aim: "Winning", moves: "Moving", captures: "Capturing", choice: "Which capture", draws: "Draws" };
+const SECTIONS = {
+  aim: "Winning",
+  moves: "Moving",
+  captures: "Capturing",
+  choice: "Which capture",
+  draws: "Draws",
+};
 
 export async function open(main, query) {
   const variant = variantNamed(query.get("variant"));
@@ -14,16 +20,48 @@ export async function open(main, query) {
   setTitle(`${variant.title} rules`);
   const figure = await example(variant, rules.example);
   main.className = "guide";
-  put(main,
-    h("nav.chapters", { "aria-label": "Variants" }, [...variants.values()].map(({ name, title }) =>
-      h("a", { href: `/rules?variant=${name}`, "aria-current": name === variant.name && "page" }, title))),
-    h("article.card", {}, h("h1", {}, variant.title), h("p.lead", {}, rules.summary),
-      h("div.illustrated", {},
-        h("div", {},
-          Object.entries(SECTIONS).map(([key, title]) => [h("h2", {}, title), h("p", {}, rules[key])]),
-          h("a.button.primary", { href: `/?variant=${variant.name}` }, `Play ${variant.title}`)),
-        h("div", {},
-          h("figure", {}, diagram(variant, variant.start, { numbers: true }),
-            h("figcaption", {}, `The start. ${opener} moves first.`)),
-          figure))));
+  put(
+    main,
+    h(
+      "nav.chapters",
+      { "aria-label": "Variants" },
+      [...variants.values()].map(({ name, title }) =>
+        h(
+          "a",
+          { href: `/rules?variant=${name}`, "aria-current": name === variant.name && "page" },
+          title,
+        ),
+      ),
+    ),
+    h(
+      "article.card",
+      {},
+      h("h1", {}, variant.title),
+      h("p.lead", {}, rules.summary),
+      h(
+        "div.illustrated",
+        {},
+        h(
+          "div",
+          {},
+          Object.entries(SECTIONS).map(([key, title]) => [
+            h("h2", {}, title),
+            h("p", {}, rules[key]),
+          ]),
+          h("a.button.primary", { href: `/?variant=${variant.name}` }, `Play ${variant.title}`),
+        ),
+        h(
+          "div",
+          {},
+          h(
+            "figure",
+            {},
+            diagram(variant, variant.start, { numbers: true }),
+            h("figcaption", {}, `The start. ${opener} moves first.`),
+          ),
+          figure,
+        ),
+      ),
+    ),
+  );
 }

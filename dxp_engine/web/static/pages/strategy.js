@@ -10,7 +10,8 @@ const LESSONS = [
       "Captures are compulsory, so a sacrifice tells your opponent what to play. A shot uses that to pull a piece to a square where you can take it, and more with it.",
       "Before each move, look at every piece that you could give away. Then look at the same for your opponent, in the position after your move.",
     ],
-    fen: "W:W27,32,37:B2,17,19", moves: ["27-22", "17x28", "32x14"],
+    fen: "W:W27,32,37:B2,17,19",
+    moves: ["27-22", "17x28", "32x14"],
     caption: "27-22 forces 17x28, and 32x14 takes two.",
   },
   {
@@ -19,7 +20,8 @@ const LESSONS = [
       "A man cannot be jumped along a diagonal on which a friend stands right behind it. Advance in columns of three, and fill the gaps that you leave: a shot needs empty squares to land on.",
       "Play toward the centre, where a man has two moves and reaches both wings. Leave the middle of your back row at home for as long as you can, to keep enemy men from crowning.",
     ],
-    fen: "W:W28,32,33,37,38,39,42,43,47,48,49:B2,3,4,6,12,13,15,16,18,19,25", moves: [],
+    fen: "W:W28,32,33,37,38,39,42,43,47,48,49:B2,3,4,6,12,13,15,16,18,19,25",
+    moves: [],
     caption: "White's men back each other up. Black has four on the edges.",
   },
   {
@@ -37,10 +39,36 @@ export async function open(main) {
   setTitle("Strategy for beginners");
   const figures = await Promise.all(LESSONS.map((lesson) => example(variantNamed(), lesson)));
   main.className = "guide single";
-  put(main, h("article.card", {}, h("h1", {}, "Strategy for beginners"),
-    h("p.lead", {}, "Three habits that win games. The diagrams are international draughts; the ideas hold in every variant but Losing."),
-    LESSONS.map(({ title, text }, i) => h("section.illustrated", {},
-      h("div", {}, h("h2", {}, title), text.map((paragraph) => h("p", {}, paragraph))), figures[i])),
-    h("div.buttons", {}, h("a.button.primary", { href: "/puzzle" }, "Find today's shot"),
-      h("a.button", { href: "/" }, "Play the engine"))));
+  put(
+    main,
+    h(
+      "article.card",
+      {},
+      h("h1", {}, "Strategy for beginners"),
+      h(
+        "p.lead",
+        {},
+        "Three habits that win games. The diagrams are international draughts; the ideas hold in every variant but Losing.",
+      ),
+      LESSONS.map(({ title, text }, i) =>
+        h(
+          "section.illustrated",
+          {},
+          h(
+            "div",
+            {},
+            h("h2", {}, title),
+            text.map((paragraph) => h("p", {}, paragraph)),
+          ),
+          figures[i],
+        ),
+      ),
+      h(
+        "div.buttons",
+        {},
+        h("a.button.primary", { href: "/puzzle" }, "Find today's shot"),
+        h("a.button", { href: "/" }, "Play the engine"),
+      ),
+    ),
+  );
 }

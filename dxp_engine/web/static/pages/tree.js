@@ -28,14 +28,19 @@ export class Tree {
   toJSON() {
     const nodes = this.nodes();
     const places = new Map(nodes.map((node, place) => [node, place]));
-    const flat = nodes.map(({ children, parent, ...rest }) => ({ ...rest, parent: places.get(parent) }));
+    const flat = nodes.map(({ children, parent, ...rest }) => ({
+      ...rest,
+      parent: places.get(parent),
+    }));
     return { variant: this.variant, tags: this.tags, firstNumber: this.firstNumber, nodes: flat };
   }
 
   async pdn() {
     const { nodes, ...game } = this.toJSON();
-    const brief = nodes.map(({ move, position, ...rest }) =>
-      ({ ...rest, ...(move ? { move: move.text } : { fen: position.fen }) }));
+    const brief = nodes.map(({ move, position, ...rest }) => ({
+      ...rest,
+      ...(move ? { move: move.text } : { fen: position.fen }),
+    }));
     return (await post("export", { ...game, nodes: brief })).pdn;
   }
 

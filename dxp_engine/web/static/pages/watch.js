@@ -30,9 +30,17 @@ export async function open(main) {
 }
 
 function nothingToWatch() {
-  return h("section.card.empty", {}, h("h1", {}, "No match to watch"),
-    h("p", {}, "Give the server the folder of a match or a tournament, and its boards and standings appear here as it runs."),
-    h("code", {}, "dxp-engine web --watch FOLDER"));
+  return h(
+    "section.card.empty",
+    {},
+    h("h1", {}, "No match to watch"),
+    h(
+      "p",
+      {},
+      "Give the server the folder of a match or a tournament, and its boards and standings appear here as it runs.",
+    ),
+    h("code", {}, "dxp-engine web --watch FOLDER"),
+  );
 }
 
 class EventView {
@@ -64,23 +72,55 @@ function summary({ event, problem, variant, running, played, total, summary: lin
   const state = running ? "Live" : played === total ? "Finished" : "Not running";
   return [
     h("h1", {}, event, h("span.badge", { class: running && "on" }, state)),
-    h("small", {}, `${variantNamed(variant).title} · ${played}${total ? ` of ${total}` : ""} games played`),
+    h(
+      "small",
+      {},
+      `${variantNamed(variant).title} · ${played}${total ? ` of ${total}` : ""} games played`,
+    ),
     Boolean(total) && h("progress", { value: played, max: total, "aria-label": "Games played" }),
     h("p", {}, line),
-    h("table", { "aria-label": "Standings" },
-      h("thead", {}, h("tr", {}, COLUMNS.map((name) => h("th", { scope: "col" }, name)))),
-      h("tbody", {}, standings.map((row) => h("tr", {}, row.map((cell) => h("td", {}, cell)))))),
+    h(
+      "table",
+      { "aria-label": "Standings" },
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          COLUMNS.map((name) => h("th", { scope: "col" }, name)),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        standings.map((row) =>
+          h(
+            "tr",
+            {},
+            row.map((cell) => h("td", {}, cell)),
+          ),
+        ),
+      ),
+    ),
   ];
 }
 
 function liveBoard(variant, board) {
-  const player = (side) => h("p.seat", { class: board.turn === side && "to-move" },
-    h("img", { src: pieceImage(side[0]), alt: side }), h("bdi", {}, board[side]),
-    board.clocks && h("time", {}, clockText(board.clocks[side])));
+  const player = (side) =>
+    h(
+      "p.seat",
+      { class: board.turn === side && "to-move" },
+      h("img", { src: pieceImage(side[0]), alt: side }),
+      h("bdi", {}, board[side]),
+      board.clocks && h("time", {}, clockText(board.clocks[side])),
+    );
   const last = (board.last?.ends ?? []).filter((square) => variant.cells[square - 1]);
   const facts = [`Round ${board.round}`, `ply ${board.plies}`, board.last?.text, board.score?.text];
   return [
-    player("black"), diagram(variant, board, { last }), player("white"),
+    player("black"),
+    diagram(variant, board, { last }),
+    player("white"),
     h("small", {}, facts.filter(Boolean).join(" · ")),
   ];
 }
