@@ -84,7 +84,7 @@ def measure(games: int, plies: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000, help="short games, for the memory")
-    parser.add_argument("--plies", type=int, default=10, help="the length of those")
+    parser.add_argument("--plies", type=int, default=4, help="the length of those")
     args = parser.parse_args()
     measure(100, 1000)
     measure(args.games, args.plies)
