@@ -11,10 +11,9 @@ cdef inline int history_of(const Worker* worker, const Node* node, const Ply* mo
     return worker.history[turn][slot] + worker.replies[turn][node.last_move][slot]
 
 
-cdef inline void order_moves(Rules* rules, Worker* worker, Node* node, int count, int depth,
+cdef inline void order_moves(Rules* rules, Worker* worker, Node* node, int count,
                              int done) noexcept nogil:
     """Give each move its order, except the one at index `done`."""
-    cdef Node* child = node + 1
     cdef Ply* move
     cdef int index, merit
     for index in range(count):
@@ -22,12 +21,6 @@ cdef inline void order_moves(Rules* rules, Worker* worker, Node* node, int count
         merit = history_of(worker, node, move)
         if precedence(rules) == FREE_CHOICE:
             merit += min(count_bits(move.captured), 8) * MAX_HISTORY
-        if depth >= worker.tuning.evaluated_order_depth:
-            move_pieces(rules, &node.position, move, &child.position)
-            update_lanes(&worker.model.lanes, &node.position, move, &child.position, &node.lanes,
-                         &child.lanes)
-            merit -= worker.tuning.evaluated_order_weight * clamp(
-                evaluate(rules, worker.model, &child.position, &child.lanes), -500, 500)
         move.order = merit * (1 << INDEX_BITS) + index
     if done < count:
         node.moves[done].order = TRIED

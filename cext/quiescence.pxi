@@ -1,30 +1,11 @@
-# The search at the horizon: all captures, which are compulsory, then crownings and exchanges.
+# The search at the horizon: all captures, which are compulsory, and then crownings.
 
-cdef inline Ply* add_exchanges(Rules* rules, Ply* move, const Position* position) noexcept nogil:
-    """Append the steps up to an enemy man whose capture a man of ours can answer."""
-    cdef Bitboard empty = all_squares(rules) & ~(position.own | position.other)
-    cdef Bitboard backed
-    cdef int direction
-    for direction in range(4):
-        if man_steps(rules, position.turn, direction):
-            backed = position.own & step(rules, position.own, direction)
-            move = add_steps(rules, move, step(rules, backed, direction) & empty
-                             & step(rules, position.other, direction ^ 1), direction)
-    return move
-
-
-cdef inline int add_forcing_moves(Rules* rules, const Worker* worker, Node* node,
-                                  bint first) noexcept nogil:
-    cdef const Position* position = &node.position
-    cdef Bitboard open_row = far_row(rules, position.turn) & ~(position.own | position.other)
-    cdef Ply* end = node.moves
+cdef inline int add_crownings(Rules* rules, const Position* position, Ply* moves) noexcept nogil:
+    cdef Bitboard row = far_row(rules, position.turn)
     if no_move_wins(rules):
         return 0
-    end = add_man_moves(rules, end, position.turn,
-                        position.own & ~position.kings & ~far_row(rules, position.turn), open_row)
-    if worker.tuning.tries_exchanges > (0 if first else 1) and not position.kings:
-        end = add_exchanges(rules, end, position)
-    return <int>(end - node.moves)
+    return <int>(add_man_moves(rules, moves, position.turn, position.own & ~position.kings & ~row,
+                               row & ~(position.own | position.other)) - moves)
 
 
 cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, int beta,
@@ -53,10 +34,10 @@ cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, i
             score = table_score(worker, node, ply, True)
             if score != NO_SCORE:
                 return score
-        if first and worker.tuning.answers_threats and threatened(rules, position):
+        if first and threatened(rules, position):
             # Standing pat would ignore the threat, so every answer to it gets a look.
             count = add_quiet_moves(rules, position, node.moves)
-            order_moves(rules, worker, node, count, 0, NO_MOVE)
+            order_moves(rules, worker, node, count, NO_MOVE)
             for index in range(count):
                 descend(rules, worker, node, &node.moves[take_best(node.moves, count)], count)
                 best = max(best, -quiesce(rules, worker, node + 1, ply + 1, -beta,
@@ -67,7 +48,7 @@ cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, i
         best = evaluate(rules, worker.model, position, &node.lanes)
         if best >= beta:
             return best
-        count = add_forcing_moves(rules, worker, node, first)
+        count = add_crownings(rules, position, node.moves)
 
     for index in range(count):
         descend(rules, worker, node, &node.moves[index], count)

@@ -16,14 +16,18 @@ cdef inline int score_at_draw_count(Rules* rules, const Position* position, int 
     return 0 if has_quiet_move(rules, position) else score_without_move(rules, ply)
 
 
-cdef inline int reduction_of(const Worker* worker, const Node* node, const Ply* move, int depth,
+cdef inline int reduction_of(Rules* rules, const Worker* worker, const Node* node, int depth,
                              int tried, bint principal) noexcept nogil:
-    cdef int hundredths
-    if depth < 2 or tried < worker.tuning.full_moves + 2 * principal or move.captured:
+    """Return the plies to take off the late quiet move that has just been made."""
+    cdef const Tuning* tuning = worker.tuning
+    cdef const Position* after = &node[1].position
+    cdef int hundredths = worker.shared.reductions[min(depth, 63)][min(tried, 63)]
+    if depth < 2 or tried < tuning.full_moves + 2 * principal:
         return 0
-    hundredths = (worker.shared.reductions[min(depth, 63)][min(tried, 63)]
-                  - history_of(worker, node, move) * worker.tuning.reduction_history
-                  // (2 * MAX_HISTORY))
+    if node.expects_cut and not principal:
+        hundredths += tuning.reduction_cut
+    if threatened(rules, after) and not must_capture(rules, after):
+        hundredths -= tuning.reduction_threat
     return clamp(hundredths // 100 - principal, 0, depth - 1)
 
 
@@ -57,7 +61,7 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     cdef int best = -INFINITE_SCORE
     cdef int best_index = NO_MOVE
     cdef int extension = 0
-    cdef int count, tried, index, score, margin, reduction, new_depth
+    cdef int count, tried, index, score, margin, reduction, standing
     cdef Bitboard hunters
     cdef Entry entry
     cdef Ply* move
@@ -84,8 +88,8 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     # A forced move costs no depth, and is not worth an entry.
     if count == 1:
         descend(rules, worker, node, node.moves, count)
-        score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha,
-                        depth - 1 + tuning.extends_forced)
+        node[1].expects_cut = not node.expects_cut
+        score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, depth)
         if principal:
             extend_line(&worker.variations[ply], node.moves, &worker.variations[ply + 1])
         return score
@@ -101,16 +105,17 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
             return score
 
     if not principal and excluded == NO_MOVE and -MAX_EVALUATION < beta < MAX_EVALUATION:
+        standing = beta if hunters else evaluate(rules, worker.model, position, &node.lanes)
+
         # Futility: near the horizon, a calm position far above beta stays there.
-        if depth <= tuning.futility_depth and not hunters and not threatened(rules, position):
-            score = (evaluate(rules, worker.model, position, &node.lanes)
-                     - tuning.futility_margin * depth)
-            if score >= beta:
-                return score
+        score = standing - tuning.futility_margin * depth
+        if (depth <= tuning.futility_depth and score >= beta and not hunters
+                and not threatened(rules, position)):
+            return score
 
         # ProbCut: a shallow search that clears beta by a margin stands in for the deep one.
-        if depth >= tuning.probcut_depth:
-            margin = tuning.probcut_base + tuning.probcut_margin * depth
+        if depth >= tuning.probcut_depth and standing + tuning.probcut_slack >= beta:
+            margin = tuning.probcut_margin * depth
             score = search_moves(rules, worker, node, ply, beta + margin - 1, beta + margin,
                                  max(depth * tuning.probcut_percent // 100, 1), NO_MOVE)
             if score >= beta + margin:
@@ -129,34 +134,33 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
                         entry.move) < margin:
             extension = 1
 
+    # A node that no shallower search found a move for is unlikely to matter.
+    if entry.move == excluded == NO_MOVE and depth >= tuning.unguided_depth and not hunters:
+        depth -= 1
+
     for tried in range(count - (excluded != NO_MOVE)):
         # The table's move often cuts off, and then the others need no ordering.
         if tried == 0 and entry.move != NO_MOVE:
             index = entry.move
         else:
             if tried == (entry.move != NO_MOVE):
-                order_moves(rules, worker, node, count, depth, min(entry.move, excluded))
+                order_moves(rules, worker, node, count, min(entry.move, excluded))
             index = take_best(node.moves, count)
         move = &node.moves[index]
         descend(rules, worker, node, move, count)
-
-        # Near the horizon, skip late moves unless they start an exchange.
-        if (depth <= tuning.late_depth and tried >= tuning.late_moves * depth and not principal
-                and not hunters and best > -MAX_EVALUATION
-                and not must_capture(rules, &node[1].position)):
-            continue
+        node[1].expects_cut = tried > 0 or not (principal or node.expects_cut)
 
         if tried == 0:
             score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, depth - 1 + extension)
         else:
-            new_depth = depth - 1
-            reduction = reduction_of(worker, node, move, depth, tried, principal)
+            reduction = 0 if hunters else reduction_of(rules, worker, node, depth, tried, principal)
             score = -search(rules, worker, node + 1, ply + 1, -alpha - 1, -alpha,
-                            new_depth - reduction)
+                            depth - 1 - reduction)
             if score > alpha and reduction:
-                score = -search(rules, worker, node + 1, ply + 1, -alpha - 1, -alpha, new_depth)
+                node[1].expects_cut = False
+                score = -search(rules, worker, node + 1, ply + 1, -alpha - 1, -alpha, depth - 1)
             if alpha < score < beta:
-                score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, new_depth)
+                score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, depth - 1)
         if worker.stopped:
             return 0
 
@@ -181,4 +185,5 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
 cdef int search_root_move(Rules* rules, Worker* worker, const Ply* move, int alpha, int beta,
                           int depth) noexcept nogil:
     descend(rules, worker, &worker.stack[0], move, 0)
+    worker.stack[1].expects_cut = True
     return -search(rules, worker, &worker.stack[1], 1, -beta, -alpha, depth - 1)

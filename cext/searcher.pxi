@@ -69,7 +69,7 @@ cdef class Searcher:
         self.shared.tuning.probcut_depth = max(self.shared.tuning.probcut_depth, 2)
         self.shared.tuning.probcut_percent = min(self.shared.tuning.probcut_percent, 90)
         self.shared.tuning.singular_depth = max(self.shared.tuning.singular_depth, 2)
-        self.shared.tuning.extends_forced = min(self.shared.tuning.extends_forced, 1)
+        self.shared.tuning.unguided_depth = max(self.shared.tuning.unguided_depth, 2)
         for depth in range(1, 64):
             for tried in range(1, 64):
                 self.shared.reductions[depth][tried] = <int16_t>(

@@ -2,45 +2,35 @@
 
 cdef struct Tuning:
     int aspiration_window
-    int probcut_depth  # The least depth at which it is tried
-    int probcut_margin  # For each ply of depth
-    int probcut_base
-    int probcut_percent  # Of the depth, for the trial search
-    int futility_depth
+    int futility_depth  # The most at which it is tried
     int futility_margin  # For each ply of depth
+    int probcut_depth  # The least at which it is tried
+    int probcut_slack  # It is tried with the evaluation up to so far below beta.
+    int probcut_margin  # For each ply of depth
+    int probcut_percent  # Of the depth, for the trial search
     int singular_depth
     int singular_margin
-    int reduction_base  # In hundredths of a ply, like the next two
-    int reduction_growth  # Times ln(depth) * ln(moves tried)
-    int reduction_history  # Taken off for the best history
+    int unguided_depth  # From here, a node with no move in the table loses a ply.
     int full_moves  # Searched without reduction
-    int late_depth  # Up to here, late quiet moves are skipped
-    int late_moves  # For each ply of depth
-    int evaluated_order_depth  # From here, moves are also ordered by the evaluation
-    int evaluated_order_weight
-    int answers_threats
-    int tries_exchanges
-    int extends_forced
+    int reduction_base  # In hundredths of a ply, like the rest
+    int reduction_growth  # Times ln(depth) * ln(moves tried)
+    int reduction_cut  # Added where a cutoff was expected
+    int reduction_threat  # Taken off a move that threatens a capture
 
 DEFAULT_TUNING = {
     "aspiration_window": 12,
+    "futility_depth": 5,
+    "futility_margin": 30,
     "probcut_depth": 3,
-    "probcut_margin": 10,
-    "probcut_base": 0,
+    "probcut_slack": 0,
+    "probcut_margin": 11,
     "probcut_percent": 40,
-    "futility_depth": 0,
-    "futility_margin": 50,
     "singular_depth": 8,
     "singular_margin": 40,
+    "unguided_depth": 4,
+    "full_moves": 1,
     "reduction_base": 70,
     "reduction_growth": 35,
-    "reduction_history": 0,
-    "full_moves": 1,
-    "late_depth": 0,
-    "late_moves": 4,
-    "evaluated_order_depth": 99,
-    "evaluated_order_weight": 200,
-    "answers_threats": 1,
-    "tries_exchanges": 0,
-    "extends_forced": 1,
+    "reduction_cut": 100,
+    "reduction_threat": 100,
 }

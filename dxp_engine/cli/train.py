@@ -45,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="begin a new folder from this file, or from that variant's built-in weights "
         "(default: a hand-set evaluation)",
     )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="self-play on this Dask cluster")
     settings.add_options(parser, _OPTIONS, _DEFAULTS)
 
 
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     if importlib.util.find_spec("numpy") is None:
         raise ConfigError("training needs NumPy: install dxp-engine with its 'train' extra")
     from dxp_engine.training.fit import FitSettings
-    from dxp_engine.training.games import on_threads
+    from dxp_engine.training.games import on_cluster, on_threads
     from dxp_engine.training.loop import Plan, Training
 
     chosen = argparse.Namespace(**vars(_DEFAULTS) | vars(args))
@@ -62,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         chosen.games, chosen.nodes, chosen.window, chosen.gate_games, chosen.seed, chosen.threads,
         FitSettings(epochs=chosen.epochs),
     )  # fmt: skip
-    self_play = on_threads(plan.threads)
+    self_play = on_cluster(args.scheduler) if args.scheduler else on_threads(plan.threads)
     while len(training.rounds) < chosen.rounds:
         with Progress(f"round {len(training.rounds) + 1}", 1, interval=60) as progress:
             done = training.run_round(plan, self_play, progress.update)

@@ -1,12 +1,18 @@
 """Self-play games on disk: many small files, each written whole or not at all."""
 
+import functools
+import pickle
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from dxp_engine import _core
+from dxp_engine.arena.cluster import connect
 from dxp_engine.engine.weights import Weights
+from dxp_engine.errors import ProtocolError
 from dxp_engine.storage import BinaryFormat
 
 GAMES_FORMAT = BinaryFormat("self-play", b"DXPEGAME", 1)
@@ -43,3 +49,33 @@ def on_threads(threads: int) -> SelfPlay:
             pool.shutdown(cancel_futures=True)
 
     return play
+
+
+def on_cluster(scheduler: str) -> SelfPlay:
+    def play(weights: Weights, shards: Sequence[Shard]) -> Iterator[tuple[Shard, bytes]]:
+        with connect(scheduler) as client:
+            from distributed import as_completed as as_they_finish
+
+            # A task rather than scattered data, so that Dask can make it again if a worker dies.
+            packed = zlib.compress(pickle.dumps(weights), 1)
+            sent = client.submit(bytes, packed, pure=False)
+            jobs = {client.submit(_play_on_worker, sent, shard): shard for shard in shards}
+            finished: Any = as_they_finish
+            for job in finished(list(jobs), loop=client.loop):
+                try:
+                    record = job.result()
+                except Exception as error:  # Dask's errors have no common base.
+                    raise ProtocolError(f"self-play failed on the cluster: {error!r}") from None
+                yield jobs.pop(job), record
+
+    return play
+
+
+def _play_on_worker(packed: bytes, shard: Shard) -> bytes:
+    return _core.play_games(_unpack(packed), shard.games, shard.nodes, shard.seed)
+
+
+@functools.lru_cache(maxsize=1)
+def _unpack(packed: bytes) -> _core.Evaluator:
+    weights: Weights = pickle.loads(zlib.decompress(packed))
+    return weights.evaluator()

@@ -2,6 +2,7 @@ import json
 import random
 
 import pytest
+from distributed import LocalCluster
 
 from dxp_engine import _core
 from dxp_engine.cli.main import main
@@ -11,11 +12,11 @@ from dxp_engine.training.fit import FitSettings, fit, paces
 from dxp_engine.training.games import GAMES_FORMAT
 from dxp_engine.training.layouts import hand_set_weights
 
-TINY = "train --variant english --games 750 --nodes 150 --gate-games 20 --threads 2 --rounds"
+TINY = "train --variant english --games 750 --nodes 150 --gate-games 20 --threads 2 --rounds 1"
 
 
-def train(folder, rounds=1):
-    return main([*TINY.split(), str(rounds), "--out", str(folder)])
+def train(folder, *flags):
+    return main([*TINY.split(), "--out", str(folder), *flags])
 
 
 def rounds_of(folder):
@@ -48,6 +49,19 @@ def test_a_run_killed_in_self_play_resumes_to_the_same_weights(trained, tmp_path
     assert kept.stat().st_mtime_ns == written
     assert rounds_of(tmp_path) == rounds_of(trained)
     assert (tmp_path / "best.weights").read_bytes() == (trained / "best.weights").read_bytes()
+
+
+def test_a_cluster_plays_the_same_games(trained, tmp_path):
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        assert train(tmp_path, "--scheduler", cluster.scheduler_address) == 0
+    assert (tmp_path / "best.weights").read_bytes() == (trained / "best.weights").read_bytes()
+
+
+def test_a_start_from_other_squares_is_refused(tmp_path, capsys):
+    assert train(tmp_path, "--start", "italian") == 1
+    assert "italian is not played on the same squares as english" in capsys.readouterr().err
 
 
 def test_a_folder_of_another_variant_is_refused(trained, capsys):
