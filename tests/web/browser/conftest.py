@@ -48,28 +48,43 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=_FLAGS, timeout=_PATIENCE_MS)
 
 
+def _open(browser, address, faults, **options):
+    # Small and still, because drawing is much of what these tests cost.
+    defaults = {"viewport": {"width": 820, "height": 600}, "reduced_motion": "reduce"}
+    page = browser.new_page(base_url=address, **defaults | options)
+    page.set_default_timeout(_PATIENCE_MS)
+    page.on("pageerror", faults.append)
+    page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+    return page
+
+
 @pytest.fixture
 def visitor(browser, address):
     """Return a function that opens a browser profile of its own. A script error fails the test."""
-    contexts, faults = [], []
+    pages, faults = [], []
 
     def visit(**options):
-        # Small and still, because drawing is most of what these tests cost.
-        defaults = {"viewport": {"width": 820, "height": 600}, "reduced_motion": "reduce"}
-        context = browser.new_context(base_url=address, **defaults | options)
-        contexts.append(context)
-        context.set_default_timeout(_PATIENCE_MS)
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
-        return page
+        pages.append(_open(browser, address, faults, **options))
+        return pages[-1]
 
     yield visit
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.close()
     assert not faults
 
 
+@pytest.fixture(scope="package")
+def window(browser, address):
+    faults = []
+    return _open(browser, address, faults), faults
+
+
 @pytest.fixture
-def page(visitor):
-    return visitor()
+def page(window):
+    """One window, wiped after each test: a new one costs more than most tests do."""
+    page, faults = window
+    faults.clear()
+    yield page
+    page.goto("/static/images/white-man.svg")  # Of the same origin, with no script to store more.
+    page.evaluate("localStorage.clear(); sessionStorage.clear()")
+    assert not faults

@@ -42,8 +42,8 @@ def test_a_whole_game_against_the_engine(page, variant):
     expect(page.locator(".analysis .move")).to_have_count(game.plies)
 
 
-def test_two_browsers_share_a_game_and_a_third_only_watches(visitor):
-    host, guest, onlooker = visitor(), visitor(), visitor()
+def test_two_browsers_share_a_game_and_a_third_only_watches(page, visitor):
+    host, guest, onlooker = page, visitor(), visitor()
     hands.start_game(host, "A friend, by link", name=MARKUP, clock="1800+20")
     link = host.get_by_label("Invitation link").input_value()
     guest.goto(link)
@@ -58,8 +58,8 @@ def test_two_browsers_share_a_game_and_a_third_only_watches(visitor):
     hands.wait_for_turn(guest)
     hands.drag(guest, 19, 23)
     onlooker.goto(link)
-    for page in (host, guest, onlooker):
-        hands.expect_position(page, AFTER_TWO.fen())
+    for each in (host, guest, onlooker):
+        hands.expect_position(each, AFTER_TWO.fen())
     hands.click(onlooker, 28, 19)
     expect(onlooker.locator(".message")).to_have_text("You have no seat in this game.")
 
@@ -72,7 +72,8 @@ def test_two_browsers_share_a_game_and_a_third_only_watches(visitor):
     expect(onlooker.locator(".result")).to_contain_text("Draw by agreement")
 
 
-def test_a_dropped_connection_resumes_the_game(page):
+def test_a_dropped_connection_resumes_the_game(visitor):
+    page = visitor()
     page.add_init_script("""
         window.WebSocket = class extends WebSocket {
           constructor(address) { super(address); window.socket = this; }

@@ -70,7 +70,8 @@ def test_a_position_is_set_up_and_analysed(page):
     hands.expect_position(page, "B:W22,32,37:B17,19")
 
 
-def test_the_daily_puzzle_is_solved_after_a_wrong_try(page):
+def test_the_daily_puzzle_is_solved_after_a_wrong_try(visitor):
+    page = visitor()
     day = datetime.date(2025, 3, 1)
     puzzle = daily_puzzle("international", day)
     position = puzzle.position
