@@ -129,7 +129,7 @@ class Referee:
     def _forfeit(self, color: Color, player: Player, error: DraughtsError) -> Ruling:
         fault = Fault.ILLEGAL_MOVE if isinstance(error, MoveError) else Fault.PROTOCOL
         fault = error.fault if isinstance(error, PlayerError) else fault
-        self._fault_tags = {"Fault": fault.value, "LastOutput": _plain(player.last_output())}
+        self._fault_tags = {"Fault": fault.value, "LastOutput": plain(player.last_output())}
         outcome = Outcome(color.opponent, Reason.TIME if fault is Fault.TIME else Reason.FORFEIT)
         return Ruling(outcome, f"{self.entrants[color].name}: {error}")
 
@@ -142,7 +142,7 @@ class Referee:
             **{str(color): self.entrants[color].name for color in Color},
             "Result": outcome.result(game.variant) if outcome else "*",
             "Termination": outcome.reason.value if outcome else UNRESOLVED,
-            "TerminationDetails": _plain(ruling.details)[:_MAX_DETAILS],
+            "TerminationDetails": plain(ruling.details)[:_MAX_DETAILS],
             **self._fault_tags,
             "OpeningPlies": str(self._opening_plies or ""),
         }
@@ -157,11 +157,11 @@ class Referee:
 
 
 def start_failure(name: str, player: Player, error: DraughtsError) -> PlayerError:
-    output = _plain(player.last_output())
+    output = plain(player.last_output())
     return PlayerError(f"{name}: {error}" + (f"; its last output: {output}" if output else ""))
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """An engine's words end up on a terminal, where control codes would act."""
     return "".join(c if c.isprintable() else "?" for c in text)
 

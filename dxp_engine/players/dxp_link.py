@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 
 from dxp_engine.errors import ProtocolError
@@ -23,12 +24,19 @@ _log = logging.getLogger(__name__)
 class Link:
     """One task may receive while another sends. Every failure is a ProtocolError."""
 
-    def __init__(self, streams: Streams, trace: ConnectionTrace, timeouts: Timeouts) -> None:
+    def __init__(
+        self,
+        streams: Streams,
+        trace: ConnectionTrace,
+        timeouts: Timeouts,
+        warn: Callable[[str], object] | None = None,
+    ) -> None:
+        """``warn`` hears of harmless departures from DXP, which are otherwise logged."""
         self._reader, self._writer = streams
         self.peer = peer = peer_address(self._writer)
         self._trace = trace
         self._timeouts = timeouts
-        self._decoder = Decoder(lambda text: _log.warning("%s: %s", peer, text))
+        self._decoder = Decoder(warn or (lambda text: _log.warning("%s: %s", peer, text)))
         self._inbox: deque[Message] = deque()
         self._fault: ProtocolError | None = None
         self._frame_deadline: float | None = None

@@ -10,13 +10,14 @@ from typing import Self, cast
 from dxp_engine.players.command import Command
 from dxp_engine.players.leash import DETACHED, Leash
 from dxp_engine.players.player import Fault, PlayerError
-from dxp_engine.protocols.hub.codec import LineDecoder
+from dxp_engine.protocols.hub.codec import LineDecoder, command_of
 
 # What a program may write in answer to one request: so much at once, and more as time passes.
 FLOOD_BYTES = 1 << 20
 FLOOD_BYTES_A_SECOND = 1 << 16
 _MAX_UNREAD_LINES = 1 << 14
 _MAX_UNSENT_BYTES = 1 << 20
+_KEPT_LINES = 500
 _TAIL_LINES = 6
 _TAIL_WIDTH = 160
 _DRAIN_SECONDS = 0.5
@@ -89,6 +90,20 @@ class Process(asyncio.SubprocessProtocol):
             self._news.clear()
             await self._news.wait()
         return self._lines.popleft()
+
+    async def read_until(self, command: str, seconds: float) -> list[str]:
+        """Wait for a line that starts with this word. Return the latest lines, up to that one."""
+        lines: deque[str] = deque(maxlen=_KEPT_LINES)
+        try:
+            async with asyncio.timeout(seconds):
+                while not lines or command_of(lines[-1]) != command:
+                    lines.append((await self.receive())[0])
+        except TimeoutError:
+            raise PlayerError(f"it did not say '{command}' in {seconds:g} s", Fault.HANG) from None
+        return list(lines)
+
+    def end_input(self) -> None:
+        cast(asyncio.WriteTransport, self._transport.get_pipe_transport(0)).close()
 
     async def close(self, patience: float = 0.0) -> None:
         """Give the process so many seconds to exit, then end it and its descendants."""
