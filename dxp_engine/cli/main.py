@@ -20,6 +20,7 @@ COMMANDS = {
     "bench": "print a reproducible node count and the search speed",
     "book": "build, import or show an opening book",
     "demo": "watch the engine play itself over a DXP connection",
+    "doctor": "report on this installation, or check a Hub or DXP engine",
     "dxp": "play over DXP, listening or connecting, as Initiator or Follower",
     "hub": "play as a Hub engine, on stdin and stdout or on TCP",
     "match": "play a match between two Hub or DXP engines, or this one",
