@@ -14,7 +14,7 @@ from dxp_engine.errors import ConfigError
 _NORMAL = NormalDist()
 _Z95 = _NORMAL.inv_cdf(0.975)
 _UNSEEN = 1e-3  # The weight of a result that has not occurred: a hypothesis may need it.
-_BISECTIONS = 40
+_MAX_STEPS = 100
 _MAX_ITERATIONS = 2000
 
 
@@ -97,13 +97,19 @@ def _log_likelihood(weights: Sequence[float], elo: float) -> float:
     terms = [
         (weight, score - mean) for weight, score in zip(weights, _scores(weights), strict=True)
     ]
-    low, high = -1 / (1 - mean), 1 / mean
-    for _ in range(_BISECTIONS):
-        t = (low + high) / 2
-        if sum(weight * gap / (1 + t * gap) for weight, gap in terms) > 0:
-            low = t
-        else:
-            high = t
+    low, t, high = -1 / (1 - mean), 0.0, 1 / mean
+    for _ in range(_MAX_STEPS):  # Newton's method, or bisection where that would leave the range
+        slope = bend = 0.0
+        for weight, gap in terms:
+            share = gap / (1 + t * gap)
+            slope += weight * share
+            bend += weight * share * share
+        if slope * slope < 1e-12 * bend:  # About twice what is left to gain.
+            break
+        low, high = (t, high) if slope > 0 else (low, t)
+        t += slope / bend
+        if not low < t < high:
+            t = (low + high) / 2
     return -sum(weight * math.log1p(t * gap) for weight, gap in terms)
 
 
