@@ -21,7 +21,7 @@ div { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem .7rem; text-align: right; border-bottom: 1px solid #8886 }
 th { white-space: nowrap }
-tr > :nth-child(2) { text-align: left }
+tr > :nth-child(2) { text-align: left; white-space: nowrap }
 td:nth-child(4) { font-weight: bold }
 td:nth-child(n+10) { background: #8882 }
 """

@@ -88,14 +88,14 @@ def match_summary(tally: Tally) -> list[str]:
 
 
 def conduct(tally: Tally) -> list[str]:
-    """Return the time that each entrant really used, its faults, and how the games ended."""
-    lines = []
-    for name, usage, faults in zip(tally.event.names, tally.usage, tally.faults, strict=True):
+    """Return each entrant's limit, time really used and faults, and how the games ended."""
+    lines, entrants = [], tally.event.conditions.entrants
+    for entrant, usage, faults in zip(entrants, tally.usage, tally.faults, strict=True):
         each = f"{1000 * usage.seconds / usage.moves:.1f} ms" if usage.moves else "n/a"
         failed = ", ".join(f"{fault} {count}" for fault, count in sorted(faults.items()))
         lines.append(
-            f"{name}: {usage.seconds:.1f} s for {usage.moves} moves, {each} a move, "
-            f"{usage.late} in the margin; faults: {failed or 'none'}"
+            f"{entrant.name} ({entrant.pace}): {usage.seconds:.1f} s for {usage.moves} moves, "
+            f"{each} a move, {usage.late} in the margin; faults: {failed or 'none'}"
         )
     endings = (f"{reason} {count}" for reason, count in tally.terminations.most_common())
     lines.append(f"Endings: {', '.join(endings) or 'none'}")
@@ -108,7 +108,7 @@ def conduct(tally: Tally) -> list[str]:
 def _estimate(score: Score) -> tuple[Estimate, str]:
     """Use pairs, unless unresolved or single games would leave more than a few games out."""
     paired, games = 2 * sum(score.pairs), sum(score.games)
-    if paired and paired >= 0.9 * games - 1:
+    if paired and 10 * paired >= 9 * games:
         return estimate(score.pairs), "logistic, pentanomial"
     return estimate(score.games), "logistic, trinomial"
 

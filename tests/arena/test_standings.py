@@ -11,6 +11,7 @@ from dxp_engine.arena import cross_table
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.event import Conditions, Event
 from dxp_engine.arena.openings import Openings
+from dxp_engine.arena.pace import Pace
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.report import match_summary
 from dxp_engine.arena.schedule import Schedule
@@ -26,7 +27,7 @@ def fixtures(schedule):
 
 
 def tally_of(names, schedule, result, **settings):
-    entrants = tuple(Entrant(name, "self", EngineOptions()) for name in names)
+    entrants = tuple(Entrant(name, "self", EngineOptions(), Pace(depth=3)) for name in names)
     openings = Openings("start", VARIANTS["international"], 1)
     conditions = Conditions("<Cup>", "international", entrants)
     tally = Tally(Event(conditions, schedule, openings, **settings))
@@ -98,6 +99,12 @@ def test_one_pair_shows_undefined_figures_as_not_available():
     ]
 
 
+def test_the_odd_game_of_a_short_match_counts_towards_elo():
+    tally = tally_of("ab", Schedule.match(3), lambda fixture: ["1-1", "1-1", "2-0"][fixture.index])
+    assert match_summary(tally)[2].startswith("Elo +120.4,")
+    assert match_summary(tally)[2].endswith("trinomial)")
+
+
 def test_names_stay_text():
     tally = tally_of(["=1+1", '<b>,"'], Schedule.match(1), lambda fixture: "2-0")
     rows = list(csv.reader(io.StringIO(cross_table.as_csv(tally))))
@@ -107,6 +114,7 @@ def test_names_stay_text():
     ]
     page = cross_table.as_html(tally)
     assert "&lt;b&gt;" in page
+    assert "<li>=1+1 (depth 3): " in page
     assert not any(text in page for text in ("<b>", "<Cup>", "src=", "href="))
 
 
