@@ -64,7 +64,7 @@ class Player(ABC):
     """
 
     async def start(self) -> None:  # noqa: B027
-        """Start a process or connect now, so that a mistake shows before the first game."""
+        """Start a process or connect now, unless that is done, so that no game waits for it."""
 
     def last_output(self) -> str:
         """Return the last lines that the program wrote, to explain a failure."""

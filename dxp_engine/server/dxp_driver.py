@@ -13,7 +13,7 @@ from dxp_engine.game import Outcome, Reason
 from dxp_engine.players.dxp_link import Link
 from dxp_engine.players.player import Choice, Claim, Player, Terms
 from dxp_engine.protocols.dxp.events import Ended, Event, Moved, Notice, Send, Started, TakenBack
-from dxp_engine.protocols.dxp.messages import Chat, GameEnd, Message, Verdict
+from dxp_engine.protocols.dxp.messages import Chat, GameEnd, GameRequest, Message, Verdict
 from dxp_engine.protocols.dxp.session import Session, State
 from dxp_engine.server.dxp_report import Reporter, describe_score
 from dxp_engine.server.dxp_settings import DxpSettings
@@ -79,6 +79,7 @@ class Driver:
         session, settings = self._session, self._settings
         self._reading = self._reading or asyncio.create_task(self._link.receive())
         if session.initiator and session.state is State.IDLE:
+            await self._player.start()
             color = settings.color_in_game(session.games_begun)
             return session.request_game(
                 settings.start, color, settings.minutes, settings.moves, time.monotonic()
@@ -97,6 +98,9 @@ class Driver:
         if self._reading.done():
             reading, self._reading = self._reading, None
             if (message := reading.result()) is not None:
+                if isinstance(message, GameRequest) and session.state is State.IDLE:
+                    await self._player.start()  # A process must not load on the game's clock.
+                    now = time.monotonic()
                 return session.receive(message, now)
             session.hung_up()
             return []

@@ -15,7 +15,7 @@ from dxp_engine.game import VARIANTS, Color, Game
 from dxp_engine.players.player import Terms
 from dxp_engine.protocols.dxp.messages import Verdict
 from dxp_engine.protocols.dxp.session import Timeouts
-from tests.dxp.mocks import PATIENCE, small_engine, until
+from tests.dxp.mocks import PATIENCE, FirstMove, request, small_engine, until
 
 
 async def self_play(rig, *, listener_initiates, games, ponder=False, **settings):
@@ -33,6 +33,28 @@ async def self_play(rig, *, listener_initiates, games, ponder=False, **settings)
     ours, theirs = caller.reporter.score, listener.reporter.score
     assert ours[Verdict.WIN] + ours[Verdict.DRAW] + ours[Verdict.LOSS] == games == rig.games_saved
     assert (ours[Verdict.WIN], ours[Verdict.LOSS]) == (theirs[Verdict.LOSS], theirs[Verdict.WIN])
+
+
+@pytest.mark.parametrize("initiate", [False, True])
+async def test_a_player_starts_up_before_the_clock_does(rig, monkeypatch, initiate):
+    skipped = []
+
+    class SlowStarter(FirstMove):
+        async def start(self):
+            skipped[:] = [1000]
+
+        async def begin_game(self, terms):
+            await self.start()
+
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + sum(skipped))
+    monkeypatch.setattr("dxp_engine.server.dxp_driver.time", clock)
+    player = SlowStarter()
+    async with rig.peer(player, initiate=initiate, minutes=5, color="white") as peer:
+        if initiate:
+            await peer.read()
+        peer.send(f"A{'mock':32}0" if initiate else request("W"))
+        await until(lambda: player.limits)
+    assert player.limits[0].clock > 0
 
 
 @pytest.mark.parametrize("listener_initiates", [False, True])
