@@ -19,7 +19,6 @@ from dxp_engine.players.dxp_peer import DxpPeer
 from dxp_engine.players.hub_process import HubProcess
 from dxp_engine.players.player import Player
 from dxp_engine.players.transport import Address
-from dxp_engine.protocols.dxp.codec import format_minutes
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.hub.client import Version1, Version2
@@ -76,25 +75,27 @@ class Entrant:
         if isinstance(engine, Route):
             endpoint = Endpoint(engine, self.start_timeout)
             return DxpPeer(endpoint, Dialect(variant, scheme), self.chat)
-        client = (Version1 if self.protocol == "hub1" else Version2)(Numbering(variant, scheme))
+        client = self.hub_client(variant)
         return HubProcess(
             engine, client, self.parameters, ponder=self.ponder, start_timeout=self.start_timeout
         )
 
+    def hub_client(self, variant: Variant) -> Version2:
+        numbering = Numbering(variant, Scheme(self.numbering))
+        return (Version1 if self.protocol == "hub1" else Version2)(numbering)
+
     def check(self, variant: Variant) -> None:
         """Raise a DraughtsError if it cannot play this variant at its pace."""
-        control = self.pace.control
         if isinstance(self.engine, EngineOptions):
             load_evaluator(variant.name, self.engine.weights)
         elif self.protocol == "hub1" and self.pace.nodes:
             raise ConfigError("Hub version 1 has no node limit; give it a depth or a time")
-        elif self.protocol == "dxp":
-            if control is None or control.increment or control.moves > 999:
-                raise ConfigError(
-                    f"DXP cannot send {self.pace}: it has only a clock for the whole game, of up "
-                    "to 999 moves, with no increment. Give this engine or all a tc such as 75/60"
-                )
-            format_minutes(control.seconds / 60)
+        elif self.protocol == "dxp" and self.pace.control != (clock := self.pace.nearest_in_dxp()):
+            raise ConfigError(
+                f"DXP cannot send {self.pace}: it has only a clock for the whole game, as three "
+                "characters of minutes, with no increment. Give this engine a clock of its own: "
+                f'add tc={clock} after its SPEC, or tc = "{clock}" to its [[engines]]'
+            )
 
     def identity(self) -> dict[str, object]:
         """Return what must stay the same for an event to be resumed."""
@@ -132,10 +133,10 @@ def make_entrant(values: Mapping[str, Any], base: Path, pace: Pace | None = None
         engine, name, parameters = _options(parameters, base), "dxp-engine", {}
     elif protocol == "dxp":
         engine = _route(target, values, base)
-        name = Path(engine.command.words[0]).stem if engine.command else str(engine.address)
+        name = engine.command.name if engine.command else str(engine.address)
     else:
         engine = Command.parse(target, base, values.get("folder"))
-        name = Path(engine.words[0]).stem
+        name = engine.name
     name = values.get("name", name[:_MAX_NAME_LENGTH]).strip()
     if not (name.isprintable() and 0 < len(name) <= _MAX_NAME_LENGTH):
         raise ConfigError(f"a name is 1 to {_MAX_NAME_LENGTH} printable characters, not {name!r}")

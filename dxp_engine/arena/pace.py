@@ -16,6 +16,8 @@ PACE_OPTIONS = (
     Option("depth", int, "plies for each move", 1, 127),
 )
 PACE_FIELDS = tuple(option.field for option in PACE_OPTIONS)
+_USUAL_MOVES = 60
+_DXP_MAX = 999  # Minutes or moves: each has three characters.
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,16 @@ class Pace:
             return Limit(self.move_time, self.depth, self.nodes)
         left, increment = clock.remaining(0), self.control.increment
         return Limit(clock=left, increment=increment, moves_to_go=clock.moves_to_go)
+
+    def nearest_in_dxp(self) -> TimeControl:
+        """Return a clock that DXP can send, with about as much time for a game of usual length."""
+        seconds, moves = (self.move_time or 1) * _USUAL_MOVES, 0
+        if control := self.control:
+            moves = min(control.moves, _DXP_MAX)
+            seconds = control.seconds + control.increment * (moves or _USUAL_MOVES)
+        minutes = min(max(seconds / 60, 0.01), _DXP_MAX)
+        digits = 2 if minutes < 1 else 1 if minutes < 10 else 0
+        return TimeControl(round(60 * round(minutes, digits), 1), moves=moves)
 
     def __str__(self) -> str:
         if self.control:

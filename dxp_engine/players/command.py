@@ -9,6 +9,8 @@ from typing import Self
 
 from dxp_engine.errors import ConfigError
 
+_INTERPRETED = (".py", ".pyz", ".jar", ".js", ".sh", ".dll", ".exe")
+
 
 @dataclass(frozen=True, slots=True)
 class Command:
@@ -34,6 +36,12 @@ class Command:
                 home = start if folder or local else Path(program).parent
                 return cls((os.path.normpath(program), *arguments), home.resolve())
         return cls(tuple(words), start.resolve())
+
+    @property
+    def name(self) -> str:
+        """The program's, or that of the script that it is given to run."""
+        scripts = (word for word in self.words[1:] if word.lower().endswith(_INTERPRETED))
+        return Path(next(scripts, self.words[0])).stem
 
     def on_port(self, port: int) -> Self:
         return replace(self, words=tuple(word.replace("{port}", str(port)) for word in self.words))

@@ -12,6 +12,7 @@ from dxp_engine.cli.main import main
 from dxp_engine.game.pdn import read_pdn
 
 SELF = ["self", "tt-size=16", "book=false"]
+SHORT = "--max-moves 3 --settle-nodes 50"
 PROGRAM = [sys.executable, "-m", "dxp_engine"]
 PATIENCE = 90
 

@@ -7,11 +7,14 @@ import threading
 
 import pytest
 
+from dxp_engine.arena.entrant import make_entrant
 from dxp_engine.cli.main import main
+from dxp_engine.game import get_variant
 from tests.arena import mock_dxp
 from tests.arena.events import (
     PATIENCE,
     SELF,
+    SHORT,
     command,
     dxp,
     games,
@@ -84,10 +87,27 @@ def test_the_game_ends_with_the_dxp_clock(tmp_path):
     assert endings == [(6, "move limit")] * 2
 
 
-@pytest.mark.parametrize("limit", ["--tc 10+0.1", "--move-time 1", "--tc 10"])
-def test_a_limit_that_dxp_cannot_send_is_refused(tmp_path, capsys, limit):
+@pytest.mark.parametrize(
+    ("limit", "clock"),
+    [
+        ("--tc 10+0.1", "16.2"),
+        ("--tc 10", "10.2"),
+        ("--tc 75/100+1", "75/174"),
+        ("--tc 1000/60", "999/60"),
+        ("--tc 99999", "59940"),
+        ("--move-time 1", "60"),
+        ("--move-time 0.001", "0.6"),
+        ("--depth 9", "60"),
+    ],
+)
+def test_a_limit_that_dxp_cannot_send_is_refused_with_one_that_it_can(
+    tmp_path, capsys, limit, clock
+):
     assert match(tmp_path, dxp()[:-1], SELF, limit) == 1
-    assert "mock: DXP cannot send" in capsys.readouterr().err
+    error = capsys.readouterr().err
+    assert "mock: DXP cannot send" in error
+    assert f"add tc={clock} after" in error
+    make_entrant({"spec": "dxp:127.0.0.1:1", "tc": clock}, tmp_path).check(get_variant("normal"))
 
 
 def test_a_silent_peer_loses_on_time_and_a_fraction_gets_a_notice(tmp_path, caplog):
@@ -99,10 +119,10 @@ def test_a_silent_peer_loses_on_time_and_a_fraction_gets_a_notice(tmp_path, capl
 
 def test_a_peer_that_vanishes_loses_one_game_and_is_awaited(tmp_path):
     peer = ByHand({"at": 3}, {})
-    flags = "--games 4 --concurrency 2"
+    flags = f"{SHORT} --games 4 --concurrency 2"
     assert match(tmp_path, [peer.spec, "name=peer", "tc=600"], SELF, flags) == 0
     row = standing(tmp_path, "peer")
-    assert (row["games"], row["faults"]) == (4, {"crash": 1})
+    assert (len(games(tmp_path)), row["faults"]) == (4, {"crash": 1})
 
 
 def test_a_launched_peer_is_launched_again(tmp_path):
@@ -148,11 +168,11 @@ def test_the_bridge_lets_a_hub_engine_play_over_dxp(tmp_path):
     with launch(arguments, stdout=subprocess.PIPE) as bridge:
         try:
             address = re.search(r"listening on (\S+)", bridge.stdout.readline())[1]
-            assert match(tmp_path, [f"dxp:{address}", "name=bridged", "tc=600"], SELF) == 0
+            assert match(tmp_path, [f"dxp:{address}", "name=bridged", "tc=600"], SELF, SHORT) == 0
         finally:
             bridge.terminate()
             bridge.communicate(timeout=PATIENCE)
     row = standing(tmp_path, "bridged")
-    assert (row["games"], row["faults"]) == (2, {})
+    assert (len(games(tmp_path)), row["moves"], row["faults"]) == (2, 6, {})
     assert log.read_text().count("go think") == row["moves"]
     assert "set-param name=a value=b" in log.read_text()
