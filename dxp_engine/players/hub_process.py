@@ -1,6 +1,5 @@
 """A Hub engine in a child process, as a Player. After a failure it starts afresh."""
 
-import asyncio
 import logging
 import time
 from collections import deque
@@ -19,8 +18,8 @@ from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.notation import parse_move
 
 GREETING_SECONDS = 10.0
+PONG_SECONDS = 5.0
 STOP_SECONDS = 1.0  # For the answer to ``stop``, and for the exit after ``quit``.
-_KEPT_LINES = 500
 
 _log = logging.getLogger(__name__)
 
@@ -42,6 +41,7 @@ class HubProcess(Player):
         self._start_timeout = start_timeout
         self._process: Process | None = None
         self._output = ""  # Of the last process that was closed.
+        self._answers_ping = True
         self._searching = False
         self._expected: str | None = None
         self._pondered: Position | None = None
@@ -123,13 +123,31 @@ class HubProcess(Player):
             _log.warning("%s has no parameter %s", self._command, ", ".join(sorted(unknown)))
         process.send(*self._client.setup(greeting, self._parameters))
         await self._expect("ready", self._start_timeout)
+        if self._answers_ping:
+            await self._try_ping(process)
+
+    async def _try_ping(self, process: Process) -> None:
+        """An engine that was written for a client that never pings may not know the word."""
+        process.send("ping")
+        try:
+            await self._expect("pong", PONG_SECONDS)
+        except PlayerError as error:
+            if error.fault is not Fault.HANG:
+                raise
+            self._answers_ping = False
+            _log.warning("%s does not answer ping, so new-game is on its clock", self._command)
 
     async def _new_game(self) -> None:
         """Wait until the table is cleared, so that this is not done on the clock."""
         assert self._process
         try:
-            self._process.send(self._client.new_game, "ping")
-            await self._expect("pong", self._start_timeout)
+            if self._answers_ping:
+                self._process.send(self._client.new_game, "ping")
+                await self._expect("pong", self._start_timeout)
+            elif failure := self._process.failure():
+                raise failure
+            else:
+                self._process.send(self._client.new_game)
         except PlayerError:
             await self._drop()
             raise
@@ -159,16 +177,8 @@ class HubProcess(Player):
         return Choice(move, score, depth, seconds=max(arrived - asked, 0.0))
 
     async def _expect(self, command: str, seconds: float) -> list[str]:
-        """Wait for a line, and return those before it."""
         assert self._process
-        lines: deque[str] = deque(maxlen=_KEPT_LINES)
-        try:
-            async with asyncio.timeout(seconds):
-                while command_of(line := (await self._process.receive())[0]) != command:
-                    lines.append(line)
-        except TimeoutError:
-            raise PlayerError(f"it did not say '{command}' in {seconds:g} s", Fault.HANG) from None
-        return list(lines)
+        return await self._process.read_until(command, seconds)
 
     async def _stop(self) -> None:
         """End a search whose move is not wanted, or else the process."""

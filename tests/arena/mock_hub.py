@@ -1,6 +1,8 @@
 """A Hub engine that plays the first legal move, or misbehaves as its arguments say.
 
-Arguments are NAME=VALUE. ``at`` is the search, counted from 1, at which ``fault`` strikes.
+Arguments are NAME=VALUE. ``at`` is the search, counted from 1, at which ``fault`` strikes;
+with ``once``, only in the process that is first to delete that file. ``stillborn`` is the launch,
+counted in ``pids``, that exits at once.
 """
 
 import os
@@ -28,6 +30,18 @@ def note(key, text):
     if key in options:
         with Path(options[key]).open("a") as file:
             file.write(f"{text}\n")
+
+
+def is_due(searches):
+    if searches != int(options.get("at", 0)):
+        return False
+    try:
+        if "once" in options:
+            Path(options["once"]).unlink()
+    except FileNotFoundError:
+        return False
+    note("struck", os.getpid())
+    return True
 
 
 def misbehave():
@@ -59,6 +73,10 @@ def think(position, numbering):
 
 def main():
     note("pids", os.getpid())
+    if "stillborn" in options:
+        launches = Path(options["pids"]).read_text().split()
+        if len(launches) == int(options["stillborn"]):
+            sys.exit(4)
     numbering, reader = Numbering(get_variant("normal")), PosReader(Position())
     position, searches, games = Position(), 0, 0
     for line in sys.stdin:
@@ -75,7 +93,7 @@ def main():
                 say("ready")
             case ["new-game"] if fault == "between" and (games := games + 1) == 2:
                 return
-            case ["ping"]:
+            case ["ping"] if fault != "no-pong":
                 say("pong")
             case ["pos", text] if old:
                 assert text[0] in "wb"
@@ -86,7 +104,7 @@ def main():
                 position = position.play(text)
             case ["pos", *_]:
                 position = reader.read(parse_line(line), numbering)
-            case ["go", *_] if (searches := searches + 1) == int(options.get("at", 0)):
+            case ["go", *_] if is_due(searches := searches + 1):
                 misbehave()
             case ["go"] | ["go", "think"] | ["ponder-hit"] | ["stop"]:
                 think(position, numbering)

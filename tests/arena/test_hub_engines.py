@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from dxp_engine.arena.entrant import make_entrant
+from dxp_engine.players import hub_process
 from dxp_engine.players.command import Command
-from tests.arena.events import SELF, games, hub, is_alive, match, pids, standing, wait_for
+from tests.arena.events import SELF, SHORT, games, hub, is_alive, match, pids, standing, wait_for
 
 
 def test_a_crash_loses_one_game_and_the_engine_is_restarted(tmp_path, capsys):
@@ -31,7 +33,7 @@ def test_a_fault_loses_the_game(tmp_path, fault):
 
 @pytest.mark.parametrize(
     ("flags", "limit", "fault", "count"),
-    [("--margin 0", "tc=1", "time", 2), ("--move-timeout 2", "depth=1", "hang", 1)],
+    [("--margin 0", "tc=1", "time", 2), ("--move-timeout 1", "depth=1", "hang", 1)],
 )
 def test_a_silent_engine_loses_and_is_ended_with_its_children(tmp_path, flags, limit, fault, count):
     mock = [*hub("fault=hang", "at=1", f"pids={tmp_path / 'pids'}"), limit]
@@ -42,7 +44,7 @@ def test_a_silent_engine_loses_and_is_ended_with_its_children(tmp_path, flags, l
 
 
 def test_an_exit_between_games_is_noticed_and_costs_nothing(tmp_path, capsys):
-    assert match(tmp_path, hub("fault=between"), SELF, "--games 4 --concurrency 2") == 0
+    assert match(tmp_path, hub("fault=between"), SELF, f"{SHORT} --games 4 --concurrency 2") == 0
     assert "exited with status 0 between games" in capsys.readouterr().err
     assert (len(games(tmp_path)), standing(tmp_path, "mock")["faults"]) == (4, {})
 
@@ -78,6 +80,25 @@ def test_a_board_instead_of_a_greeting_suggests_the_hub_argument(tmp_path, capsy
     assert match(tmp_path, SELF, SELF) == 0  # No game was played, so the folder is still free.
 
 
+def test_an_engine_that_ignores_ping_plays_all_the_same(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(hub_process, "PONG_SECONDS", 0.05)
+    assert match(tmp_path, [*hub("fault=no-pong"), "start-timeout=20"], SELF, SHORT) == 0
+    assert capsys.readouterr().err.count("does not answer ping") == 1
+    row = standing(tmp_path, "mock")
+    assert (row["moves"], row["faults"]) == (6, {})
+
+
+def test_a_script_is_named_after_itself_and_not_its_interpreter(tmp_path):
+    specs = "hub:python bots/mine.py hub", "hub:java -jar Dam.JAR", "hub:scan hub eval.bin"
+    names = [make_entrant({"spec": spec}, tmp_path).name for spec in specs]
+    assert names == ["mine", "Dam", "scan"]
+
+
+def test_an_absurd_score_does_not_reach_the_games(tmp_path):
+    assert match(tmp_path, hub("score=1e300"), SELF, f"{SHORT} --games 1 --openings start") == 0
+    assert "eval" not in games(tmp_path)[0].root.children[0].commands()
+
+
 def test_a_frisian_vertical_capture_is_played(tmp_path):
     (tmp_path / "start.fen").write_text("W:W28:B18\n")
     flags = ["--variant", "frisian", "--games", 1, "--openings", tmp_path / "start.fen"]
@@ -96,8 +117,8 @@ def test_version_1(tmp_path):
     mock = [spec.replace("hub:", "hub1:", 1), name, "book=false", "move-time=0.02"]
     assert match(tmp_path, mock, SELF, "--games 1 --openings start") == 0
     start = "pos w" + "b" * 20 + "e" * 10 + "w" * 20
-    expected = ["hub", "set book false", "init", "new", "ping", start, "time 20", "go"]
-    assert log.read_text().splitlines()[:8] == expected
+    expected = ["hub", "set book false", "init", "ping", "new", "ping", start, "time 20", "go"]
+    assert log.read_text().splitlines()[:9] == expected
     game = games(tmp_path)[0]
     assert "Fault" not in game.tags
     assert game.root.children[0].commands().items() >= {("eval", "-0.25"), ("depth", "7")}

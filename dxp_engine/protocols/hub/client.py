@@ -1,6 +1,5 @@
 """The GUI's end of Hub, in version 2 and in Scan 2.0's version 1: what to send, what lines mean."""
 
-import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +10,8 @@ from dxp_engine.protocols.hub.codec import Message, format_line, parse_line
 from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.notation import format_move, format_position, variant_name
 from dxp_engine.protocols.numbering import Numbering
+
+_MAX_MEN = 1e6  # Far beyond any engine's scale: such a score is an unset variable.
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,4 +132,4 @@ def _report(score: str | None, per_man: int, depth: str | None) -> Report | None
     except ValueError:
         return None
     known = depth and depth.isascii() and depth.isdigit() and len(depth) < 5
-    return Report(men, int(depth) if depth and known else None) if math.isfinite(men) else None
+    return Report(men, int(depth) if depth and known else None) if abs(men) <= _MAX_MEN else None
