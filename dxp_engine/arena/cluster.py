@@ -3,8 +3,10 @@
 import asyncio
 import concurrent.futures
 import logging
+import platform
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from dxp_engine.arena.event import Conditions
 from dxp_engine.arena.openings import Opening
@@ -42,6 +44,12 @@ def connect(scheduler: str) -> Any:
         raise ProtocolError(f"cannot reach the Dask scheduler at {address}: {error}") from None
 
 
+class Played(NamedTuple):
+    record: Record
+    host: str
+    proven: frozenset[int]
+
+
 class ClusterVenue:
     """Each game is one task. If its worker dies, Dask has another play it from the start."""
 
@@ -57,6 +65,7 @@ class ClusterVenue:
         self._scheduler = scheduler
         self._concurrency = concurrency
         self._client: Any = None
+        self._proven: dict[str, frozenset[int]] = {}  # By host: one may lack an engine.
 
     async def open(self) -> int:
         self._client = await asyncio.to_thread(connect, self._scheduler)
@@ -74,16 +83,18 @@ class ClusterVenue:
                 loop.call_soon_threadsafe(finished.set)
 
         try:
-            future = self._client.submit(play_game, self._conditions, fixture, opening, pure=False)
+            task = self._conditions, fixture, opening, dict(self._proven)
+            future = self._client.submit(play_game, *task, pure=False)
             future.add_done_callback(wake)
             await finished.wait()
-            record = await asyncio.to_thread(_result, future)
+            record, host, proven = await asyncio.to_thread(_result, future)
         except DraughtsError:
             raise
         except Exception as error:  # Dask's errors have no common base.
             raise ProtocolError(
                 f"the cluster failed in round {fixture.round}: {type(error).__name__}: {error}"
             ) from None
+        self._proven[host] = proven.union(self._proven.get(host, ()))
         await keep(record)
 
     async def close(self) -> None:
@@ -94,28 +105,50 @@ class ClusterVenue:
         return sum((await asyncio.to_thread(self._client.nthreads)).values())
 
 
-def _result(future: Any) -> Record:
+def _result(future: Any) -> Played:
     try:
-        record: Record = future.result()
+        played: Played = future.result()
     except (asyncio.CancelledError, concurrent.futures.CancelledError):
         # Passed on as it is, this would be taken for our own cancellation.
         raise ProtocolError("the connection to the Dask scheduler was lost") from None
-    return record
+    return played
 
 
-def play_game(conditions: Conditions, fixture: Fixture, opening: Opening) -> Record:
+def play_game(
+    conditions: Conditions, fixture: Fixture, opening: Opening, proven: Mapping[str, frozenset[int]]
+) -> Played:
     """Run on a worker. Engines start for this game alone, so that none outlives the event."""
     records: list[Record] = []
+    host, venue = platform.node(), LocalVenue(conditions)
+    venue.proven.update(proven.get(host, ()))
 
     async def keep(record: Record) -> None:
         records.append(record)
 
     async def play() -> None:
-        venue = LocalVenue(conditions)
+        game = asyncio.create_task(venue.play(fixture, opening, keep))
         try:
-            await venue.play(fixture, opening, keep)
+            while not game.done():
+                if _is_abandoned():
+                    raise ProtocolError(f"round {fixture.round} was cancelled")
+                await asyncio.wait([game], timeout=_POLL_SECONDS)
+            game.result()
         finally:
+            game.cancel()
+            await asyncio.gather(game, return_exceptions=True)
             await venue.close()
 
     asyncio.run(play())
-    return records[0]
+    return Played(records[0], host, frozenset(venue.proven))
+
+
+def _is_abandoned() -> bool:
+    """Dask cannot stop a running task when its client has gone; it only marks it."""
+    import distributed
+
+    try:
+        worker: Any = distributed.get_worker()
+    except ValueError:  # Not on a worker
+        return False
+    task = worker.state.tasks.get(worker.get_current_task())
+    return task is None or task.state == "cancelled"

@@ -34,11 +34,11 @@ class Venue(Protocol):
 class LocalVenue:
     def __init__(self, conditions: Conditions, concurrency: int = 1) -> None:
         self.referees: list[Referee] = []
+        self.proven: set[int] = set()  # The entrants that have begun a game on this machine.
         self._conditions = conditions
         self._concurrency = concurrency
         self._players: set[Player] = set()
         self._idle: list[tuple[int, Player]] = []  # The longest unused comes first.
-        self._proven: set[int] = set()
         self._turns = {
             seat: asyncio.Lock()
             for seat, entrant in enumerate(conditions.entrants)
@@ -64,7 +64,7 @@ class LocalVenue:
             players = {color: self._hire(seat) for color, seat in referee.seats.items()}
             self.referees.append(referee)
             try:
-                record = await referee.run(players, self._proven)
+                record = await referee.run(players, self.proven)
             finally:
                 self.referees.remove(referee)
             await keep(record)
