@@ -16,7 +16,8 @@ CONFIG = Path(__file__).parents[2] / "config"
 
 
 def test_an_sprt_with_no_count_runs_to_a_bound_and_stays_there(tmp_path, capsys):
-    flags = "--sprt 0 300 --concurrency 2"
+    (tmp_path / "won.fen").write_text("W:W28:B23")  # Each engine wins as White.
+    flags = ["--sprt", 0, 300, "--concurrency", 2, "--openings", tmp_path / "won.fen"]
     assert match(tmp_path, SELF, SELF, flags) == 0
     assert "H0 accepted" in capsys.readouterr().out
     totals, played = results(tmp_path), saved(tmp_path)

@@ -4,7 +4,7 @@ from dxp_engine.arena.ballots import ballots
 from dxp_engine.arena.openings import Opening, Openings
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import VARIANTS
-from tests.arena.events import SELF, games, match
+from tests.arena.events import SELF, SHORT, games, match
 
 INTERNATIONAL = VARIANTS["international"]
 
@@ -34,7 +34,7 @@ def test_generated_openings_are_varied_and_follow_the_seed(variant):
 
 
 def test_each_opening_is_played_with_both_colours(tmp_path):
-    assert match(tmp_path, [*SELF, "name=a"], [*SELF, "name=b"], "--games 4") == 0
+    assert match(tmp_path, [*SELF, "name=a"], [*SELF, "name=b"], f"{SHORT} --games 4") == 0
     played = games(tmp_path)
     lines = [game.moves()[: int(game.tags["OpeningPlies"])] for game in played]
     assert lines[0] == lines[1] != lines[2] == lines[3]

@@ -73,7 +73,7 @@ def test_a_running_match_is_watched_and_locked_and_its_engines_die_with_it(tmp_p
 
 def test_a_killed_round_robin_plays_only_the_missing_games(tmp_path):
     head = '[tournament]\nout = "out"\nmove-time = 0.002\nmargin = 60\nconcurrency = 2\n'
-    head += "max-moves = 20\nsettle-nodes = 100\n"
+    head += 'max-moves = 10\nsettle-nodes = 100\nopenings = "two-move"\n'
     engine = '[[engines]]\nspec = "self"\nparameters = { tt-size = 16 }\n'
     path, out = tmp_path / "t.toml", tmp_path / "out"
     path.write_text(head + 4 * engine)
@@ -86,15 +86,22 @@ def test_a_killed_round_robin_plays_only_the_missing_games(tmp_path):
     assert sorted(rounds(out)) == [f"{r}.{game}" for r in (1, 2, 3) for game in (1, 2, 3, 4)]
 
 
+def short_match(out, first, second, flags=""):
+    """Ten moves each are enough to give a game several lines in its file."""
+    return match(
+        out, first, second, f"--openings two-move --max-moves 10 --settle-nodes 500 {flags}"
+    )
+
+
 @pytest.mark.parametrize("kept", [3, 60, 0.5, -3])
 def test_a_game_cut_short_is_played_again(tmp_path, kept):
-    assert match(tmp_path, SELF, SELF) == 0
+    assert short_match(tmp_path, SELF, SELF) == 0
     path = tmp_path / "games.pdn"
     text = path.read_bytes()
     start = text.rindex(b"[Event")
     last = text[start:]
     path.write_bytes(text[:start] + last[: len(last) // 2 if kept == 0.5 else kept])
-    assert match(tmp_path, SELF, SELF) == 0
+    assert short_match(tmp_path, SELF, SELF) == 0
     assert rounds(tmp_path) == ["1", "2"]
     assert (tmp_path / "unfinished.txt").read_bytes().strip().startswith(b"[Ev")
 
@@ -111,11 +118,11 @@ def test_a_full_disk_stops_the_match_and_loses_nothing(tmp_path, monkeypatch, ca
 
     with monkeypatch.context() as patch:
         patch.setattr(runner, "append_game", append_until_full)
-        assert match(tmp_path, SELF, SELF, "--games 6 --concurrency 2") == 1
+        assert short_match(tmp_path, SELF, SELF, "--games 6 --concurrency 2") == 1
     error = capsys.readouterr().err
     assert "No space left on device" in error
     assert "[Round " in error
-    assert match(tmp_path, SELF, SELF, "--games 6") == 0
+    assert short_match(tmp_path, SELF, SELF, "--games 6") == 0
     assert sorted(rounds(tmp_path)) == list("123456")
 
 
@@ -129,39 +136,39 @@ def test_a_full_disk_stops_the_match_and_loses_nothing(tmp_path, monkeypatch, ca
     ],
 )
 def test_other_settings_are_refused(tmp_path, capsys, engine, flags, cause):
-    assert match(tmp_path, SELF, SELF) == 0
+    assert short_match(tmp_path, SELF, SELF) == 0
     before = (tmp_path / "games.pdn").read_bytes()
-    assert match(tmp_path, SELF, engine, flags) == 1
+    assert short_match(tmp_path, SELF, engine, flags) == 1
     assert cause in capsys.readouterr().err
     assert (tmp_path / "games.pdn").read_bytes() == before
 
 
 def test_totals_are_counted_again_from_the_games(tmp_path):
-    assert match(tmp_path, SELF, SELF, "--games 4") == 0
+    assert short_match(tmp_path, SELF, SELF, "--games 4") == 0
     totals = results(tmp_path)
     (tmp_path / "results.json").unlink()
-    assert match(tmp_path, SELF, SELF, "--games 4 --concurrency 3") == 0
+    assert short_match(tmp_path, SELF, SELF, "--games 4 --concurrency 3") == 0
     assert results(tmp_path) == totals
     assert not read_live(tmp_path)["running"]
 
 
 def test_foreign_and_doubled_games_are_left_alone(tmp_path, capsys):
-    assert match(tmp_path, SELF, SELF) == 0
+    assert short_match(tmp_path, SELF, SELF) == 0
     path = tmp_path / "games.pdn"
     path.write_bytes(doubled := 2 * path.read_bytes())
-    assert match(tmp_path, SELF, SELF) == 1
+    assert short_match(tmp_path, SELF, SELF) == 1
     assert "holds round '1' twice" in capsys.readouterr().err
     (tmp_path / "settings.json").unlink()
-    assert match(tmp_path, SELF, SELF) == 1
+    assert short_match(tmp_path, SELF, SELF) == 1
     assert path.read_bytes() == doubled
     with pytest.raises(DataFileError):
         read_live(tmp_path / "nowhere")
 
 
 def test_replay_repeats_a_game_and_changes_no_result(tmp_path):
-    assert match(tmp_path, SELF, SELF) == 0
-    assert match(tmp_path, SELF, SELF, "--replay 2") == 0
+    assert short_match(tmp_path, SELF, SELF) == 0
+    assert short_match(tmp_path, SELF, SELF, "--replay 2") == 0
     (again,) = games(tmp_path, "replays.pdn")
     assert again.moves() == games(tmp_path)[1].moves()
     assert saved(tmp_path) == 2
-    assert match(tmp_path, SELF, SELF, "--replay 3") == 1
+    assert short_match(tmp_path, SELF, SELF, "--replay 3") == 1
