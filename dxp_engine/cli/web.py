@@ -3,6 +3,8 @@
 import argparse
 import asyncio
 import importlib.util
+import threading
+import webbrowser
 from pathlib import Path
 
 from dxp_engine.cli.settings import add_options, engine_options, read_settings
@@ -32,6 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=f"{LOOPBACK}:{_PORT}",
         metavar="HOST:PORT",
         help="where to serve; port 0 takes any free port (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--open", action=argparse.BooleanOptionalAction, help="show the board in your browser"
     )
     parser.add_argument(
         "--watch",
@@ -67,16 +72,19 @@ def run(args: argparse.Namespace) -> int:
             raise ConfigError(f"there is no folder {folder} to watch")
     if (weights := settings.engine.weights) and not weights.exists():
         raise ConfigError(f"there is no weights file {weights}")
-    asyncio.run(_serve(Address.parse(args.listen, _PORT), settings))
+    asyncio.run(_serve(Address.parse(args.listen, _PORT), settings, bool(args.open)))
     return 0
 
 
-async def _serve(address: Address, settings: WebSettings) -> None:
+async def _serve(address: Address, settings: WebSettings, show: bool) -> None:
     from dxp_engine.web.app import shared_host, web_server
 
     async with web_server(address, settings) as bound:
         own = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(bound.host, bound.host)
-        print(f"The board is at http://{Address(own, bound.port)}/", flush=True)
+        url = f"http://{Address(own, bound.port)}/"
+        print(f"The board is at {url}", flush=True)
+        if show:  # For some browsers, the call lasts as long as they run.
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         if shared := shared_host(address, settings):
             print(
                 f"Anyone who can reach http://{Address(shared, bound.port)}/ can use it", flush=True

@@ -1,6 +1,10 @@
+import asyncio
+import queue
 import socket
 import sys
+import webbrowser
 
+from dxp_engine.cli import web
 from dxp_engine.cli.main import main
 from dxp_engine.players.transport import Address
 from dxp_engine.web.app import shared_host
@@ -29,3 +33,13 @@ def test_invitations_use_a_name_that_others_can_reach():
     assert shared_host(Address("127.0.0.1", 80), named) is None
     assert shared_host(Address("0.0.0.0", 80), named) == "board.test"
     assert shared_host(Address("192.0.2.7", 80), WebSettings()) == "192.0.2.7"
+
+
+async def test_open_shows_the_address_that_is_served(monkeypatch, capsys):
+    opened = queue.Queue()
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    serving = asyncio.create_task(web._serve(Address("127.0.0.1", 0), WebSettings(), show=True))
+    url = await asyncio.to_thread(opened.get, timeout=60)
+    serving.cancel()
+    await asyncio.wait([serving])
+    assert f"The board is at {url}\n" == capsys.readouterr().out
