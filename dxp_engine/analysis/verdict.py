@@ -28,6 +28,7 @@ _ONLY_MOVE = 0.15  # What every other move must lose, for a good move
 _STILL_PLAYABLE = 0.3
 _WINNING = 0.75
 _SUSPECT = 0.06  # A loss that earns a longer search
+_BEYOND_DOUBT = 0.35  # A loss so far past a blunder's that no third search is spent on it
 _GLANCE = Limit(depth=2)
 
 
@@ -54,7 +55,7 @@ class Verdict:
 
 
 def judge(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Verdict:
-    """Search for about ``limit``, and three times as long again before giving a mark."""
+    """Search for about ``limit``, and longer for as long as a mark is in question."""
     if limit.move_time is None:
         analyst.forget()
     verdict = _weigh(analyst, position, move, limit)
@@ -64,6 +65,8 @@ def judge(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Ver
     verdict = _weigh(analyst, position, move, _scaled(limit, 3, plies=2))
     if _is_only_move(verdict) and _is_hard(analyst, verdict):
         return replace(verdict, mark=Mark.GOOD)
+    if _SUSPECT <= verdict.loss < _BEYOND_DOUBT:
+        verdict = _compare(analyst, verdict, _scaled(limit, 4, plies=3))
     return replace(verdict, mark=next((m for least, m in _LOSSES if verdict.loss >= least), None))
 
 
@@ -79,6 +82,16 @@ def _weigh(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Ve
     # The sort is stable, so the move played wins a tie.
     best, *others = sorted(lines, key=lambda line: (-line.score, line is not played))
     return Verdict(position, played, best, others[0] if others else None)
+
+
+def _compare(analyst: Analyst, verdict: Verdict, limit: Limit) -> Verdict:
+    """Search the move played and its rival to one depth: scores drift as a search deepens."""
+    position = verdict.position
+    played = analyst.line_after(position, verdict.played.move, limit)
+    as_deep = replace(_scaled(limit, 2), depth=played.depth or limit.depth)
+    rival = analyst.line_after(position, verdict.best.move, as_deep)
+    best, other = (rival, played) if rival.score > played.score else (played, rival)
+    return Verdict(position, played, best, other)
 
 
 def _is_only_move(verdict: Verdict) -> bool:
