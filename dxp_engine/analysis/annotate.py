@@ -14,7 +14,7 @@ _TAG = "AnalysisEngine"
 _LINE_PLIES = 8
 _MARKS = {mark.label: mark for mark in Mark}
 _OUR_COMMENT = re.compile(
-    rf"\[%eval [-+]\d+\.\d\d\](?: ({'|'.join(_MARKS)})\.(?: \S+ was best\.)?| Best line:( \S+)+)?"
+    rf"\[%eval [-+]\d+\.\d\d\](?: ({'|'.join(_MARKS)})\.)?(?: \S+ was best\.| Best line:( \S+)+)?"
 )
 
 
@@ -99,8 +99,10 @@ def _annotate(review: Review) -> None:
     for node, verdict in review.verdicts.items():
         comment = _eval(verdict.position, verdict.played)
         if mark := verdict.mark:
-            comment += f" {mark.label}."
-            node.nags += () if mark.nag in node.nags else (mark.nag,)
+            # The name tells a later run that the mark is ours to remove, and not the user's.
+            if mark.nag not in node.nags:
+                comment += f" {mark.label}."
+                node.nags += (mark.nag,)
             if mark is not Mark.GOOD:
                 comment += f" {verdict.best.move} was best."
                 _add_variation(node, verdict)
@@ -109,10 +111,10 @@ def _annotate(review: Review) -> None:
 
 def _add_variation(node: Node, verdict: Verdict) -> None:
     assert node.parent
-    first, *rest = shown_line(verdict.position, verdict.best.pv)
-    end = node.parent.add(first, _eval(verdict.position, verdict.best))
-    for move in rest:
+    end = node.parent
+    for move in shown_line(verdict.position, verdict.best.pv):
         end = end.add(move)
+    end.comments = (_eval(verdict.position, verdict.best),)
 
 
 def _remove_earlier_analysis(node: Node) -> None:
@@ -121,15 +123,16 @@ def _remove_earlier_analysis(node: Node) -> None:
         if (ours := _OUR_COMMENT.fullmatch(comment)) and ours[1]:
             node.nags = tuple(nag for nag in node.nags if nag != _MARKS[ours[1]].nag)
     node.comments = user_comments(node)
-    node.children[1:] = [
-        child
-        for child in node.children[1:]
-        if not child.comments
-        or any(
-            user_comments(step) or step.comments_before or step.nags or len(step.children) > 1
-            for step in child.walk()
-        )
-    ]
+    node.children[1:] = [child for child in node.children[1:] if not _is_our_variation(child)]
+
+
+def _is_our_variation(first: Node) -> bool:
+    """Ours is a bare line that ends in a score."""
+    steps = list(first.walk())
+    return bool(steps[-1].comments) and not any(
+        user_comments(step) or step.comments_before or step.nags or len(step.children) > 1
+        for step in steps
+    )
 
 
 def _eval(position: Position, line: Info) -> str:

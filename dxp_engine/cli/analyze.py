@@ -65,8 +65,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     limit = Limit(**{k: v for k, v in vars(args).items() if k in ("move_time", "depth", "nodes")})
     if args.fen is None:
-        if args.json:
-            raise ConfigError("--json goes with --fen; games are written as PDN")
+        if args.json or hasattr(args, "multipv"):
+            raise ConfigError("--json and --multipv go with --fen; games are written as PDN")
         return _analyze_games(args, Limit(_GAME_SECONDS) if limit.is_infinite else limit)
     if args.out or args.html:
         raise ConfigError("--out and --html go with a PDN file, not with --fen")
@@ -120,8 +120,13 @@ def _analyze_position(args: argparse.Namespace, limit: Limit) -> int:
         if not args.json:
             print(f"{position}\n\n{position.turn} to move. Scores are in men, from White's side.")
             print("depth rank   score    time  line")
+        shown = set()
         for info in engine.analyze(position, limit):
-            print(_as_json(position, info) if args.json else _as_text(position, info), flush=True)
+            if args.json:
+                print(_as_json(position, info), flush=True)
+            elif (row := (info.depth, info.rank, info.pv)) not in shown:
+                shown.add(row)  # The stream ends with the best line, often one already given.
+                print(_as_text(position, info), flush=True)
     if not args.json:
         print(f"best move: {info.move} ({score_text(white_score(position, info.score))})")
     return 0

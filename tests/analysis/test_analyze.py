@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 from dxp_engine.analysis.annotate import review_games
+from dxp_engine.analysis.verdict import Verdict
 from dxp_engine.cli.main import main
 from dxp_engine.engine import EngineOptions, Limit
 from dxp_engine.engine.pool import AnalystPool
@@ -36,7 +37,7 @@ def test_bare_moves_get_scores_marks_and_a_better_line(analyze):
     assert [node.nags for node in nodes[:4]] == [(), (), (4,), (1,)]
     assert all(score(node) < -1 for node in nodes[2:])  # White's side, whoever has moved
     (better,) = nodes[1].children[1:]
-    assert score(better) > -0.5
+    assert score(list(better.walk())[-1]) > -0.5
     assert f"{better.move} was best" in nodes[2].comments[0]
     assert better.children
 
@@ -60,6 +61,23 @@ def test_the_users_notes_are_kept_and_a_second_run_adds_nothing(analyze):
         ("12-18", ()),
     ]
     assert analyze(first).out == first
+
+
+def test_a_mark_of_the_users_outlives_an_analysis_that_once_agreed(analyze, monkeypatch):
+    first = analyze("1. 33-28 18-22 2. 39-33?? 22-27").out
+    assert analyze(first).out == first
+    monkeypatch.setattr(Verdict, "loss", 0.0)
+    monkeypatch.setattr(Verdict, "lead", 0.0)
+    (game,) = parse_pdn(analyze(first).out)
+    assert [node.nags for node in game.mainline()] == [(), (), (4,), ()]
+
+
+def test_a_variation_that_the_user_has_made_longer_is_kept(analyze):
+    (game,) = parse_pdn(analyze(TRAP).out)
+    *_, end = list(game.mainline())[1].children[1].walk()
+    added = end.add(end.position.legal_moves()[0])
+    (again,) = parse_pdn(analyze(game.pdn()).out)
+    assert added.position.fen() in {node.position.fen() for node in again.root.walk()}
 
 
 def test_a_game_is_analysed_up_to_an_illegal_move(analyze):
@@ -147,6 +165,12 @@ def test_one_position_as_text(capsys, fen, ending):
     assert capsys.readouterr().out.rstrip().endswith(ending)
 
 
+def test_the_text_does_not_repeat_its_last_best_line(capsys):
+    assert main(["analyze", "--fen", "W:W31,32,33:B18,19", "--depth", "2", "--tt-size", "16"]) == 0
+    rows = [row.split()[:2] for row in capsys.readouterr().out.splitlines()[-7:-1]]
+    assert rows == [[depth, rank] for depth in "12" for rank in "123"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -155,6 +179,7 @@ def test_one_position_as_text(capsys, fen, ending):
         (["in.pdn", "--out", "in.pdn"], "named twice"),
         (["in.pdn", "--html", "no/r.html"], "no folder"),
         (["in.pdn", "--json"], "--fen"),
+        (["in.pdn", "--multipv", "2"], "--fen"),
         (["in.pdn", "--weights", "none.weights"], "none.weights"),
         (["--fen", "W:W51:B1"], "51"),
     ],
