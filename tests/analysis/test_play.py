@@ -72,6 +72,7 @@ def test_a_move_is_answered(sit, text):
         ("result 3-3", "2-0"),
         ("save", "Name a file"),
         ("save no/such/folder.pdn", "Cannot write"),
+        ("save ~no-such-user/game.pdn", "Cannot write"),
         ("draw", "declines"),
     ],
 )

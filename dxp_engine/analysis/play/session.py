@@ -1,5 +1,6 @@
 """The dialogue of a terminal game: typed lines in, the board and the engine's moves out."""
 
+import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -274,7 +275,9 @@ class Session:
     def _export(self, text: str) -> None:
         if not text or "\0" in text:
             raise ConfigError("name a file, as in: save game.pdn")
-        path = Path(text.strip("\"'")).expanduser()
+        path = Path(text.strip("\"'"))
+        with contextlib.suppress(RuntimeError):  # As in a shell, ~ stays if it names no user.
+            path = path.expanduser()
         if self._sheet and path.resolve() == self._sheet.path.resolve():
             self._save()
         else:
