@@ -41,7 +41,7 @@ class Table:
         self.clocks = {color: Clock(control) for color in Color} if control else {}
         self.offer: tuple[str, Color] | None = None  # "draw" or "undo", and who asks.
         self.notice = ""
-        self._engine_score = 0.0
+        self._engine_scores: list[float] = []  # One for each of its moves that stands.
         self._history = [diagram_view(game.start)]
         if control and (tag := control.pdn()):
             game.tags["TimeControl"] = tag
@@ -104,7 +104,7 @@ class Table:
     def engine_move(self, move: Move, score: float, now: float) -> None:
         self.check_flag(now)
         if not self.game.outcome():
-            self._engine_score = score
+            self._engine_scores.append(score)
             self._play(move, now)
 
     def resign(self, token: str, now: float) -> None:
@@ -116,7 +116,7 @@ class Table:
         side = self._acting_side(token)
         if self.seats[side.opponent].skill is not None:
             enough = _DRAW_WHEN_LEVEL if self.plies >= _LONG_GAME_PLIES else _DRAW_WHEN_BEHIND
-            if self._engine_score > enough:
+            if next(reversed(self._engine_scores), 0.0) > enough:
                 self.notice = "The engine declines the draw."
                 return
         elif not self._agreed("draw", side):
@@ -139,7 +139,8 @@ class Table:
             self._history.pop()
             if self.clocks:
                 self.clocks[self.turn].take_back()
-        self._engine_score = 0.0
+            if self.seats[self.turn].skill is not None:
+                self._engine_scores.pop()
         self._settle(now)
 
     def decline(self, token: str) -> None:

@@ -96,6 +96,17 @@ def test_undo_against_the_engine_returns_to_the_players_turn(moves):
         table.undo(HOST, 0)
 
 
+def test_an_undo_does_not_make_the_engine_forget_its_lead(monkeypatch):
+    monkeypatch.setattr(table_module, "_LONG_GAME_PLIES", 2)
+    table = table_with(ENGINE)
+    for mine, its, score in (("32-28", "17-21", 3.0), ("37-32", "21-26", -3.0)):
+        play(table, mine)
+        table.engine_move(table.game.position.parse_move(its), score, 0)
+    table.undo(HOST, 0)
+    table.draw(HOST, 0)
+    assert (table.game.outcome(), table.notice) == (None, "The engine declines the draw.")
+
+
 def test_a_losing_move_against_the_engine_can_be_taken_back():
     table = table_with(ENGINE, fen="W:W32:B23")
     play(table, "32-28", "23x32")
