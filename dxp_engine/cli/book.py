@@ -1,6 +1,7 @@
 """``dxp-engine book``: build, import and show opening books."""
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
@@ -26,6 +27,7 @@ dxp-engine book import games.pdn --plies 16 --min-games 2 --out my.book
 dxp-engine book show --variant english --book-file my.book
 """
 
+_MOVE_NUMBER = re.compile(r"[0-9]+\.+")
 _BUILD = (
     Option("positions", int, "stop when the book has so many searched positions", 1, 10**7),
     Option("nodes", int, "nodes of each search", 1, 10**12),
@@ -132,9 +134,13 @@ def _import(args: argparse.Namespace) -> int:
 def _show(args: argparse.Namespace) -> int:
     options = engine_options(args)
     position = Position(args.fen, args.variant or "international")
-    for text in args.moves.split():
+    for text in _MOVE_NUMBER.sub(" ", args.moves).split():
         position = position.play(text)
     book = load_book(position.variant.name, options.book_file)
+    if not options.book_file and not any(book.records()):
+        name = position.variant.name
+        print(f"There is no built-in book for {name}. Make one: book build --variant {name}")
+        return 0
     moves = book.moves(position)
     if not moves:
         print(f"{position.fen()} is not in the book")

@@ -126,3 +126,16 @@ def test_show(book_path, capsys):
     assert rows == [["32-28", "+0.05", "*"], ["33-28", "+0.03", "*"], ["35-30", "-0.10", "0"]]
     assert main(["book", "show", "W:W32:B5", "--book-file", str(book_path)]) == 0
     assert "not in the book" in capsys.readouterr().out
+
+
+def test_show_takes_numbered_moves(capsys):
+    shown = []
+    for moves in ("32-28 19-23 28x19", "1. 32-28 1... 19-23 2.28x19"):
+        assert main(["book", "show", "--moves", moves]) == 0
+        shown.append(capsys.readouterr().out)
+    assert shown[0] == shown[1]
+
+
+def test_show_says_when_a_variant_has_no_book(capsys):
+    assert main(["book", "show", "--variant", "russian"]) == 0
+    assert "book build --variant russian" in capsys.readouterr().out
