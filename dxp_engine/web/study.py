@@ -14,7 +14,7 @@ from dxp_engine.web.engines import EnginePool
 from dxp_engine.web.fields import field, moves_meant, parse, position_of
 from dxp_engine.web.limits import ANALYSIS_SECONDS, RefusedError
 from dxp_engine.web.trees import export_pdn, import_pdn
-from dxp_engine.web.views import line_view, move_view, position_view
+from dxp_engine.web.views import line_view, position_view, puzzle_view
 
 _LINES = 3
 _MAX_IMPORTS = 2
@@ -90,9 +90,4 @@ async def _puzzle(request: web.Request) -> web.Response:
     puzzle = daily_puzzle(variant, date)
     if puzzle is None:
         raise RefusedError(f"there are no puzzles for {variant}", 404)
-    position = puzzle.position
-    steps = [{"position": position_view(position)}]
-    for move in puzzle.solution:
-        position = position.play(move)
-        steps.append({"move": move_view(move), "position": position_view(position)})
-    return web.json_response({"variant": variant.name, "steps": steps})
+    return web.json_response(puzzle_view(puzzle))

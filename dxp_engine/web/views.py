@@ -1,5 +1,6 @@
 """Variants, positions and moves as the pages draw them. The pages know no rule of their own."""
 
+from dxp_engine.analysis.puzzles import Puzzle
 from dxp_engine.analysis.scores import expected_result, score_text
 from dxp_engine.engine import Info
 from dxp_engine.game import Color, Move, Outcome, Position, Variant
@@ -44,6 +45,15 @@ def move_view(move: Move, *, every_way: bool = False) -> Json:
         "target": move.target,
         "ways": ways if every_way else ways[:1],
     }
+
+
+def puzzle_view(puzzle: Puzzle) -> Json:
+    position = puzzle.position
+    steps = [{"position": position_view(position)}]
+    for move in puzzle.solution:
+        position = position.play(move)
+        steps.append({"move": move_view(move), "position": position_view(position)})
+    return {"variant": position.variant.name, "steps": steps}
 
 
 def outcome_view(outcome: Outcome | None, variant: Variant) -> Json | None:

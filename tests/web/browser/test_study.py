@@ -2,9 +2,10 @@ import datetime
 
 from playwright.sync_api import expect
 
-from dxp_engine.analysis.puzzles import daily_puzzle
-from dxp_engine.game import VARIANTS, Position
+from dxp_engine.analysis.puzzles import Puzzle, daily_puzzle
+from dxp_engine.game import VARIANTS, Game, Position
 from dxp_engine.game.pdn import parse_pdn
+from dxp_engine.web.views import puzzle_view
 from tests.web.browser import hands
 from tests.web.events import MARKUP, play_match, show_board
 
@@ -70,22 +71,25 @@ def test_a_position_is_set_up_and_analysed(page):
     hands.expect_position(page, "B:W22,32,37:B17,19")
 
 
-def test_the_daily_puzzle_is_solved_after_a_wrong_try(visitor):
-    page = visitor()
-    day = datetime.date(2025, 3, 1)
-    puzzle = daily_puzzle("international", day)
-    position = puzzle.position
-    page.clock.set_fixed_time(datetime.datetime.combine(day, datetime.time(12)))
+def test_the_daily_puzzle_is_that_of_the_browsers_date(visitor):
+    page = visitor(timezone_id="Pacific/Auckland")
+    page.clock.set_fixed_time(datetime.datetime(2025, 2, 28, 20, tzinfo=datetime.UTC))
+    page.goto("/puzzle?variant=english")
+    hands.expect_position(page, daily_puzzle("english", datetime.date(2025, 3, 1)).position.fen())
+
+
+def test_a_puzzle_is_solved_after_a_wrong_try(page):
+    game = Game("W:W27,32,37:B17,19")
+    for text in ("27-22", "17x28", "32x14"):
+        game.play(text)
+    view = puzzle_view(Puzzle(game.start, game.moves, 99.97))
+    page.route("**/api/puzzle?*", lambda route: route.fulfill(json=view), times=1)
     page.goto("/puzzle")
-    hands.expect_position(page, position.fen())
-    wrong = next(move for move in position.legal_moves() if move != puzzle.solution[0])
-    hands.play(page, *hands.squares_of(wrong))
-    expect(page.locator(".feedback")).to_contain_text("is not the move")
-    for ply, move in enumerate(puzzle.solution):
-        if ply % 2 == 0:
-            hands.expect_position(page, position.fen())
-            hands.play(page, *hands.squares_of(move))
-        position = position.play(move)
+    hands.play(page, 37, 31)
+    expect(page.locator(".feedback")).to_contain_text("37-31 is not the move")
+    hands.play(page, 27, 22)
+    hands.expect_position(page, game.positions[2].fen())
+    hands.play(page, 32, 23, 14)
     expect(page.locator(".feedback")).to_contain_text("Solved!")
 
 
