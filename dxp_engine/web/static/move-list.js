@@ -5,6 +5,7 @@ import { iconButton } from "./icons.js";
 
 const MARKS = { 1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!" };
 const MARK_CLASSES = { 1: "good", 2: "mistake", 3: "good", 4: "blunder", 6: "doubtful" };
+const scoreOf = (node) => node.comments?.join(" ").match(/\[%eval\s+([^\s,[\]]+)/)?.[1] ?? "";
 // Deeper variations are still reached by the arrow keys; drawing them would exhaust the stack.
 const MAX_DEPTH = 24;
 
@@ -21,7 +22,7 @@ export class MoveList {
   draw(variant, root, firstNumber = 1) {
     this.#variant = variant;
     this.#cells.clear();
-    const rows = [comment(root.comments)];
+    const rows = [comment([scoreOf(root), ...(root.comments ?? [])])];
     let row = null;
     const between = (block) => {
       if (block) rows.push(block);
@@ -61,6 +62,8 @@ export class MoveList {
     const text = prefix + (node.move?.text ?? "setup") + (MARKS[nag] ?? "");
     const onclick = () => this.#go(node);
     const cell = h("button.move", { tabindex: -1, class: MARK_CLASSES[nag], onclick }, text);
+    const score = scoreOf(node);
+    if (score) cell.append(h("small", {}, score));
     this.#cells.set(node, cell);
     return cell;
   }
@@ -86,11 +89,11 @@ export class MoveList {
   }
 }
 
-/** Commands such as [%clk 0:01:00] are for programs, but a score is worth showing. */
+/** Commands such as [%clk 0:01:00] are for programs. A score goes beside its move. */
 function comment(comments, tag = "div") {
   const text = (comments ?? [])
     .join(" ")
-    .replace(/\[%(\w+)([^[\]]*)\]/g, (_, name, value) => (name === "eval" ? value : ""))
+    .replace(/\[%\w[^[\]]*\]/g, "")
     .trim();
   return text && h(`${tag}.comment`, {}, text);
 }

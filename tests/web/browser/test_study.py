@@ -49,6 +49,16 @@ def test_a_pdn_is_imported_stepped_through_extended_and_downloaded(page):
     hands.expect_position(page, Position(variant="english").fen())
 
 
+def test_the_scores_of_an_analysed_game_stand_beside_their_moves(page):
+    open_quiet_analysis(page)
+    pdn = "1. 32-28 {[%eval +0.05]} 19-23? {[%eval +0.40] Mistake.} 2. 28x19 {[%clk 0:01:00]} *"
+    page.get_by_label("PDN", exact=True).fill(f"{{[%eval +0.00] Start}} {pdn}")
+    hands.press(page, "Import PDN")
+    expect(page.locator(".row .move")).to_have_text(["32-28+0.05", "19-23?+0.40", "28x19"])
+    expect(page.locator(".row")).to_have_count(2)
+    expect(page.locator(".comment")).to_have_text(["+0.00 Start", "Mistake."])
+
+
 def test_a_position_is_set_up_and_analysed(page):
     open_quiet_analysis(page)
     page.get_by_label("FEN").fill("W:W51:B1")
