@@ -39,6 +39,7 @@ def main() -> None:
     parser.add_argument("--pieces", type=int, default=4)
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--move-time", type=float, default=0.1)
+    parser.add_argument("--nodes", type=int, help="a move, in place of time, on a busy machine")
     parser.add_argument("--quiet", action="store_true", help="skip starts with a capture to make")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
@@ -48,6 +49,7 @@ def main() -> None:
         parser.error(f"build the tables of {args.pieces} pieces first")
     random = Random(args.seed)
     options = EngineOptions(tt_size=18, bb_dir=args.dir)
+    limit = Limit(nodes=args.nodes) if args.nodes else Limit(args.move_time)
     played = won = spoilt = 0
     with Engine(options) as white, Engine(options) as black:
         while played < args.games:
@@ -61,7 +63,7 @@ def main() -> None:
             if foretold and foretold.winner is None:
                 spoilt += 1
                 continue
-            end = play_out(start, {Color.WHITE: white, Color.BLACK: black}, Limit(args.move_time))
+            end = play_out(start, {Color.WHITE: white, Color.BLACK: black}, limit)
             if (outcome := end.outcome()) and outcome.winner is start.turn:
                 won += 1
             else:

@@ -1,6 +1,7 @@
 """Damaged files, builds that are cut short, and machines that are too small."""
 
 import errno
+import itertools
 import os
 import shutil
 import struct
@@ -69,6 +70,17 @@ def test_a_wrong_value_under_a_right_checksum_is_found(english):
         struct.pack_into("<h", payload, code, -struct.unpack_from("<h", payload, code)[0])
     TABLE_FORMAT.write(path, "english", bytes(payload))
     assert "2001.wdl" in verify_tables("english", english).problems[0]
+
+
+def test_files_of_format_version_1_still_read_the_same(built):
+    sample = Tablebase("english", Path(__file__).with_name("sample"))
+    fresh = Tablebase("english", built("english"))
+    assert sample.problems == ()
+    for man, king, turn in itertools.product(range(5, 33), range(1, 33), "WB"):
+        if man != king:
+            position = Position(f"{turn}:W{man}:BK{king}", "english")
+            assert sample.distance(position) == fresh.distance(position)
+            assert sample.outcome(position) == fresh.outcome(position)
 
 
 def test_a_missing_file_is_named(english):

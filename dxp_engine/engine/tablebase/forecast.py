@@ -16,9 +16,9 @@ from dxp_engine.engine.tablebase.schedule import Step, count_cells
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Variant
 
-# For each cell, by measure, from the builds in docs/tablebases.md.
-_CORE_SECONDS = {Measure.WDL: 60e-9, Measure.DTW: 80e-9, Measure.DTC: 80e-9}
-_FILE_BYTES = {Measure.WDL: 0.06, Measure.DTW: 0.3, Measure.DTC: 0.3}
+# For each cell, from the builds in docs/tablebases.md.
+_CORE_SECONDS = 60e-9  # Flying kings double it, and so do men that go sideways.
+_FILE_BYTES = {Measure.WDL: 0.04, Measure.DTW: 0.25, Measure.DTC: 0.1}
 _CELL_BYTES = {Measure.WDL: 0.25, Measure.DTW: 2, Measure.DTC: 2}
 _PROGRAM_BYTES = 40 << 20
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
@@ -35,10 +35,11 @@ class Forecast:
         cls, tables: _core.Tables, variant: Variant, steps: Sequence[Step], threads: int
     ) -> Self:
         disk = held = peak = seconds = 0.0
+        pace = _CORE_SECONDS * (1 + variant.flying_kings) * (1 + variant.orthogonal)
         for entry, wanted, released in steps:
             cells = count_cells(tables, entry)
             held += cells * _CELL_BYTES[entry.measure]
-            seconds += cells * _CORE_SECONDS[entry.measure] / _useful(entry, variant, threads)
+            seconds += cells * pace / _useful(entry, variant, threads)
             working = cells / 8
             if wanted:
                 disk += (size := cells * _FILE_BYTES[entry.measure] + 2200)
@@ -89,6 +90,6 @@ def _useful(entry: Entry, variant: Variant, threads: int) -> int:
 
 def _slice_bytes(tables: _core.Tables, variant: Variant, entry: Entry, threads: int) -> float:
     entries = 2 * tables.extent(*entry)[1]
-    if variant.square_count == variant.size**2:  # Men go sideways, so a slice has whole rows.
+    if variant.orthogonal:  # Men go sideways, so a slice has whole rows.
         entries *= variant.size ** (entry.material.men + entry.material.other_men)
     return 4 * entries * _useful(entry, variant, threads)
