@@ -1,9 +1,7 @@
 """Kills, Ctrl-C, full disks and changed settings: no game is lost or played twice."""
 
 import errno
-import signal
 import subprocess
-import sys
 
 import pytest
 
@@ -27,24 +25,18 @@ from tests.arena.events import (
     saved,
     wait_for,
 )
-
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
-
-
-def interruptible():
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+from tests.ctrl_c import INTERRUPTIBLE, press_ctrl_c
 
 
-@posix
 def test_a_match_resumes_after_ctrl_c(tmp_path):
     # Each game has three searches by the mock, so it stalls in the eighth game of a run.
     mock = hub("fault=hang", "at=22", f"pids={tmp_path / 'pids'}")
     flags = "--games 20 --openings start --max-moves 3 --settle-nodes 0"
     for played in 7, 14:
         arguments = match_arguments(tmp_path, mock, SELF, flags)
-        with launch(arguments, stderr=subprocess.PIPE, preexec_fn=interruptible) as process:
+        with launch(arguments, stderr=subprocess.PIPE, **INTERRUPTIBLE) as process:
             wait_for(lambda played=played: len(pids(tmp_path / "pids")) == 2 * played // 7)
-            process.send_signal(signal.SIGINT)
+            press_ctrl_c(process)
             error = process.communicate(timeout=PATIENCE)[1]
         assert process.returncode == 130
         assert "Traceback" not in error

@@ -12,6 +12,7 @@ from dxp_engine.cli.main import main
 from dxp_engine.errors import ConfigError
 from dxp_engine.players.transport import Address
 from dxp_engine.server.dxp_settings import DxpSettings
+from tests.ctrl_c import INTERRUPTIBLE, press_ctrl_c
 from tests.dxp.mocks import PATIENCE, request
 from tests.dxp.replay import replay
 
@@ -86,12 +87,15 @@ async def test_each_example_plays_with_flags_over_it(rig, tmp_path, example):
     assert rig.games_saved == len(replay(tmp_path / "trace.jsonl")) == 2
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")
-async def test_a_terminated_server_ends_and_saves_its_game(rig):
+@pytest.mark.parametrize("cause", [signal.SIGINT, signal.SIGTERM], ids=["ctrl_c", "terminate"])
+async def test_a_stopped_server_ends_and_saves_its_game(rig, cause):
+    if cause is signal.SIGTERM and sys.platform == "win32":
+        pytest.skip("Windows ends a process without a signal")
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "dxp_engine", "dxp", "--listen", "0", "--move-time", "0.01"),
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
+        **INTERRUPTIBLE,
     )
     try:
         await process.stdout.readline()
@@ -99,9 +103,12 @@ async def test_a_terminated_server_ends_and_saves_its_game(rig):
         await peer.ask(request())
         await peer.ask("M0000322800")
     finally:
-        process.terminate()
+        if cause is signal.SIGINT:
+            press_ctrl_c(process)
+        else:
+            process.terminate()
     _, errors = await asyncio.wait_for(process.communicate(), PATIENCE)
-    assert (process.returncode, errors) == (128 + signal.SIGTERM, b"")
+    assert (process.returncode, errors) == (128 + cause, b"")
     assert await peer.rest() == ["E01"]
     assert "1. 32-28" in Path("games", "dxp.pdn").read_text()
 

@@ -1,11 +1,8 @@
 import asyncio
-import signal
 import subprocess
-import sys
-
-import pytest
 
 from dxp_engine.protocols.hub.codec import command_of, parse_line
+from tests.ctrl_c import INTERRUPTIBLE, press_ctrl_c
 from tests.hub.replay import replay
 from tests.hub.wire import COMMAND, PATIENCE, START, board, engine_process
 
@@ -76,11 +73,10 @@ def test_a_client_that_stops_reading_ends_the_engine_quietly():
         assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a Ctrl-C would reach the test run too")
 async def test_ctrl_c_during_a_search_leaves_no_traceback():
-    async with engine_process() as (process, client):
+    async with engine_process(**INTERRUPTIBLE) as (process, client):
         client.send("go analyze", "ping")
         await client.until("pong")
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         assert await asyncio.wait_for(process.wait(), PATIENCE) == 130
         assert await process.stderr.read() == b""

@@ -45,10 +45,10 @@ class Client:
 
 
 @contextlib.asynccontextmanager
-async def engine_process(*flags):
+async def engine_process(*flags, **keywords):
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(
-        *COMMAND, *flags, stdin=pipe, stdout=pipe, stderr=pipe
+        *COMMAND, *flags, stdin=pipe, stdout=pipe, stderr=pipe, **keywords
     )
     try:
         yield process, Client(process.stdout, process.stdin)
