@@ -20,6 +20,7 @@ SETTINGS_FORMAT = {"format": "dxp-engine-event", "version": 1}
 
 _TAG = re.compile(rb'\[(\w+) "(.*)"\]')
 _MAX_LINE_BYTES = 1 << 16
+_LOCK_VIOLATION = 33
 _OUR_TEMPORARY = re.compile(r"((settings|results|live)\.json|standings\.(csv|html))\.\d+\.tmp")
 
 _log = logging.getLogger(__name__)
@@ -124,17 +125,19 @@ def _records(file: BinaryIO, path: Path) -> Iterator[tuple[Record, int]]:
 
 
 def _try_lock(file: BinaryIO) -> bool:
+    """Only another's lock counts. Some network drives have none, which is no reason not to play."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        # Not msvcrt.locking, which under Wine does not say why it failed.
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno()))
+        locked = ctypes.WinDLL("kernel32", use_last_error=True).LockFile(handle, 0, 0, 1, 0)
+        return bool(locked) or ctypes.get_last_error() != _LOCK_VIOLATION
+    import fcntl
+
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    except OSError:
-        pass  # Some network drives have no locks, which is no reason not to play.
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError | PermissionError)
     return True
