@@ -2,6 +2,8 @@
 
 import os
 import struct
+import sys
+import time
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +12,22 @@ from dxp_engine.errors import DataFileError
 
 # Magic word, format version, variant, payload length, CRC-32 of the payload.
 _HEADER = struct.Struct("<8sI16sQI")
+# Windows cannot replace a file while a watcher or a virus scanner has either one open.
+_REPLACE_WAITS = (0.01, 0.03, 0.1, 0.3, 0.6) if sys.platform == "win32" else ()
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """Rename a file over another, outlasting a brief reader."""
+    for seconds in _REPLACE_WAITS:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(seconds)
+    try:
+        source.replace(target)
+    except OSError as error:  # It would name the temporary file.
+        raise OSError(error.errno, error.strerror, str(target)) from None
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -20,7 +38,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+        replace_file(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
 

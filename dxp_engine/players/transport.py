@@ -5,6 +5,7 @@ import logging
 import math
 import os
 import socket
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +15,13 @@ from dxp_engine.errors import ConfigError, ProtocolError
 
 LOOPBACK = "127.0.0.1"
 _RETRY_SECONDS = 0.25
+_FIRST_WINSOCK_ERROR = 10_000
+# The usual mistakes, for which Windows has an obscure sentence and Wine has none.
+_WINSOCK_CAUSES = {
+    10048: "Address already in use",
+    10049: "Cannot assign requested address",
+    10061: "Connection refused",
+}
 
 _log = logging.getLogger(__name__)
 
@@ -55,6 +63,12 @@ def _is_host(text: str) -> bool:
 
 def describe(error: OSError) -> str:
     """Return the cause of a socket error without asyncio's wrapping."""
+    if sys.platform == "win32":
+        import ctypes
+
+        # The C library has no words for Winsock's numbers, and calls the others invalid arguments.
+        if (code := error.winerror or error.errno or 0) >= _FIRST_WINSOCK_ERROR or error.winerror:
+            return _WINSOCK_CAUSES.get(code) or ctypes.FormatError(code).rstrip(". ")
     if error.errno and error.errno > 0:
         return os.strerror(error.errno)
     return error.strerror or str(error) or "timed out"

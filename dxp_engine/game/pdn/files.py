@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, Any, Protocol
 
 from dxp_engine.errors import PdnError
+from dxp_engine.storage import replace_file
 
 
 class Writable(Protocol):
@@ -72,6 +73,6 @@ def write_pdn(target: str | os.PathLike[str] | IO[Any], games: Iterable[Writable
             os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, temporary)
-        temporary.replace(path)
+        replace_file(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
