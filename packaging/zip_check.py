@@ -1,0 +1,92 @@
+"""Using the zip under Wine as its owner would: in an awkward folder, with no other Python."""
+
+import http.client
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from wine import Wine, windows_path
+
+_PATIENCE_SECONDS = 300
+_ENGINE = ("tt-size=16", "book=false")
+
+
+def check_zip(archive: Path, wine: Wine) -> None:
+    """Exit with the cause unless everything works."""
+    with tempfile.TemporaryDirectory() as scratch:
+        elsewhere = Path(scratch)
+        folder = elsewhere / "My Programs (x64)" / "dammen op één bord"
+        shutil.unpack_archive(archive, folder)
+        home = folder / "dxp-engine"
+        engine = home / "dxp-engine.exe"
+
+        print(wine.run(engine, "doctor", cwd=elsewhere))
+        print(wine.run(engine, "doctor", "--engine", "self", cwd=elsewhere))
+        greeting = wine.run(engine, cwd=elsewhere, given="hub\r\n")
+        _expect("it speaks Hub on a pipe with no argument", greeting.endswith("wait\n"), greeting)
+
+        flags = "--listen", "0", "--move-time", "0.01", "--tt-size", "16"
+        with _started(wine, home / "play-dxp.cmd", *flags) as port:
+            dxp = "--engine", f"dxp:127.0.0.1:{port}", "name=DXP", "tc=600"
+            hub = "--engine", f"hub:{windows_path(engine)} hub", "name=Hub", *_ENGINE
+            terms = "--depth", "4", "--games", "2", "--out", "a match"
+            summary = wine.run(engine, "match", *dxp, *hub, *terms, cwd=elsewhere)
+            games = (elsewhere / "a match" / "games.pdn").read_text(encoding="utf-8")
+            results = json.loads((elsewhere / "a match" / "results.json").read_bytes())
+            fair = results["played"] == 2 and not re.search(r"(?i)\[Fault|forfeit", games)
+            print(summary)
+            _expect("play-dxp.cmd plays two games with dxp-engine.exe hub", fair, games)
+            saved = (home / "games" / "dxp.pdn").read_text(encoding="utf-8")
+            _expect("it saves its games", "[Result " in saved, saved)
+
+        with _started(wine, home / "open-board.cmd", "--no-open", "--listen", "0") as port:
+            for path, word in (
+                ("/", "<html"),
+                ("/static/main.js", "import"),
+                ("/api/site", "frisian"),
+            ):
+                page = _get(port, path)
+                _expect(f"open-board.cmd serves {path}", word in page, page)
+
+
+@contextmanager
+def _started(wine: Wine, starter: Path, *flags: str) -> Iterator[int]:
+    """Run a starter from another folder, and give the port that it says it listens on."""
+    process = wine.start("cmd", "/c", "call", windows_path(starter), *flags, cwd=Path("/"))
+    watchdog = threading.Timer(_PATIENCE_SECONDS, wine.stop)
+    watchdog.start()
+    try:
+        yield _announced_port(process)
+    finally:
+        watchdog.cancel()
+        process.kill()
+
+
+def _announced_port(process: "subprocess.Popen[str]") -> int:
+    assert process.stdin
+    assert process.stdout
+    process.stdin.close()  # A starter that fails waits for a key.
+    for line in process.stdout:
+        print(line, end="")
+        if match := re.search(r"127\.0\.0\.1:(\d+)", line):
+            return int(match[1])
+    sys.exit("FAIL: the starter ended before it listened")
+
+
+def _get(port: int, path: str) -> str:
+    with closing(http.client.HTTPConnection("127.0.0.1", port, _PATIENCE_SECONDS)) as connection:
+        connection.request("GET", path)
+        return connection.getresponse().read().decode()
+
+
+def _expect(what: str, holds: bool, evidence: str) -> None:
+    if not holds:
+        sys.exit(f"{evidence}\nFAIL: {what}")
+    print(f"ok: {what}", flush=True)
