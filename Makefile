@@ -12,7 +12,7 @@ test: .venv/test.stamp
 lint: .venv/lint.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint cext/*.pyx cext/*.pxi
+	PATH="$(BIN):$$PATH" cython-lint cext/*.pyx cext/*.pxi
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
