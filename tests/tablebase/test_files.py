@@ -73,7 +73,7 @@ def test_a_wrong_value_under_a_right_checksum_is_found(english):
 
 
 def test_files_of_format_version_1_still_read_the_same(built):
-    sample = Tablebase("english", Path(__file__).with_name("sample"))
+    sample = Tablebase("english", Path(__file__).parents[1] / "promises/samples/tables-1")
     fresh = Tablebase("english", built("english"))
     assert sample.problems == ()
     for man, king, turn in itertools.product(range(5, 33), range(1, 33), "WB"):

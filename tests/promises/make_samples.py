@@ -1,0 +1,70 @@
+"""``python -m tests.promises.make_samples`` writes the samples that are missing.
+
+A sample stands for files that users have, so it is never written again. A new version of a format
+gets a new name here, and the old sample keeps its test.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from dxp_engine import _core
+from dxp_engine.analysis.puzzles import shipped_puzzles, write_puzzles
+from dxp_engine.game import get_variant
+from dxp_engine.training.games import GAMES_FORMAT
+from dxp_engine.training.layouts import hand_set_weights
+
+SAMPLES = Path(__file__).with_name("samples")
+MATCH = (
+    "match --engine self name=First tt-size=16 --engine self name=Second tt-size=16 --depth 1 "
+    "--variant english --games 2 --openings start --out"
+)
+
+
+def run(command, *paths, given=None):
+    words = [sys.executable, "-m", "dxp_engine", *command.split(), *map(str, paths)]
+    subprocess.run(words, input=given, text=True, check=True)
+
+
+def weights(path):
+    hand_set_weights(get_variant("italian")).save(path)
+
+
+def games(path):
+    evaluator = hand_set_weights(get_variant("italian")).evaluator()
+    GAMES_FORMAT.write(path, "italian", _core.play_games(evaluator, 2, 100, 1))
+
+
+def training(path):
+    run("train --variant italian --games 20 --nodes 50 --gate-games 2 --rounds 1 --out", path)
+    for file in sorted(path.rglob("*"), reverse=True):  # The other files have their own samples.
+        if file.is_dir():
+            file.rmdir()
+        elif file.name != "training.json":
+            file.unlink()
+
+
+def event(path):
+    run(MATCH, path)
+    for name in ".lock", "standings.html":
+        (path / name).unlink()
+
+
+MAKERS = {
+    "version-1.weights": weights,
+    "version-1.games": games,
+    "version-1.book": lambda path: run("book build --positions 3 --nodes 2000 --out", path),
+    "tables-1": lambda path: run("tablebase build --variant english --pieces 2 --dir", path),
+    "training-1": training,
+    "event-1": event,
+    "puzzles-1.json": lambda path: write_puzzles(
+        path, get_variant("english"), shipped_puzzles("english")[:1]
+    ),
+    "trace-1.jsonl": lambda path: run("hub --trace", path, given="ping\n"),
+}
+
+if __name__ == "__main__":
+    SAMPLES.mkdir(exist_ok=True)
+    for name, make in MAKERS.items():
+        if not (SAMPLES / name).exists():
+            make(SAMPLES / name)
