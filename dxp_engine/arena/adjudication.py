@@ -114,7 +114,7 @@ class Adjudicator:
             return None
         self._tablebase = self._tablebase or self._rules.tablebase(position.variant.name)
         outcome = self._tablebase.outcome(position)
-        return outcome and Ruling(outcome, "endgame tables")
+        return Ruling(outcome, "endgame tables") if outcome else None
 
     async def _settle(self, position: Position, cause: str, *, may_draw: bool) -> Ruling:
         if ruling := self._by_tables(position):

@@ -21,7 +21,7 @@ _LARGE_FACTOR = 10_000
 @dataclass(frozen=True, slots=True)
 class FitSettings:
     epochs: int = 2
-    rate: float = 0.12  # Falls in a straight line to nothing over the whole fit.
+    rate: float | None = None  # Falls in a straight line to nothing; None suits it to the start.
     decay: float = 0.02
     foresight: float = 0.85  # The share of the next position's target in this one's.
     batch_plies: int = 6_000_000  # Shuffled together; 32 bytes each.
@@ -61,6 +61,7 @@ def fit(
         return fitter.loss()
 
     loss_before = held_out_loss()
+    rate = settings.rate or _rate_for(start)
     total = settings.epochs * sum(plies[path] for path in files)
     read = trained = positions = 0
     for _ in range(settings.epochs):
@@ -70,7 +71,7 @@ def fit(
             add(path)
             read += plies[path]
             if fitter.size >= settings.batch_plies or path is order[-1]:
-                rates = [settings.rate * (1 - done / total) for done in (trained, read)]
+                rates = [rate * (1 - done / total) for done in (trained, read)]
                 fitter.train(rates[0], rates[1], settings.decay, rng.getrandbits(64))
                 positions += fitter.size
                 trained = read
@@ -78,6 +79,12 @@ def fit(
                 progress(read / total)
     weights = calibrate(replace(start, parameters=_quantise(fitter, len(start.parameters))))
     return Fit(weights, positions // settings.epochs, loss_before, held_out_loss())
+
+
+def _rate_for(start: Weights) -> float:
+    """Large steps learn quickly from nothing, but shake loose what is already learned."""
+    learned = int(np.count_nonzero(np.frombuffer(start.parameters, np.int16)))
+    return max(0.12 / (1 + learned / 100_000), 0.025)
 
 
 def paces(weights: Weights) -> "array[float]":
@@ -118,6 +125,6 @@ def calibrate(weights: Weights) -> Weights:
                     rest = set(board.white) - {man}
                     poorer = _core.Board(weights.variant, True, rest, board.black, ())
                     costs.append(abs(score - evaluator.evaluate(poorer)))
-    man = float(np.median(costs)) if costs else unit
+    cost = float(np.median(costs)) if costs else unit
     # The bounds matter where a man has no steady worth, as in losing.
-    return replace(weights, score_per_logit=round(min(max(unit * 100 / max(man, 1), 20), 150)))
+    return replace(weights, score_per_logit=round(min(max(unit * 100 / max(cost, 1), 20), 150)))
