@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from dxp_engine._core import Board, Move
 from dxp_engine.errors import DraughtsError, InvalidPositionError
+from dxp_engine.game.crowning import describe_uncrowned
 from dxp_engine.game.notation import matching_moves, read_squares
 from dxp_engine.game.pdn.node import Node
 from dxp_engine.game.pdn.records import Record
@@ -66,12 +67,8 @@ class Replay:
             other = Position.from_pieces(variant, start.turn.opponent, start.pieces())
             start = other if self._fits(other._board, record.first_move()) else start
         start.legal_moves()  # Raises if the core cannot play from it.
-        for square, piece in start.pieces().items():
-            crowning_row = 0 if piece.color is Color.WHITE else self.variant.size - 1
-            if not piece.king and self.variant.coordinates(square)[0] == crowning_row:
-                name = self.variant.square_name(square)
-                message = f"the {piece} on {name} stands on its crowning row; it stays a man"
-                self._note("warning", message, record.tag_lines["FEN"])
+        for clause in describe_uncrowned(start):
+            self._note("warning", f"{clause}; it stays a man", record.tag_lines["FEN"])
         return start
 
     def _fits(self, board: Board, text: str | None) -> list[Move]:

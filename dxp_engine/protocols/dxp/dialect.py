@@ -6,6 +6,7 @@ english it turns the board and swaps the letters of the pieces, but not those of
 
 from dxp_engine.errors import ConfigError, InvalidPositionError
 from dxp_engine.game import Color, Move, Piece, Position, Variant
+from dxp_engine.game.crowning import describe_uncrowned
 from dxp_engine.protocols.dxp.codec import encode
 from dxp_engine.protocols.dxp.messages import GameRequest, MoveMessage, Setup
 from dxp_engine.protocols.numbering import Numbering, Scheme
@@ -83,13 +84,7 @@ def _check_playable(position: Position) -> None:
 def _check_sendable(position: Position) -> None:
     """Scan 3.1 aborts on these positions, though the rules can play them."""
     _check_playable(position)
-    variant, pieces = position.variant, position.pieces()
-    if all(piece.color is position.turn for piece in pieces.values()):
+    if all(piece.color is position.turn for piece in position.pieces().values()):
         raise InvalidPositionError(f"{position.turn.opponent} has no pieces in {position.fen()}")
-    for square, piece in pieces.items():
-        crowning_row = 0 if piece.color is Color.WHITE else variant.size - 1
-        if not piece.king and variant.coordinates(square)[0] == crowning_row:
-            raise InvalidPositionError(
-                f"the {piece} on {variant.square_name(square)} stands on its crowning row; "
-                "make it a king"
-            )
+    if clause := next(describe_uncrowned(position), None):
+        raise InvalidPositionError(f"{clause}; make it a king")
