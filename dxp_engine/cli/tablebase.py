@@ -8,11 +8,18 @@ from dxp_engine.cli.progress import Progress, format_duration
 from dxp_engine.cli.settings import add_options
 from dxp_engine.engine import Engine, EngineOptions, Limit, Tablebase
 from dxp_engine.engine.tablebase.build import Build
-from dxp_engine.engine.tablebase.catalog import MAX_PIECES, default_directory, variant_folder
+from dxp_engine.engine.tablebase.catalog import (
+    MAX_PIECES,
+    build_advice,
+    default_directory,
+    variant_folder,
+)
 from dxp_engine.engine.tablebase.forecast import format_bytes
+from dxp_engine.engine.tablebase.reader import shared_tablebase
 from dxp_engine.engine.tablebase.verify import verify_tables
 from dxp_engine.errors import ConfigError, DataFileError, InvalidPositionError
 from dxp_engine.game import VARIANTS, Move, Position
+from dxp_engine.game.crowning import describe_uncrowned
 from dxp_engine.option import Option
 
 EXAMPLE = """
@@ -64,6 +71,7 @@ def _build(args: argparse.Namespace) -> int:
         print(f"{problem}; it will be built again", file=sys.stderr)
     if build.missing:
         forecast = build.forecast
+        forecast.check(build.folder)
         print(
             f"Building {len(build.missing)} of {len(build.entries)} files in {build.folder}\n"
             f"Expect about {format_bytes(forecast.disk_bytes)} of disk, "
@@ -80,13 +88,20 @@ def _build(args: argparse.Namespace) -> int:
 
 def _probe(args: argparse.Namespace) -> int:
     position = Position(args.fen, args.variant)
-    pieces = len(position.pieces())
-    tablebase = Tablebase(position.variant, args.dir, max_pieces=min(max(pieces, 2), MAX_PIECES))
-    for problem in tablebase.problems:
-        print(f"{problem}; it is not used", file=sys.stderr)
+    _check_reachable(position)
+    if (ended := position.outcome()) and ended.winner:
+        print(f"{'win' if ended.winner is position.turn else 'loss'} in 0 plies")
+        return 0
+    pieces, name = len(position.pieces()), position.variant.name
+    if pieces > MAX_PIECES:
+        raise InvalidPositionError(f"no table has {pieces} pieces; the most is {MAX_PIECES}")
+    tablebase = shared_tablebase(name, args.dir, pieces)
     verdict = tablebase.probe(position)
     if verdict is None:
-        raise _not_held(position, tablebase, args.dir)
+        raise DataFileError(
+            f"{variant_folder(args.dir, name)} lacks a table for this position; "
+            + build_advice(args.dir, name, pieces)
+        )
     if (distance := tablebase.distance(position)) is not None:
         outcome = tablebase.outcome(position)
         spoilt = ", but drawn under the draw rules" if outcome and not outcome.winner else ""
@@ -102,10 +117,10 @@ def _probe(args: argparse.Namespace) -> int:
 
 def _searched_line(position: Position, tablebase: Tablebase, directory: Path | None) -> list[Move]:
     """Return the engine's line, for as long as both sides keep to the tables' result."""
-    if not position.legal_moves():
-        return []
-    with Engine(EngineOptions(tt_size=18, bb_dir=directory)) as engine:
-        moves = engine.best_move(position, _LINE_LIMIT).pv
+    options = EngineOptions(tt_size=18, bb_size=len(position.pieces()), bb_dir=directory)
+    with Engine(options) as engine:
+        # As analysis, or the line would end at once where only one move keeps the result.
+        moves = engine.start(position, _LINE_LIMIT, analyze=True).lines()[0].pv
     line = []
     for move in moves:
         before = tablebase.probe(position)
@@ -116,19 +131,15 @@ def _searched_line(position: Position, tablebase: Tablebase, directory: Path | N
     return line
 
 
-def _not_held(position: Position, tablebase: Tablebase, directory: Path | None) -> Exception:
-    pieces, name = len(position.pieces()), position.variant.name
-    if pieces > MAX_PIECES:
-        return InvalidPositionError(f"no table has {pieces} pieces; the most is {MAX_PIECES}")
-    if pieces <= max(tablebase.pieces, 1):
-        return InvalidPositionError(
-            f"no table holds {position.fen()}, which cannot arise in a game of {name}"
+def _check_reachable(position: Position) -> None:
+    """Refuse what no table holds, however many are built."""
+    fault = next(describe_uncrowned(position), None)
+    if all(piece.color is position.turn for piece in position.pieces().values()):
+        fault = f"{position.turn.opponent} has just moved, but has no piece"
+    if fault:
+        raise InvalidPositionError(
+            f"no table holds {position.fen()}, which cannot arise in a game: {fault}"
         )
-    where = f' --dir "{directory}"' if directory else ""
-    return DataFileError(
-        f"{variant_folder(directory, name)} lacks a table for this position; run: "
-        f"dxp-engine tablebase build --variant {name} --pieces {pieces}{where}"
-    )
 
 
 def _verify(args: argparse.Namespace) -> int:
@@ -142,6 +153,8 @@ def _verify(args: argparse.Namespace) -> int:
     for problem in findings.problems:
         print(problem, file=sys.stderr)
     if findings.problems:
-        raise DataFileError("the tables are not sound; delete the files named, and build again")
+        first = "delete the files with wrong values, then " if findings.wrong_values else ""
+        advice = build_advice(args.dir, args.variant, findings.pieces)
+        raise DataFileError(f"the tables are incomplete or damaged; {first}{advice}")
     print(f"All {findings.checked} files are sound.")
     return 0

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from dxp_engine.cli.main import main
@@ -52,3 +54,73 @@ def test_verify_fails_on_an_empty_folder_and_on_a_damaged_file(run, english):
     status, _, err = run("verify", "--dir", english, "--variant", "english")
     assert status == 1
     assert "1010.dtw" in err
+
+
+def test_verify_of_an_unfinished_build_says_how_to_finish_it(run, english):
+    for path in english.glob("english/[012][012]??.*"):
+        if path.stem not in ("0101", "1001", "1010", "0201"):
+            path.unlink()
+    status, _, err = run("verify", "--dir", english, "--variant", "english")
+    assert status == 1
+    assert "and 10 more" in err
+    assert f'build --variant english --pieces 3 --dir "{english}"' in err
+    assert "delete" not in err
+
+
+def test_a_refused_build_does_not_say_that_it_is_building(run, tmp_path):
+    status, out, err = run("build", "--pieces", 8, "--variant", "frisian", "--dir", tmp_path)
+    assert (status, out) == (1, "")
+    assert "ask for fewer pieces" in err
+
+
+@pytest.mark.parametrize(
+    ("fen", "variant", "answer"),
+    [
+        ("W:W:B2", "international", "loss"),
+        ("W:W:B1-20", "international", "loss"),
+        ("W:W:B2", "losing", "win"),
+        ("W:W40-45:BK46", "bt", "loss"),
+    ],
+)
+def test_a_finished_game_needs_no_table(run, tmp_path, fen, variant, answer):
+    result = run("probe", fen, "--variant", variant, "--dir", tmp_path)
+    assert result == (0, f"{answer} in 0 plies\n", "")
+
+
+@pytest.mark.parametrize(
+    ("fen", "cause"),
+    [
+        ("W:W3,31,32,33:B20,21", "white man on 3 stands on its crowning row"),
+        ("B:W:B2,3", "White has just moved, but has no piece"),
+        ("W:W:B", "Black has just moved, but has no piece"),
+    ],
+)
+def test_no_build_is_advised_for_what_no_table_holds(run, tmp_path, fen, cause):
+    status, _, err = run("probe", fen, "--dir", tmp_path)
+    assert status == 1
+    assert cause in err
+    assert "tablebase build" not in err
+
+
+def test_probe_names_a_damaged_file_once_and_opens_no_larger_one(run, english, caplog):
+    for name in "1010.dtw", "2010.wdl":
+        (english / "english" / name).write_bytes(b"junk")
+    status, out, err = run("probe", "B:WK1:BK30", "--variant", "english", "--dir", english)
+    assert (status, out.split()[0]) == (0, "draw")
+    assert (err + caplog.text).count("1010.dtw") == 1
+    assert "2010.wdl" not in err + caplog.text
+
+
+def test_the_searched_line_goes_on_after_an_only_move(run, built, tmp_path):
+    ignored = shutil.ignore_patterns("*.dtw", "*.dtc")
+    directory = shutil.copytree(built("international"), tmp_path / "bare", ignore=ignored)
+    verdict, line = run("probe", "W:W33:B2", "--dir", directory)[1].splitlines()
+    assert (verdict, line.split()[0]) == ("win", "33-29")
+    assert len(line.split()) > 1
+
+
+@pytest.mark.parametrize("action", [["probe", "B:W21:B2"], ["verify"]])
+def test_naming_the_variants_own_folder_is_pointed_out(run, english, action):
+    status, _, err = run(*action, "--variant", "english", "--dir", english / "english")
+    assert status == 1
+    assert f"name the folder above it, {english}" in err

@@ -69,7 +69,9 @@ def test_a_wrong_value_under_a_right_checksum_is_found(english):
     for code in range(16, 16 + 1024, 4):
         struct.pack_into("<h", payload, code, -struct.unpack_from("<h", payload, code)[0])
     TABLE_FORMAT.write(path, "english", bytes(payload))
-    assert "2001.wdl" in verify_tables("english", english).problems[0]
+    findings = verify_tables("english", english)
+    assert "2001.wdl" in findings.problems[0]
+    assert findings.wrong_values
 
 
 def test_files_of_format_version_1_still_read_the_same(built):

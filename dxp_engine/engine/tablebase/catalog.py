@@ -87,6 +87,16 @@ def variant_folder(directory: Path | str | None, variant: str) -> Path:
     return (Path(directory).expanduser() if directory else default_directory()) / variant
 
 
+def build_advice(directory: Path | None, variant: str, pieces: int) -> str:
+    """Say what to do about tables that are not found."""
+    folder = variant_folder(directory, variant)
+    if not os.path.lexists(folder) and os.path.lexists(folder.with_name("1010.wdl")):
+        above = folder.absolute().parent.parent
+        return f"{folder.parent} is one variant's folder; name the folder above it, {above}"
+    where = f' --dir "{directory}"' if directory else ""
+    return f"run: dxp-engine tablebase build --variant {variant} --pieces {pieces}{where}"
+
+
 def default_directory() -> Path:
     if chosen := os.environ.get("DXP_ENGINE_TABLES"):
         return Path(chosen)

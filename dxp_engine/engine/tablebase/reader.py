@@ -9,7 +9,13 @@ from pathlib import Path
 from typing import Literal
 
 from dxp_engine import _core
-from dxp_engine.engine.tablebase.catalog import MAX_PIECES, list_entries, variant_folder
+from dxp_engine.engine.tablebase.catalog import (
+    DISTANCE_PIECES,
+    MAX_PIECES,
+    build_advice,
+    list_entries,
+    variant_folder,
+)
 from dxp_engine.engine.tablebase.files import attach_tables
 from dxp_engine.errors import ConfigError, InvalidPositionError
 from dxp_engine.game import Move, Outcome, Position, Reason, Variant, get_variant
@@ -83,33 +89,40 @@ class Tablebase:
 
 
 def shared_tablebase(variant: str, directory: Path | None, max_pieces: int) -> Tablebase:
-    """Open tables once for all engines of a process, and log what falls short of the request."""
+    """Open tables once for all engines of a process, and log the files that are damaged."""
     folder = variant_folder(directory, variant)
     files: list[tuple[str, int, int]] = []
     with contextlib.suppress(OSError), os.scandir(folder) as found:
         files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in found]
     with _opening:
-        return _open(variant, folder.parent, directory is not None, max_pieces, frozenset(files))
+        return _open(variant, folder.parent, max_pieces, frozenset(files))
 
 
 def search_tables(variant: str, directory: Path | None, max_pieces: int) -> _core.Tables | None:
+    """Return the tables for a search, with a notice if they fall short of the request."""
     tablebase = shared_tablebase(variant, directory, max_pieces)
+    # The largest size is the default, and stands for whatever is there.
+    sized = max_pieces < MAX_PIECES
+    asked = max_pieces if sized else 2 * (directory is not None)
+    if asked >= 2 and asked > tablebase.pieces:
+        found = (
+            f"endgame tables for {tablebase.pieces} pieces, not {asked}"
+            if tablebase.pieces
+            else "no complete endgame tables"
+        )
+        advice = build_advice(directory, variant, asked if sized else DISTANCE_PIECES)
+        _notify_once(f"{tablebase._folder} has {found}; {advice}")
     return None if tablebase._empty else tablebase._tables
 
 
 @functools.lru_cache(maxsize=10)
-def _open(variant: str, directory: Path, named: bool, max_pieces: int, _files: object) -> Tablebase:
+def _open(variant: str, directory: Path, max_pieces: int, _files: object) -> Tablebase:
     tablebase = Tablebase(variant, directory, max_pieces=max_pieces)
     for problem in tablebase.problems:
         _log.warning("%s; it is not used", problem)
-    # The largest size is the default, and stands for whatever is there.
-    asked = max_pieces if max_pieces < MAX_PIECES else 2 * named
-    if asked >= 2 and asked > tablebase.pieces:
-        _log.warning(
-            "%s has %s; 'dxp-engine tablebase build' makes them",
-            tablebase._folder,
-            f"endgame tables for {tablebase.pieces} pieces, not {asked}"
-            if tablebase.pieces
-            else "no complete endgame tables",
-        )
     return tablebase
+
+
+@functools.lru_cache(maxsize=10)
+def _notify_once(notice: str) -> None:
+    _log.warning("%s", notice)

@@ -1,5 +1,6 @@
 """Checking a folder of tables: every checksum, then every value against its successors."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -7,10 +8,12 @@ from typing import NamedTuple
 from dxp_engine import _core
 from dxp_engine.engine.pool import core_count
 from dxp_engine.engine.tablebase.catalog import (
+    DISTANCE_PIECES,
     MAX_PIECES,
     Entry,
     Material,
     Measure,
+    build_advice,
     list_entries,
     variant_folder,
 )
@@ -18,6 +21,8 @@ from dxp_engine.engine.tablebase.files import attach_tables
 from dxp_engine.engine.tablebase.schedule import Crew, Report, plan_steps
 from dxp_engine.errors import DataFileError
 from dxp_engine.game import Position, Variant, get_variant
+
+_NAMES_SHOWN = 5
 
 
 class Census(NamedTuple):
@@ -32,6 +37,8 @@ class Census(NamedTuple):
 @dataclass(slots=True)
 class Findings:
     problems: list[str]
+    pieces: int  # Of the largest file that is there
+    wrong_values: bool = False  # A build cannot tell these files from sound ones.
     checked: int = 0  # Files whose values were checked
     census: dict[Material, Census] = field(default_factory=dict)
 
@@ -49,12 +56,15 @@ def verify_tables(
     entries = list_entries(tables, pieces)
     sound, problems = attach_tables(tables, folder, name, entries)
     if not sound and not problems:
-        raise DataFileError(f"there are no endgame tables in {folder}")
-    largest = max((entry.material.pieces for entry in sound), default=0)
+        advice = build_advice(directory, name, min(pieces, DISTANCE_PIECES))
+        raise DataFileError(f"there are no endgame tables in {folder}; {advice}")
+    present = {entry for entry in entries if os.path.lexists(folder / entry.name)}
+    largest = max((entry.material.pieces for entry in present), default=0)
     gaps = [entry for entry in entries if entry not in sound and entry.material.pieces <= largest]
-    if absent := [entry.name for entry in gaps if not (folder / entry.name).exists()]:
-        problems.append(f"{folder} lacks {', '.join(absent)}")
-    findings = Findings(problems)
+    if absent := [entry.name for entry in gaps if entry not in present]:
+        more = f" and {len(absent) - _NAMES_SHOWN} more" if len(absent) > _NAMES_SHOWN else ""
+        problems.append(f"{folder} lacks {', '.join(absent[:_NAMES_SHOWN])}{more}")
+    findings = Findings(problems, max(largest, 2))
     # A value can be checked only if all that it may lead to is there.
     reach = {
         measure: min((e.material.pieces for e in gaps if e.measure is measure), default=largest + 1)
@@ -70,7 +80,9 @@ def verify_tables(
             _record(findings, folder / entry.name, entry.measure, material, tallies)
         findings.checked += 1
 
+    known = len(problems)
     crew.work(check, report)
+    findings.wrong_values = len(findings.problems) > known
     return findings
 
 
