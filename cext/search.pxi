@@ -9,11 +9,26 @@ cdef inline bint repeats(const Worker* worker, const Position* position, int ply
     return False
 
 
-cdef inline int score_at_draw_count(Rules* rules, const Position* position, int ply) noexcept nogil:
-    if must_capture(rules, position):
-        # Still a draw, but not every opponent knows the rule: prefer to leave nothing hanging.
+cdef int score_at_draw_count(Rules* rules, Worker* worker, Node* node, int ply, int alpha,
+                             int beta, int depth) noexcept nogil:
+    """Score a draw, give or take 1: not every opponent knows the rule, and some will play on."""
+    cdef Position drawn = node.position
+    cdef int score = 0
+    if must_capture(rules, &drawn):
         return 1
-    return 0 if has_quiet_move(rules, position) else score_without_move(rules, ply)
+    if not has_quiet_move(rules, &drawn):
+        return score_without_move(rules, ply)
+    if depth <= 0 or endings(rules) == ONE_PIECE_ENDING:
+        return 0
+    start_counts(rules, &node.position)
+    if alpha <= 0 < beta:
+        score = search(rules, worker, node, ply, MAX_EVALUATION, MAX_EVALUATION + 1,
+                       depth) > MAX_EVALUATION
+    if score == 0 and alpha < 0 <= beta:
+        score -= search(rules, worker, node, ply, -MAX_EVALUATION - 1, -MAX_EVALUATION,
+                        depth) < -MAX_EVALUATION
+    node.position = drawn
+    return score
 
 
 cdef inline int reduction_of(Rules* rules, const Worker* worker, const Node* node, int depth,
@@ -38,7 +53,7 @@ cdef int search(Rules* rules, Worker* worker, Node* node, int ply, int alpha, in
     worker.variations[ply].length = 0
     if position.reversible_plies or position.countdown_rule != PLAYING:
         if draw_by_count(rules, position) != PLAYING:
-            return score_at_draw_count(rules, position, ply)
+            return score_at_draw_count(rules, worker, node, ply, alpha, beta, depth)
     if depth <= 0 and position.reversible_plies < 4:
         return quiesce(rules, worker, node, ply, alpha, beta, True)
     worker.keys[PAST_PLIES + ply] = position_key(position)

@@ -78,6 +78,13 @@ def test_the_search_sees_a_draw_count_run_out():
     assert abs(search(Position("W:WK1,K2:BK46"), depth=14)[0].score) <= 1
 
 
+def test_the_last_move_before_a_rule_draw_avoids_a_trap():
+    moves = "47-33 4-18 33-6 18-1 6-50 1-45 46-28 45-1 28-19"
+    position = after(Position("W:WK46,K47:BK4"), *moves.split())
+    reply = search(position, depth=10)[0].moves[0]
+    assert search(position.play(reply), depth=10)[0].score < _core.FORCED
+
+
 def test_past_a_rule_draw_the_search_still_guards_its_pieces():
     position = Position("W:WK46,K47:BK4")
     for _ in range(60):
