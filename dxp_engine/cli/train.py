@@ -2,12 +2,12 @@
 
 import argparse
 import importlib.util
-import os
 from dataclasses import replace
 from pathlib import Path
 
 from dxp_engine.cli import settings
 from dxp_engine.cli.progress import Progress
+from dxp_engine.engine.pool import core_count
 from dxp_engine.engine.weights import Weights, shipped_weights
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import VARIANTS, Variant, get_variant
@@ -30,7 +30,7 @@ _OPTIONS = (
 )
 _DEFAULTS = argparse.Namespace(
     rounds=8, games=50_000, nodes=3000, window=4, epochs=2, gate_games=1000,
-    threads=os.cpu_count() or 1, seed=1,
+    threads=core_count(), seed=1,
 )  # fmt: skip
 
 
