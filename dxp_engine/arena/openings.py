@@ -10,7 +10,7 @@ from pathlib import Path
 from dxp_engine.arena.ballots import BALLOTS, ballots
 from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.errors import ConfigError, DraughtsError
-from dxp_engine.game import Color, Game, Position, Variant
+from dxp_engine.game import Color, Game, Position, Variant, get_variant, start_fen
 from dxp_engine.game.pdn import read_pdn
 from dxp_engine.game.pdn.decoding import Decoder
 
@@ -39,19 +39,23 @@ class Opening:
 class Openings:
     """A numbered series without end: a list repeats, in an order that the seed shuffles."""
 
-    def __init__(self, source: str | Path, variant: Variant, seed: int) -> None:
-        self._variant = variant
+    def __init__(self, source: str | Path, variant: Variant | str, seed: int) -> None:
+        """A variant's name may bring a start of its own, as frysk does."""
+        self._variant = get_variant(variant)
+        self._fen = None if start_fen(variant) == self._variant.start_fen else start_fen(variant)
         self._seed = seed
         self._list: list[Opening] = []
-        self.identity = str(source)
+        self.identity = f"{source} from {self._fen}" if self._fen else str(source)
         if isinstance(source, Path):
             self._list = _read(source, variant)
             text = "\n".join(f"{opening.fen} {' '.join(opening.moves)}" for opening in self._list)
             self.identity = f"{len(self._list)} from a file, crc32 {zlib.crc32(text.encode()):08x}"
         elif source == "start":
-            self._list = [Opening()]
+            self._list = [Opening(self._fen)]
         elif source != "random":
-            self._list = [Opening(None, line) for line in ballots(source, variant)]
+            if self._fen:
+                raise ConfigError(f"{variant} has no {source} ballot: use random, start or a file")
+            self._list = [Opening(None, line) for line in ballots(source, self._variant)]
         random.Random(seed).shuffle(self._list)
 
     @property
@@ -62,16 +66,16 @@ class Openings:
         """Return an opening. This may search for some milliseconds."""
         if self._list:
             return self._list[number % len(self._list)]
-        return level_opening(self._variant, random.Random(f"{self._seed}/{number}"))
+        return _level_opening(self._variant, self._fen, random.Random(f"{self._seed}/{number}"))
 
 
-def level_opening(variant: Variant, rng: random.Random) -> Opening:
+def _level_opening(variant: Variant, fen: str | None, rng: random.Random) -> Opening:
     """Play random moves until they end in a quiet position that a short search finds level."""
     bound = _LEVEL_MEN
     with Engine(EngineOptions(tt_size=16)) as judge:
         while True:
             bound += _LEVEL_MEN / _TRIES_TO_DOUBLE
-            position, line = Position(variant=variant), []
+            position, line = Position(fen, variant), []
             for _ in range(rng.randint(*_PLIES)):
                 if moves := position.legal_moves():
                     line.append(rng.choice(sorted(moves, key=str)))
@@ -79,7 +83,7 @@ def level_opening(variant: Variant, rng: random.Random) -> Opening:
             if _is_quiet_and_even(position):
                 score = judge.best_move(position, Limit(nodes=_JUDGE_NODES)).score
                 if abs(score) <= bound:
-                    return Opening(None, tuple(map(str, line)))
+                    return Opening(fen, tuple(map(str, line)))
 
 
 def _is_quiet_and_even(position: Position) -> bool:
@@ -88,13 +92,14 @@ def _is_quiet_and_even(position: Position) -> bool:
     return quiet and 2 * colors.count(Color.WHITE) == len(colors)
 
 
-def _read(path: Path, variant: Variant) -> list[Opening]:
+def _read(path: Path, name: Variant | str) -> list[Opening]:
     if not path.is_file():
         raise ConfigError(f"openings must be a file or one of {', '.join(BUILT_IN)}, not {path}")
+    variant = get_variant(name)
     _, first = next(_lines(path), (0, ""))
     is_fen = path.suffix.lower() == ".fen" or _FEN_LINE.match(first)
     openings: list[Opening] = []
-    for place, opening in _fens(path) if is_fen else _games(path, variant):
+    for place, opening in _fens(path) if is_fen else _games(path, name):
         try:
             if outcome := opening.game(variant).outcome():
                 raise ConfigError(f"the game is already over ({outcome})")
@@ -120,8 +125,9 @@ def _fens(path: Path) -> Iterator[tuple[str, Opening]]:
     return ((f"line {number}", Opening(text.strip('"'))) for number, text in _lines(path))
 
 
-def _games(path: Path, variant: Variant) -> Iterator[tuple[str, Opening]]:
-    for number, tree in enumerate(read_pdn(path, variant=variant), 1):
+def _games(path: Path, name: Variant | str) -> Iterator[tuple[str, Opening]]:
+    variant = get_variant(name)
+    for number, tree in enumerate(read_pdn(path, variant=name), 1):
         if tree.errors:
             raise ConfigError(str(tree.errors[0]))
         if tree.variant.size != variant.size or tree.variant.first_mover != variant.first_mover:

@@ -115,7 +115,7 @@ def make_conditions(
 
 
 def make_openings(values: dict[str, Any]) -> Openings:
-    return Openings(values["openings"], get_variant(values["variant"]), values["seed"])
+    return Openings(values["openings"], values["variant"], values["seed"])
 
 
 def _read_file(

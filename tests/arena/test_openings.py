@@ -41,6 +41,24 @@ def test_each_opening_is_played_with_both_colours(tmp_path):
     assert [game.tags["White"] for game in played] == list("abab")
 
 
+@pytest.mark.parametrize("source", ["random", "start"])
+def test_frysk_starts_with_five_men_each(tmp_path, source):
+    assert match(tmp_path, SELF, SELF, f"{SHORT} --variant frysk --openings {source}") == 0
+    starts = {game.root.position.fen() for game in games(tmp_path)}
+    assert starts == {"W:W46,47,48,49,50:B1,2,3,4,5"}
+
+
+def test_frysk_does_not_resume_a_frisian_match(tmp_path, capsys):
+    assert match(tmp_path, SELF, SELF, f"{SHORT} --variant frisian") == 0
+    assert match(tmp_path, SELF, SELF, f"{SHORT} --variant frysk") == 1
+    assert "other settings: openings" in capsys.readouterr().err
+
+
+def test_frysk_has_no_ballot():
+    with pytest.raises(ConfigError, match="frysk has no two-move ballot"):
+        Openings("two-move", "frysk", 1)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "text",
