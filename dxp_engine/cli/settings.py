@@ -45,6 +45,13 @@ def engine_options(args: argparse.Namespace) -> EngineOptions:
     return EngineOptions(**read_settings(args, "engine", ENGINE_OPTIONS))
 
 
+def check_data_files(options: EngineOptions) -> None:
+    """Refuse a missing file at the start of a server, which loads it only for a client."""
+    for kind, path in ("weights", options.weights), ("book", options.book_file):
+        if path and not path.exists():
+            raise ConfigError(f"there is no {kind} file {path}")
+
+
 def add_options(
     parser: argparse._ActionsContainer, options: Iterable[Option], defaults: object = None
 ) -> None:

@@ -7,7 +7,7 @@ import threading
 import webbrowser
 from pathlib import Path
 
-from dxp_engine.cli.settings import add_options, engine_options, read_settings
+from dxp_engine.cli.settings import add_options, check_data_files, engine_options, read_settings
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.errors import ConfigError
 from dxp_engine.option import Option
@@ -70,8 +70,7 @@ def run(args: argparse.Namespace) -> int:
     for folder in settings.watch:
         if not folder.is_dir():
             raise ConfigError(f"there is no folder {folder} to watch")
-    if (weights := settings.engine.weights) and not weights.exists():
-        raise ConfigError(f"there is no weights file {weights}")
+    check_data_files(settings.engine)
     asyncio.run(_serve(Address.parse(args.listen, _PORT), settings, bool(args.open)))
     return 0
 

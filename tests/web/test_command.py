@@ -4,6 +4,8 @@ import socket
 import sys
 import webbrowser
 
+import pytest
+
 from dxp_engine.cli import web
 from dxp_engine.cli.main import main
 from dxp_engine.players.transport import Address
@@ -26,6 +28,14 @@ def test_a_port_in_use_is_explained(capsys):
 def test_a_missing_folder_is_named(tmp_path, capsys):
     assert main(["web", "--listen", "0", "--watch", str(tmp_path / "nowhere")]) == 1
     assert "nowhere" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flag", ["--weights", "--book-file"])
+def test_a_missing_data_file_is_named_before_serving(tmp_path, capsys, flag):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        assert main(["web", "--listen", port, flag, str(tmp_path / "nothing")]) == 1
+    assert "nothing" in capsys.readouterr().err
 
 
 def test_invitations_use_a_name_that_others_can_reach():
