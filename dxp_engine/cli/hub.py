@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import logging
 import sys
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
 from dxp_engine.cli.settings import add_engine_arguments, add_options, engine_options, read_settings
@@ -15,7 +16,7 @@ from dxp_engine.players.transport import Address
 from dxp_engine.protocols.hub.session import NUMBERING
 from dxp_engine.server.hub import HubSettings
 from dxp_engine.server.hub_stdio import serve_stdio
-from dxp_engine.server.hub_tcp import hub_server
+from dxp_engine.server.hub_tcp import Timeouts, hub_server
 
 EXAMPLE = """
 dxp-engine hub --threads 2                   # the command to give to a GUI or a bot
@@ -29,6 +30,14 @@ OPTIONS = (
     NUMBERING,
     Option("listen", str, "serve on TCP, not on stdin and stdout", metavar="HOST:PORT"),
     Option("max-connections", int, f"TCP clients at once (default: {_MAX_CONNECTIONS})", 1, 1000),
+    Option(
+        "idle-timeout",
+        float,
+        f"how long a TCP client may go with no command or search (default: {Timeouts().idle:g})",
+        0.1,
+        1e9,
+        metavar="SECONDS",
+    ),
     Option("trace", Path, "append the traffic, both ways and with times, to this file"),
 )
 
@@ -42,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
     values = read_settings(args, "hub", OPTIONS)
     address = Address.parse(values.pop("listen")) if "listen" in values else None
     max_connections = values.pop("max_connections", _MAX_CONNECTIONS)
+    timeouts = Timeouts(idle=values.pop("idle_timeout", Timeouts().idle))
     trace_path = values.pop("trace", None)
     settings = HubSettings(engine_options(args), **values)
     # Fail now, with an exit status, rather than in each client's first search.
@@ -54,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     with Trace(trace_path, "hub") as trace:
         if address:
             logging.basicConfig(level=logging.INFO, format="%(message)s")
-            asyncio.run(_listen(address, settings, trace, max_connections))
+            asyncio.run(_listen(hub_server(address, settings, trace, max_connections, timeouts)))
         else:
             if sys.stdin and sys.stdin.isatty():
                 print("Speaking Hub. Try: hub, init, go think, quit.", file=sys.stderr)
@@ -62,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-async def _listen(address: Address, settings: HubSettings, trace: Trace, limit: int) -> None:
-    async with hub_server(address, settings, trace, limit) as bound:
+async def _listen(server: AbstractAsyncContextManager[Address]) -> None:
+    async with server as bound:
         print(f"listening for Hub clients on {bound}", flush=True)
         await asyncio.Event().wait()

@@ -1,7 +1,6 @@
 """The Hub driver: carries out a session's actions with a real engine, over any link."""
 
 import asyncio
-import contextlib
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -9,10 +8,11 @@ from typing import Any, Protocol
 
 from dxp_engine.engine import ENGINE_OPTIONS, Engine, EngineOptions, Info, Limit, Search
 from dxp_engine.engine.book_file import BookFileError
-from dxp_engine.errors import DataFileError, DraughtsError
+from dxp_engine.errors import DataFileError, DraughtsError, ProtocolError
 from dxp_engine.game import Variant
 from dxp_engine.option import Option
 from dxp_engine.players.trace import ConnectionTrace
+from dxp_engine.players.transport import describe
 from dxp_engine.protocols.hub import replies
 from dxp_engine.protocols.hub.actions import (
     Action,
@@ -30,8 +30,9 @@ from dxp_engine.protocols.hub.codec import LineDecoder
 from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.session import HubSession, State
 
-# A line from the client, the end of its input, a finding of the search, or the search's result
-_Event = str | None | Info | asyncio.Task[Info]
+# A line from the client, the end of its input, a limit that it has passed, a finding of the
+# search, or the search's result
+_Event = str | None | ProtocolError | Info | asyncio.Task[Info]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,10 @@ class HubSettings:
 
 
 class Link(Protocol):
-    """The bytes to and from one client. A broken link raises OSError."""
+    """The bytes to and from one client.
+
+    A broken link raises OSError, and a client that passes a limit of the link ProtocolError.
+    """
 
     async def read(self) -> bytes:
         """Return the next bytes, or none at the end of input."""
@@ -73,10 +77,21 @@ def limit_for(level: Level, elapsed: float = 0.0) -> Limit:
 
 
 class HubDriver:
-    """Serves one client, with an engine of its own."""
+    """Serves one client, with an engine of its own.
 
-    def __init__(self, link: Link, settings: HubSettings, trace: ConnectionTrace) -> None:
+    ``idle_timeout`` is the seconds that it may go with neither a command nor a search.
+    """
+
+    def __init__(
+        self,
+        link: Link,
+        settings: HubSettings,
+        trace: ConnectionTrace,
+        idle_timeout: float | None = None,
+    ) -> None:
         self._link = link
+        self._idle_timeout = idle_timeout
+        self._last_active = time.monotonic()
         self._trace = trace
         self._session = settings.session()
         self._engine = Engine(settings.engine)
@@ -88,17 +103,27 @@ class HubDriver:
         self._wants_line = asyncio.Event()
         self._line_arrived = 0.0
         self._ending = "quit"
+        self._input_ending = "end of input"
 
-    async def run(self) -> None:
-        """Serve until ``quit``, the end of input or a broken link."""
+    async def run(self) -> str:
+        """Serve until ``quit``, the end of input or a broken link, and return which it was.
+
+        Raise ProtocolError if the client passes a limit.
+        """
         reader = asyncio.create_task(self._read_lines())
         try:
             while self._session.state is not State.CLOSED:
-                await self._perform(self._take(await self._events.get()))
+                event = await self._next_event()
+                await self._perform(self._take(event))
+                if not isinstance(event, str) or self._session.understands(event):
+                    self._last_active = time.monotonic()
                 if self._events.empty() and self._session.state is not State.STOPPING:
                     self._wants_line.set()
         except OSError as error:
-            self._ending = f"cannot write: {error}"
+            self._ending = f"cannot write: {describe(error)}"
+        except ProtocolError as error:
+            self._ending = str(error)
+            raise
         except asyncio.CancelledError:
             self._ending = "interrupted"
             raise
@@ -109,12 +134,27 @@ class HubDriver:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+        return self._ending
+
+    async def _next_event(self) -> _Event:
+        if self._idle_timeout is None or self._session.state is not State.IDLE:
+            return await self._events.get()
+        try:
+            async with asyncio.timeout(self._last_active + self._idle_timeout - time.monotonic()):
+                return await self._events.get()
+        except TimeoutError:
+            return ProtocolError(f"no command for {self._idle_timeout:g} s (idle-timeout)")
 
     async def _read_lines(self) -> None:
         decoder = LineDecoder()
-        with contextlib.suppress(OSError):  # A client that has vanished has ended its input.
+        try:
             while data := await self._link.read():
                 await self._put_lines(decoder.feed(data))
+        except OSError as error:  # A client that has vanished has ended its input.
+            self._input_ending = f"cannot read: {describe(error)}"
+        except ProtocolError as error:
+            self._events.put_nowait(error)
+            return
         await self._put_lines(decoder.finish())
         self._events.put_nowait(None)
 
@@ -127,8 +167,10 @@ class HubDriver:
 
     def _take(self, event: _Event) -> list[Action]:
         if event is None:
-            self._ending = "end of input"
+            self._ending = self._input_ending
             return self._session.receive("quit")
+        if isinstance(event, ProtocolError):
+            raise event
         if isinstance(event, str):
             self._trace.received(event)  # Only now, so that a replay meets the same order.
             return self._session.receive(event)

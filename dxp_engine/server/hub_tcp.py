@@ -3,23 +3,36 @@
 import asyncio
 import contextlib
 import logging
+import math
+import socket
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from dxp_engine.errors import ProtocolError
 from dxp_engine.players.trace import Trace
 from dxp_engine.players.transport import Address, hang_up, listen, peer_address, tune
 from dxp_engine.protocols.hub import replies
 from dxp_engine.server.hub import HubDriver, HubSettings
 
 _CHUNK_BYTES = 1 << 16
+_LONGEST_KEEPALIVE_SECONDS = 7200
 
 _log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True, slots=True)
+class Timeouts:
+    """Seconds. Hub itself has no timeouts, and on stdio there are none."""
+
+    idle: float = 3600.0  # With neither a command nor a search.
+    line: float = 60.0  # From the first byte of a line to its end: enough to type it.
+    write: float = 10.0
+
+
 @contextlib.asynccontextmanager
 async def hub_server(
-    address: Address, settings: HubSettings, trace: Trace, max_connections: int
+    address: Address, settings: HubSettings, trace: Trace, max_connections: int, timeouts: Timeouts
 ) -> AsyncIterator[Address]:
     """Serve for as long as the block lasts, and give the address that is in use."""
     # A client on the network has no business naming files on this machine.
@@ -37,10 +50,13 @@ async def hub_server(
                 writer.write(f"{refusal.line}\n".encode())
                 return
             async with places:
-                tune(writer)
+                link = _Socket(reader, writer, timeouts)
                 _log.info("%s connected", peer)
-                await HubDriver(_Socket(reader, writer), settings, trace.connection(peer)).run()
-                _log.info("%s left", peer)
+                driver = HubDriver(link, settings, trace.connection(peer), timeouts.idle)
+                _log.info("%s left: %s", peer, await driver.run())
+        except ProtocolError as error:
+            _log.error("%s: %s; connection closed", peer, error)
+            writer.write(f"{replies.error(error).line}\n".encode())
         finally:
             await hang_up(writer)
 
@@ -58,17 +74,57 @@ async def hub_server(
         await asyncio.gather(*clients, return_exceptions=True)
 
 
-@dataclass(frozen=True, slots=True)
 class _Socket:
-    reader: asyncio.StreamReader
-    writer: asyncio.StreamWriter
+    def __init__(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, timeouts: Timeouts
+    ) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._timeouts = timeouts
+        self._inside_line = False
+        self._line_deadline: float | None = None
+        tune(writer)
+        _probe_after(writer, timeouts.idle)
+        # With no buffer of our own, a client that does not read stalls a write, which times out.
+        writer.transport.set_write_buffer_limits(0)
 
     async def read(self) -> bytes:
-        return await self.reader.read(_CHUNK_BYTES)
+        # Counted from now, so that our work on earlier lines is not held against the client.
+        if self._inside_line and self._line_deadline is None:
+            self._line_deadline = asyncio.get_running_loop().time() + self._timeouts.line
+        cause = f"line too slow: it has had no end for {self._timeouts.line:g} s"
+        async with _within(asyncio.timeout_at(self._line_deadline), cause):
+            data = await self._reader.read(_CHUNK_BYTES)
+        if b"\n" in data or b"\r" in data:
+            self._line_deadline = None
+        self._inside_line = not data.endswith((b"\n", b"\r"))
+        return data
 
     async def write(self, data: bytes) -> None:
-        self.writer.write(data)
-        await self.writer.drain()
+        self._writer.write(data)
+        cause = f"the client does not read: a line has waited {self._timeouts.write:g} s"
+        async with _within(asyncio.timeout(self._timeouts.write), cause):
+            await self._writer.drain()
 
     async def pause(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
+
+
+@contextlib.asynccontextmanager
+async def _within(limit: asyncio.Timeout, cause: str) -> AsyncIterator[None]:
+    try:
+        async with limit:
+            yield
+    except TimeoutError:
+        if limit.expired():
+            raise ProtocolError(cause) from None
+        raise  # The socket's own: the client's machine has gone.
+
+
+def _probe_after(writer: asyncio.StreamWriter, seconds: float) -> None:
+    """Have TCP ask whether a silent client is still there: an analysis has no other end."""
+    option = getattr(socket, "TCP_KEEPIDLE", None) or getattr(socket, "TCP_KEEPALIVE", None)
+    if option:
+        delay = min(math.ceil(seconds), _LONGEST_KEEPALIVE_SECONDS)
+        with contextlib.suppress(OSError):
+            writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, option, delay)

@@ -13,6 +13,7 @@ from dxp_engine.players.trace import Trace
 from dxp_engine.protocols.dxp.messages import Chat
 from dxp_engine.protocols.dxp.session import Timeouts
 from tests.dxp.mocks import ACCEPT, ACCEPTED, PATIENCE, FirstMove, request, small_engine, until
+from tests.effort import DROPS, FULL_SIZE, Holdings
 
 
 async def two_plies_in(rig, address, **terms):
@@ -49,15 +50,17 @@ async def test_bad_input_closes_that_connection_alone(rig, caplog, data, cause):
 
 
 async def test_dripping_bytes_do_not_keep_a_message_open(rig, caplog):
-    async with rig.listening(timeouts={"frame": 0.1}) as address:
+    timeouts, gap = ({}, 1) if FULL_SIZE else ({"frame": 0.1}, 0.02)
+    async with rig.listening(timeouts=timeouts) as address:
         peer = await two_plies_in(rig, address)
         for byte in b"C" + b"x" * 900:
             if rig.games_saved:
                 break
             peer.writer.write(bytes([byte]))
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(gap)
         assert rig.games_saved == 1
         await until(lambda: "message too slow" in caplog.text)
+        await two_plies_in(rig, address)
 
 
 async def test_a_silent_peer_is_dropped_once_its_clock_and_the_idle_time_are_gone(rig, caplog):
@@ -74,7 +77,8 @@ async def test_a_write_to_a_peer_that_never_reads_times_out(rig):
         ours = streams[1].get_extra_info("socket")
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)
         assert ours.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
-        link = Link(streams, Trace().connection(""), Timeouts(pause=0, write=0.05))
+        timeouts = Timeouts(pause=0) if FULL_SIZE else Timeouts(pause=0, write=0.05)
+        link = Link(streams, Trace().connection(""), timeouts)
         with pytest.raises(ProtocolError, match="does not read"):
             for _ in range(100_000):
                 await link.send(Chat("x" * 126))
@@ -95,11 +99,13 @@ async def test_drops_in_mid_game_are_saved_and_leave_nothing_behind(rig, caplog)
     tables = live_tables()
     async with rig.listening(lambda: small_engine(ponder=True), move_time=0.001) as address:
         tasks = len(asyncio.all_tasks())
-        for number in range(30):
+        holdings = Holdings()
+        for number in range(DROPS):
             peer = await two_plies_in(rig, address)
             peer.writer.transport.abort() if number % 2 else peer.writer.close()
         await until(lambda: len(asyncio.all_tasks()) == tasks)
-        assert rig.games_saved == caplog.text.count("closed the connection in mid-game") == 30
+        assert rig.games_saved == caplog.text.count("closed the connection in mid-game") == DROPS
+        await until(holdings.are_back)
         assert live_tables() == tables
         await two_plies_in(rig, address)
 

@@ -1,26 +1,7 @@
 import asyncio
-import contextlib
 
-from dxp_engine.engine import EngineOptions
-from dxp_engine.players.trace import Trace
-from dxp_engine.players.transport import Address, hang_up
-from dxp_engine.server.hub import HubSettings
-from dxp_engine.server.hub_tcp import hub_server
-from tests.hub.wire import PATIENCE, Client, engine_process
-
-
-def server(max_connections):
-    settings = HubSettings(EngineOptions(tt_size=16))
-    return hub_server(Address("127.0.0.1", 0), settings, Trace(), max_connections)
-
-
-@contextlib.asynccontextmanager
-async def connected(address):
-    reader, writer = await asyncio.open_connection(address.host, address.port)
-    try:
-        yield Client(reader, writer)
-    finally:
-        await hang_up(writer)
+from dxp_engine.players.transport import Address
+from tests.hub.wire import PATIENCE, connected, engine_process, server
 
 
 async def test_each_client_has_an_engine_of_its_own():

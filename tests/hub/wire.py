@@ -4,9 +4,13 @@ import asyncio
 import contextlib
 import sys
 
-from dxp_engine.engine import Info
+from dxp_engine.engine import EngineOptions, Info
+from dxp_engine.players.trace import Trace
+from dxp_engine.players.transport import Address, hang_up
 from dxp_engine.protocols.hub.actions import Send
 from dxp_engine.protocols.hub.codec import command_of
+from dxp_engine.server.hub import HubSettings
+from dxp_engine.server.hub_tcp import Timeouts, hub_server
 
 START = "W" + "b" * 20 + "e" * 10 + "w" * 20
 COMMAND = [sys.executable, "-m", "dxp_engine", "hub", "--tt-size", "16"]
@@ -42,6 +46,20 @@ class Client:
             assert line, f"the engine hung up after {lines}"
             lines.append(line.decode("ascii").rstrip("\n"))
         return lines
+
+
+def server(max_connections, **timeouts):
+    address, settings = Address("127.0.0.1", 0), HubSettings(EngineOptions(tt_size=16))
+    return hub_server(address, settings, Trace(), max_connections, Timeouts(**timeouts))
+
+
+@contextlib.asynccontextmanager
+async def connected(address):
+    reader, writer = await asyncio.open_connection(address.host, address.port)
+    try:
+        yield Client(reader, writer)
+    finally:
+        await hang_up(writer)
 
 
 @contextlib.asynccontextmanager

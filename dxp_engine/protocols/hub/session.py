@@ -122,6 +122,10 @@ class HubSession:
             return [replies.error(error)]
         return []
 
+    def understands(self, line: str) -> bool:
+        """Return whether the line begins with a command of Hub."""
+        return command_of(line) in (*self._commands, "ping", "stop", "ponder-hit")
+
     @property
     def wants_reports(self) -> bool:
         """Whether the client is to see the running search, or only its end."""
