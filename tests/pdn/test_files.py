@@ -72,6 +72,40 @@ def test_append_follows_a_game_that_was_cut_short(tmp_path):
     assert [g.pdn() for g in read_pdn(path)][1:] == [game.pdn()] * 2
 
 
+def test_a_game_cut_short_at_any_byte_is_not_taken_as_whole():
+    game = Game()
+    for move in "32-28", "19-23", "28x19":
+        game.play(move, "a remark")
+    game.agree_draw()
+    text = game.pdn()
+    for cut in range(1, text.rindex("*")):
+        for following in [], [text]:
+            first, *rest = parse_pdn("\n".join([text, text[:cut], *following]))
+            assert (first.pdn(), first.errors) == (text, [])
+            if following:
+                assert (rest[-1].moves(), rest.pop().outcome()) == (first.moves(), first.outcome())
+            assert all(torn.errors or torn.warnings or not torn.outcome() for torn in rest), cut
+
+
+def test_the_last_terminator_may_be_left_out_of_strict_pdn():
+    (game,) = parse_pdn('[GameType "20"] [Result "2-0"] 1. 32-28', strict=True)
+    assert (game.errors, "cut short" in game.warnings[0].message) == ([], True)
+
+
+def test_an_append_that_does_not_fit_names_the_file_and_leaves_it_as_it_was(tmp_path):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
+    path = tmp_path / "games.pdn"
+    append_game(path, Game())
+    before, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(OSError, match=r"too large.*games\.pdn"):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 20, limits[1]))
+        try:
+            append_game(path, Game())
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == before
+
+
 def test_append_leaves_a_utf16_file_alone(tmp_path):
     path = tmp_path / "games.pdn"
     path.write_text(GAME, encoding="utf-16")

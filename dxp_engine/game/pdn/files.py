@@ -1,6 +1,7 @@
 """Saving games to PDN files, in UTF-8."""
 
 import codecs
+import contextlib
 import os
 import shutil
 from collections.abc import Iterable
@@ -18,18 +19,31 @@ class Writable(Protocol):
 
 
 def append_game(path: str | os.PathLike[str], game: Writable) -> None:
-    """Add a game to the end of a file, in one write, and return once it is on disk."""
+    """Add a game to the end of a file, in one write, and return once it is on disk.
+
+    If the disk fills up, the file is left as it was.
+    """
     data = game.pdn().encode()
     path = Path(path)
-    regular = path.is_file() or not path.exists()  # Not a pipe or a terminal.
-    with path.open("a+b" if regular else "ab") as file:
-        if regular and file.seek(0, os.SEEK_END):
+    if path.exists() and not path.is_file():  # A pipe or a terminal
+        with path.open("ab") as stream:
+            stream.write(data)
+        return
+    with path.open("a+b", buffering=0) as file:
+        if file.seek(0, os.SEEK_END):
             _refuse_utf16(file, path)
             data = b"\n" + data
-        file.write(data)
-        file.flush()
-        if regular:
+        start, written = file.seek(0, os.SEEK_END), 0
+        try:
+            while written < len(data):
+                written += file.write(data[written:])
             os.fsync(file.fileno())
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                # Not if another program has added a game meanwhile.
+                if file.seek(0, os.SEEK_END) == start + written:
+                    file.truncate(start)
+            raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def prepare_to_append(path: Path) -> None:

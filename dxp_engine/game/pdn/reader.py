@@ -67,6 +67,10 @@ def _trees(decoder: Decoder, file: str, variant: str | None, strict: bool) -> It
             # No tag is compulsory, so this is no error even when reading strictly.
             message = f"no GameType tag; guessed {last_guess} for such games from here on"
             tree.warnings.append(Problem(file, record.line, record.number, message))
+        if record.open_ended and "Result" in record.tags:
+            # PDN lets the last terminator be left out, so this is no error either.
+            message = "the file ends with no terminator: this game may be cut short"
+            tree.warnings.append(Problem(file, record.last_line, record.number, message))
         for kind, message, line in sorted(notes, key=lambda note: note[2]):
             problems = tree.errors if strict or kind == "error" else tree.warnings
             problems.append(Problem(file, line, record.number, message))

@@ -27,6 +27,7 @@ class Record:
     tag_lines: dict[str, int] = field(default_factory=dict)
     body: list[Token] = field(default_factory=list)
     terminator: Token | None = None
+    open_ended: bool = False  # The file ends inside it.
     notes: list[Token] = field(default_factory=list)  # Warnings and errors.
     number: int = 0
     last_line: int = 0
@@ -197,6 +198,7 @@ def _starts() -> list[Position]:
 
 def _finished(record: Record, result: Token | None, *, cut_short: bool = False) -> Record:
     record.terminator = result or _odd_result(record)
+    record.open_ended = not (record.terminator or cut_short)
     if record.body and record.body[-1][0] == "number":
         _, text, line = record.body[-1]
         record.note("warning", f"no move follows the move number {text}", line)
