@@ -1,10 +1,12 @@
 """Writing files so that a crash leaves the old one whole, and the envelope of binary files."""
 
+import contextlib
 import os
 import struct
 import sys
 import time
 import zlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +34,32 @@ def replace_file(source: Path, target: Path) -> None:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace the file in one step, once the new content is on disk."""
+    try:
+        _write_and_rename(path, data)
+    except FileNotFoundError:  # A process that cannot see this one took the file for a leftover.
+        _write_and_rename(path, data)
+
+
+def remove_leftovers(folder: Path, names: Collection[str]) -> None:
+    """Delete what killed processes had written of these files. A running writer keeps its own."""
+    for temporary in folder.glob("*.tmp"):
+        name, _, process = temporary.stem.rpartition(".")
+        if name in names and process.isdecimal() and not _is_running(int(process)):
+            with contextlib.suppress(OSError):
+                temporary.unlink()
+
+
+def _is_running(process: int) -> bool:
+    if sys.platform == "win32":  # There os.kill would end it, and an open file is safe anyway.
+        return False
+    try:
+        os.kill(process, 0)
+    except (OSError, OverflowError) as error:
+        return isinstance(error, PermissionError)
+    return True
+
+
+def _write_and_rename(path: Path, data: bytes) -> None:
     temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
     try:
         with temporary.open("wb") as file:
@@ -39,6 +67,8 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         replace_file(temporary, path)
+    except OSError as error:  # It would name the temporary file, or none.
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         temporary.unlink(missing_ok=True)
 

@@ -18,6 +18,7 @@ from dxp_engine.engine.tablebase.build import Build
 from dxp_engine.engine.tablebase.catalog import default_directory
 from dxp_engine.engine.tablebase.files import TABLE_FORMAT
 from dxp_engine.engine.tablebase.verify import verify_tables
+from dxp_engine.storage import write_atomically
 from tests.tablebase.positions import random_position
 
 TWO_KINGS = Position("B:WK1:BK30,K31", "english")
@@ -139,6 +140,26 @@ def test_a_killed_build_carries_on(built, tmp_path):
     assert contents(tmp_path) == contents(built("english"))
 
 
+def test_a_build_leaves_alone_the_file_that_another_is_writing(tmp_path):
+    (tmp_path / "english").mkdir()
+    with (tmp_path / "english" / f"0101.dtw.{os.getppid()}.tmp").open("wb") as theirs:
+        Build("english", 2, tmp_path).run()
+        assert Path(theirs.name).exists()
+
+
+def test_a_file_is_written_again_if_a_build_elsewhere_clears_it_away(tmp_path, monkeypatch):
+    replace = Path.replace
+
+    def cleared_first(old, new):
+        monkeypatch.undo()
+        old.unlink()
+        return replace(old, new)
+
+    monkeypatch.setattr(Path, "replace", cleared_first)
+    Build("english", 2, tmp_path).run()
+    assert Tablebase("english", tmp_path).pieces == 2
+
+
 def test_an_interrupt_leaves_only_whole_files(built, tmp_path):
     def interrupt(_share, name):
         if name == "1101.dtc":
@@ -158,6 +179,15 @@ def test_a_full_disk_names_the_file_and_leaves_no_part_of_it(tmp_path, monkeypat
     with pytest.raises(DataFileError, match=r"0101\.dtw: No space left"):
         Build("english", 2, tmp_path).run()
     assert contents(tmp_path) == {}
+
+
+def test_any_stored_file_that_does_not_fit_is_named(tmp_path, monkeypatch):
+    def fail(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(OSError, match=r"No space left.*best\.weights'"):
+        write_atomically(tmp_path / "best.weights", b"weights")
 
 
 def test_what_will_not_fit_is_refused_before_anything_is_written(tmp_path, monkeypatch):

@@ -13,6 +13,7 @@ from dxp_engine.engine.tablebase.forecast import Forecast
 from dxp_engine.engine.tablebase.schedule import Crew, Report, plan_steps
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Variant, get_variant
+from dxp_engine.storage import remove_leftovers
 
 
 class Build:
@@ -44,9 +45,7 @@ class Build:
             return
         self.forecast.check(self.folder)
         self.folder.mkdir(parents=True, exist_ok=True)
-        for entry in self.missing:
-            for leftover in self.folder.glob(f"{entry.name}.*.tmp"):
-                leftover.unlink(missing_ok=True)
+        remove_leftovers(self.folder, {entry.name for entry in self.entries})
         crew = Crew(self._tables, self._steps, self.threads)
         crew.work(functools.partial(self._make, crew), report)
 
