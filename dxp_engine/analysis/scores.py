@@ -4,7 +4,6 @@ import math
 
 from dxp_engine import _core
 
-WIN = _core.WIN / 100
 # A lead of one man is taken to be worth 83% of the points.
 _LOGITS_PER_MAN = 1.6
 

@@ -16,7 +16,7 @@ from dxp_engine.game import Color
 LIVE_FILE = "live.json"
 LIVE_FORMAT = {"format": "dxp-engine-live", "version": 1}
 SILENT_SECONDS = 15.0  # A runner rewrites the file more often than this, even with no news.
-_COLUMNS = ("rank", "name", "games", "points", "wins", "draws", "losses")
+LIVE_COLUMNS = ("rank", "name", "games", "points", "wins", "draws", "losses")
 
 
 def read_live(folder: Path) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def live_totals(tally: Tally) -> dict[str, Any]:
         "played": tally.played,
         "total": tally.event.schedule.total,
         "summary": running_score(tally),
-        "standings": [{key: getattr(row, key) for key in _COLUMNS} for row in standings(tally)],
+        "standings": [{key: getattr(row, key) for key in LIVE_COLUMNS} for row in standings(tally)],
     }
 
 

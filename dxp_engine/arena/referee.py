@@ -10,9 +10,9 @@ from dxp_engine.arena.event import Conditions
 from dxp_engine.arena.openings import Opening
 from dxp_engine.arena.record import UNRESOLVED, Record, Usage
 from dxp_engine.arena.schedule import Fixture
-from dxp_engine.errors import DraughtsError, MoveError
+from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Color, Outcome, Reason, get_variant
-from dxp_engine.players.player import Choice, Claim, Fault, Player, PlayerError, Terms
+from dxp_engine.players.player import Choice, Claim, Fault, Player, PlayerError, Terms, fault_of
 from dxp_engine.protocols.dxp.session import MAX_PLIES
 
 # An answer is judged by when it came. We wait a little longer, in case we were busy just then.
@@ -127,8 +127,7 @@ class Referee:
         return text + (f"[%depth {choice.depth}]" if choice.depth else "")
 
     def _forfeit(self, color: Color, player: Player, error: DraughtsError) -> Ruling:
-        fault = Fault.ILLEGAL_MOVE if isinstance(error, MoveError) else Fault.PROTOCOL
-        fault = error.fault if isinstance(error, PlayerError) else fault
+        fault = fault_of(error)
         self._fault_tags = {"Fault": fault.value, "LastOutput": plain(player.last_output())}
         outcome = Outcome(color.opponent, Reason.TIME if fault is Fault.TIME else Reason.FORFEIT)
         return Ruling(outcome, f"{self.entrants[color].name}: {error}")

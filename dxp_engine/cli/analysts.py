@@ -2,9 +2,8 @@
 
 import argparse
 from dataclasses import replace
-from pathlib import Path
 
-from dxp_engine.cli.settings import add_options, read_settings
+from dxp_engine.cli.settings import add_config_argument, add_options, read_settings
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.engine.pool import core_count
 
@@ -15,9 +14,7 @@ _MAX_THREADS = 64
 def add_analyst_arguments(parser: argparse.ArgumentParser, tt_size: int) -> None:
     """Add ``--config`` and the engine's flags, with all cores and ``tt_size`` as defaults."""
     group = parser.add_argument_group("engine")
-    group.add_argument(
-        "--config", type=Path, metavar="FILE", help="TOML file of settings; flags override it"
-    )
+    add_config_argument(group)
     defaults = EngineOptions(tt_size=tt_size, threads=min(core_count(), _MAX_THREADS))
     add_options(group, [o for o in ENGINE_OPTIONS if not o.name.startswith(_FOR_PLAY)], defaults)
     parser.set_defaults(engine_defaults=defaults)

@@ -23,7 +23,7 @@ from dxp_engine.training.book_import import Repertoire, import_repertoire
 
 EXAMPLE = """
 dxp-engine book build --variant english --positions 5000 --out my.book
-dxp-engine book import games.pdn --plies 16 --min-games 2 --out my.book
+dxp-engine book import games.pdn --plies 16 --min-games 2 --out club.book
 dxp-engine book show --variant english --book-file my.book
 """
 

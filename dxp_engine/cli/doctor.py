@@ -59,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     settings.add_options(parser, _OPTIONS, argparse.Namespace(timeout=_TIMEOUT))
     group = parser.add_argument_group("data to check")
-    group.add_argument("--config", type=Path, metavar="FILE", help="TOML file of settings")
+    settings.add_config_argument(group)
     settings.add_options(group, _DATA_OPTIONS)
 
 

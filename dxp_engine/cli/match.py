@@ -1,7 +1,6 @@
 """``dxp-engine match``: two engines play each other."""
 
 import argparse
-from pathlib import Path
 
 from dxp_engine.arena.entrant import SPECS
 from dxp_engine.arena.event import Event
@@ -36,9 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("SPEC", "KEY=VALUE"),
         help=f"{SPECS}; then its name, folder, own limit or parameters. Give this twice",
     )
-    parser.add_argument(
-        "--config", type=Path, metavar="FILE", help="TOML file of settings; flags override it"
-    )
+    settings.add_config_argument(parser)
     settings.add_options(parser, OPTIONS)
     parser.add_argument(
         "--sprt",

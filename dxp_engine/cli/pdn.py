@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from dxp_engine.cli.games_input import add_encoding_argument
 from dxp_engine.errors import ConfigError, PdnError
 from dxp_engine.game import VARIANTS
 from dxp_engine.game.pdn import GameTree, Problem, read_pdn, write_pdn
@@ -48,9 +49,7 @@ def _add_action(
         metavar="V",
         help=f"for games with no GameType tag: {', '.join(VARIANTS)} (default: guess)",
     )
-    parser.add_argument(
-        "--encoding", metavar="NAME", help="for text that is not Unicode (default: cp1252)"
-    )
+    add_encoding_argument(parser)
     return parser
 
 

@@ -10,9 +10,6 @@ dxp-engine perft 8
 dxp-engine perft 6 --variant english --fen B:W6,7,14,15:B2 --divide
 """
 
-# The core cannot be interrupted, so a deep count is cut into calls of at most this depth.
-_DEPTH_PER_CALL = 7
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("depth", type=int, metavar="DEPTH", help="length of the lines, in plies")
@@ -31,18 +28,12 @@ def run(args: argparse.Namespace) -> int:
         raise ConfigError(f"DEPTH must be from 0 to 64, not {args.depth}")
     position = Position(args.fen, args.variant)
     if not args.divide or args.depth == 0:
-        print(_count(position, args.depth))
+        print(position.perft(args.depth))
         return 0
     total = 0
     for move in sorted(position.legal_moves(), key=lambda m: (m.origin, m.target, str(m))):
-        nodes = _count(position.play(move), args.depth - 1)
+        nodes = position.play(move).perft(args.depth - 1)
         print(move, nodes, flush=True)
         total += nodes
     print(total)
     return 0
-
-
-def _count(position: Position, depth: int) -> int:
-    if depth <= _DEPTH_PER_CALL:
-        return position.perft(depth)
-    return sum(_count(position.play(move), depth - 1) for move in position.legal_moves())

@@ -20,12 +20,16 @@ _MAX_FILE_BYTES = 1 << 20
 _METAVARS = {int: "N", float: "X", Path: "FILE"}
 
 
+def add_config_argument(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--config", type=Path, metavar="FILE", help="TOML file of settings; flags override it"
+    )
+
+
 def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
     """Add ``--config`` and the flags of the ``[engine]`` table."""
     group = parser.add_argument_group("engine")
-    group.add_argument(
-        "--config", type=Path, metavar="FILE", help="TOML file of settings; flags override it"
-    )
+    add_config_argument(group)
     add_options(group, ENGINE_OPTIONS, EngineOptions())
     # lidraughts-bot passes every option as --key=value, which argparse refuses for a switch.
     for option in (option for option in ENGINE_OPTIONS if option.kind is bool):

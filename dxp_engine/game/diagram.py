@@ -17,7 +17,7 @@ def text_diagram(variant: Variant, pieces: Mapping[int, Piece]) -> str:
     lines = []
     for row in range(variant.size):
         squares = [variant.square_at(row, column) for column in range(variant.size)]
-        cells = " ".join(_letter(pieces.get(square)) if square else " " for square in squares)
+        cells = " ".join(piece_letter(pieces.get(square)) if square else " " for square in squares)
         played = [square for square in squares if square]
         if variant.algebraic:
             lines.append(f"{variant.size - row}  {cells}")
@@ -28,11 +28,18 @@ def text_diagram(variant: Variant, pieces: Mapping[int, Piece]) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _letter(piece: Piece | None) -> str:
+def piece_letter(piece: Piece | None) -> str:
     if piece is None:
         return "."
     letter = piece.color.value[0]
     return letter.upper() if piece.king else letter
+
+
+def is_dark(variant: Variant, square: int | None) -> bool:
+    """None is a square that is not played on. Where all are played on, every other is light."""
+    if square is None:
+        return False
+    return not variant.orthogonal or sum(variant.coordinates(square)) % 2 == 1
 
 
 def svg_diagram(
@@ -61,7 +68,7 @@ def svg_diagram(
     for square in variant.squares:
         x, y = centre(square)
         left, top = x - _CELL // 2, y - _CELL // 2
-        dark = not variant.orthogonal or sum(variant.coordinates(square)) % 2 == 1
+        dark = is_dark(variant, square)
         if dark:
             parts.append(
                 f'<rect x="{left}" y="{top}" width="{_CELL}" height="{_CELL}" fill="{_DARK}"/>'

@@ -9,11 +9,11 @@ from contextlib import suppress
 from time import monotonic
 
 from dxp_engine.engine import Limit
-from dxp_engine.errors import ConfigError, DraughtsError, MoveError
+from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Game, Outcome, Reason
 from dxp_engine.players.dxp_endpoint import Endpoint
 from dxp_engine.players.dxp_link import Link
-from dxp_engine.players.player import Choice, Claim, Fault, Player, PlayerError, Terms
+from dxp_engine.players.player import Choice, Claim, Fault, Player, PlayerError, Terms, fault_of
 from dxp_engine.players.trace import Trace
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.events import Event, Notice, Send
@@ -181,10 +181,7 @@ class DxpPeer(Player):
         await self._hang_up()
         if ended and ended.fault is Fault.FLOOD:
             return ended
-        if isinstance(error, PlayerError):
-            return error
-        illegal = isinstance(error, MoveError)
-        return PlayerError(str(error), Fault.ILLEGAL_MOVE if illegal else Fault.PROTOCOL)
+        return PlayerError(str(error), fault_of(error))
 
     async def _hang_up(self, patience: float = 0.0) -> None:
         connection, self._connection = self._connection, None

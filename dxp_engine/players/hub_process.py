@@ -10,7 +10,7 @@ from dxp_engine.engine import Limit
 from dxp_engine.errors import DraughtsError, MoveError
 from dxp_engine.game import Game, Move, Position
 from dxp_engine.players.command import Command
-from dxp_engine.players.player import Choice, Fault, Player, PlayerError, Terms
+from dxp_engine.players.player import Choice, Fault, Player, PlayerError, Terms, fault_of
 from dxp_engine.players.process import Process
 from dxp_engine.protocols.hub.client import Version2
 from dxp_engine.protocols.hub.codec import command_of
@@ -59,8 +59,7 @@ class HubProcess(Player):
             await self._drop()
             if not isinstance(error, DraughtsError):
                 raise
-            fault = error.fault if isinstance(error, PlayerError) else Fault.PROTOCOL
-            raise PlayerError(f"{self._command} did not start: {error}", fault) from None
+            raise PlayerError(f"{self._command} did not start: {error}", fault_of(error)) from None
 
     async def begin_game(self, terms: Terms) -> None:
         if self._process:

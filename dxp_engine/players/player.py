@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from dxp_engine.engine import Limit
-from dxp_engine.errors import ProtocolError
+from dxp_engine.errors import DraughtsError, MoveError, ProtocolError
 from dxp_engine.game import Color, Game, Move, Outcome, Position
 from dxp_engine.game.clock import TimeControl
 
@@ -53,6 +53,12 @@ class PlayerError(ProtocolError):
     def __init__(self, message: str, fault: Fault = Fault.PROTOCOL) -> None:
         super().__init__(message)
         self.fault = fault
+
+
+def fault_of(error: DraughtsError) -> Fault:
+    if isinstance(error, PlayerError):
+        return error.fault
+    return Fault.ILLEGAL_MOVE if isinstance(error, MoveError) else Fault.PROTOCOL
 
 
 class Player(ABC):

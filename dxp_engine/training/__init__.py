@@ -1,1 +1,1 @@
-"""Learning from self-play. Needs the ``train`` extra."""
+"""Building opening books, and learning from self-play, which needs the ``train`` extra."""

@@ -4,6 +4,7 @@ from dxp_engine.analysis.puzzles import Puzzle
 from dxp_engine.analysis.scores import expected_result, score_text
 from dxp_engine.engine import Info
 from dxp_engine.game import Color, Move, Outcome, Position, Variant
+from dxp_engine.game.diagram import piece_letter
 from dxp_engine.web.fields import Json
 
 
@@ -22,11 +23,9 @@ def variant_view(variant: Variant) -> Json:
 
 def diagram_view(position: Position) -> Json:
     """``board`` has a letter for each square: w or b for a man, a capital for a king, or a dot."""
-    letters = ["."] * position.variant.square_count
-    for square, piece in position.pieces().items():
-        letter = piece.color.value[0]
-        letters[square - 1] = letter.upper() if piece.king else letter
-    return {"fen": position.fen(), "board": "".join(letters), "turn": position.turn.value}
+    pieces = position.pieces()
+    board = "".join(piece_letter(pieces.get(square)) for square in position.variant.squares)
+    return {"fen": position.fen(), "board": board, "turn": position.turn.value}
 
 
 def position_view(position: Position) -> Json:

@@ -6,13 +6,11 @@ from pathlib import Path
 
 from aiohttp import web
 
-from dxp_engine.arena.live import LIVE_FILE, read_live
+from dxp_engine.arena.live import LIVE_COLUMNS, LIVE_FILE, read_live
 from dxp_engine.errors import DataFileError, DraughtsError
 from dxp_engine.game import Position, get_variant
 from dxp_engine.web.fields import Json
 from dxp_engine.web.views import diagram_view, score_view
-
-_COLUMNS = ("rank", "name", "games", "points", "wins", "draws", "losses")
 
 
 def watch_route(folders: Sequence[Path]) -> web.RouteDef:
@@ -49,7 +47,7 @@ def _view(live: Json) -> Json:
         "played": int(live["played"]),
         "total": live["total"] and int(live["total"]),
         "summary": str(live["summary"]),
-        "standings": [[str(row[column]) for column in _COLUMNS] for row in live["standings"]],
+        "standings": [[str(row[column]) for column in LIVE_COLUMNS] for row in live["standings"]],
         "boards": [
             diagram_view(Position(board["fen"], variant))
             | {key: str(board[key]) for key in ("round", "white", "black")}

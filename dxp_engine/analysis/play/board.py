@@ -1,6 +1,7 @@
 """The board in a terminal, beside a key to its square numbers."""
 
 from dxp_engine.game import Color, Move, Piece, Position
+from dxp_engine.game.diagram import is_dark, piece_letter
 
 # Indices into the terminal's 256 colours
 _LIGHT, _DARK, _MOVED, _TAKEN = 180, 94, 64, 131
@@ -21,7 +22,7 @@ def draw_board(position: Position, last: Move | None, *, flipped: bool, colored:
     for row in order:
         squares = [variant.square_at(row, column) for column in order]
         cells = "".join(
-            cell(square, pieces.get(square or 0), last, dark=_is_dark(position, square))
+            cell(square, pieces.get(square or 0), last, dark=is_dark(variant, square))
             for square in squares
         )
         if variant.algebraic:
@@ -34,14 +35,8 @@ def draw_board(position: Position, last: Move | None, *, flipped: bool, colored:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _is_dark(position: Position, square: int | None) -> bool:
-    variant = position.variant
-    return bool(square and (not variant.orthogonal or sum(variant.coordinates(square)) % 2))
-
-
 def _plain_cell(square: int | None, piece: Piece | None, last: Move | None, *, dark: bool) -> str:
-    letter = piece.color.value[0] if piece else "." if square else " "
-    letter = letter.upper() if piece and piece.king else letter
+    letter = piece_letter(piece) if square else " "
     return f"({letter})" if last and square in (last.origin, last.target) else f" {letter} "
 
 
