@@ -76,12 +76,12 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     cdef int best = -INFINITE_SCORE
     cdef int best_index = NO_MOVE
     cdef int extension = 0
-    cdef int count, tried, index, score, margin, reduction, standing
+    cdef int count, tried, index, score, margin, reduction
+    cdef int standing = beta
     cdef Bitboard hunters
     cdef Entry entry
     cdef Ply* move
 
-    prefetch(bucket_of(table, key))
     if worker.nodes >= worker.next_poll:
         poll(worker)
     if worker.stopped:
@@ -89,11 +89,15 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     if alpha >= WIN_SCORE - ply:  # A shorter win is known.
         return alpha
 
-    # List the moves while the table's bucket arrives.
+    # Evaluate and list the moves while the table's bucket arrives. Most captures are forced, and
+    # need no bucket.
     hunters = must_capture(rules, position)
     if hunters:
         count = add_captures(rules, position, hunters, node.moves)
     else:
+        prefetch(bucket_of(table, key))
+        if not principal:
+            standing = evaluate(rules, worker.model, position, &node.lanes)
         count = add_quiet_moves(rules, position, node.moves)
     if count == 0:
         return score_without_move(rules, ply)
@@ -120,8 +124,6 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
             return score
 
     if not principal and excluded == NO_MOVE and -MAX_EVALUATION < beta < MAX_EVALUATION:
-        standing = beta if hunters else evaluate(rules, worker.model, position, &node.lanes)
-
         # Futility: near the horizon, a calm position far above beta stays there.
         score = standing - tuning.futility_margin * depth
         if (depth <= tuning.futility_depth and score >= beta and not hunters
