@@ -4,7 +4,7 @@
 # adds a constant to it. That covers a board region read as a base-3 number, and left-right
 # balance too. A move updates all lanes with a few vector additions. Lanes come in pairs: the
 # first half sees the board as White does and counts for White, the second sees it turned and
-# counts for Black. What each lane means is data: see dxp_engine/engine/weights_layout.py.
+# counts for Black. What each lane means is data: see dxp_engine/training/layouts.py.
 #
 # Terms are the entries that are not lanes: material, and the kings' squares and mobility. They
 # lie at the start of the weights and count for the side to move.
@@ -14,6 +14,7 @@ cdef enum:
     LANES = 2 * PAIRS
     UNITS = 256  # Of a weight, in one logit of expected result
     MAX_EVALUATION = 6000
+    DEAD_ENDING_DIVISOR = 8  # For three pieces or fewer against a king, on 10x10
 
     MAX_MEN = 20
     MAX_KINGS = 5
@@ -207,4 +208,7 @@ cdef int evaluate(Rules* rules, const Model* model, const Position* position,
     total = weights[scale_term(position, value >= 0)]
     scale = UNITS + (opening_part(total) if value >= 0 else endgame_part(total))
     value = value * scale * model.score_per_logit // (UNITS * UNITS * full_board(rules))
+    # Games at a few thousand nodes a move win these often, and so overrate them.
+    if endings(rules) == FMJD_ENDINGS and position.countdown_rule != PLAYING:
+        value //= DEAD_ENDING_DIVISOR
     return clamp(<int>value, -MAX_EVALUATION, MAX_EVALUATION)

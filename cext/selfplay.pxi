@@ -81,6 +81,7 @@ cdef int adjudicate(const GamePly* plies, int count, const Position* position) n
     cdef int low = 1 << 20
     cdef int high = -low
     cdef int back, score
+    cdef bint stalled
     if count < 6:
         return UNDECIDED
     for back in range(1, 7):
@@ -89,7 +90,8 @@ cdef int adjudicate(const GamePly* plies, int count, const Position* position) n
     if low >= DECIDED or high <= -DECIDED:
         return 2 if low > 0 else 0
     if position.own & position.kings and position.other & position.kings:
-        if max(high, -low) <= (UNITS // 2 if position.reversible_plies >= 12 else UNITS // 24):
+        stalled = position.reversible_plies >= 12 or position.countdown_rule == SIXTEEN_MOVES
+        if max(high, -low) <= (UNITS // 2 if stalled else UNITS // 24):
             return 1
     return UNDECIDED
 

@@ -28,6 +28,13 @@ def small():
     return hand_set_weights(layout.variant, tuple(layout.regions))
 
 
+@pytest.mark.parametrize("white", ["K1,K2,K3", "K1,K2,36", "K1,35,36"])
+def test_three_pieces_against_a_king_score_as_the_draw_that_they_are(white):
+    evaluator = load_evaluator("international")
+    assert 0 <= evaluator.evaluate(Position(f"W:W{white}:BK46")._board) <= 15
+    assert evaluator.evaluate(Position(f"W:WK4,{white}:BK46")._board) > 100
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_turning_the_board_and_the_colours_keeps_the_score(variant):
     evaluator = load_evaluator(variant)
