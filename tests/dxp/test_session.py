@@ -167,14 +167,6 @@ def test_a_take_back_counts_from_blacks_first_move_in_a_set_up():
     assert [str(move) for move in end.session.timed.game.moves] == ["3-8"]
 
 
-@pytest.mark.parametrize(("answer", "plies"), [("K0", 1), ("K1", 3), ("K2", 3)])
-def test_we_can_ask_for_a_take_back(answer, plies):
-    end = after_three_plies()
-    assert sent(end.session.take_back(1, 0)) == ["B001Z"]
-    assert end.hear(answer) == []
-    assert (end.session.timed.plies, end.session.state) == (plies, State.OUR_TURN)
-
-
 @pytest.mark.parametrize(
     ("before", "text", "cause"),
     [

@@ -46,13 +46,9 @@ class State(Enum):
     CLEARING = "while an earlier game is being ended"
     OUR_TURN = "on our turn"
     THEIR_TURN = "during a game"
-    AWAITING_BACK = "before the answer to BACKREQ"
     AWAITING_END = "before the answer to GAMEEND"
     STOPPED = "after the last game"
     CLOSED = "on a closed connection"
-
-
-_PLAYING = (State.OUR_TURN, State.THEIR_TURN, State.AWAITING_BACK)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +56,7 @@ class Timeouts:
     """Seconds. DXP itself has no timeouts, so each of these is our own."""
 
     idle: float = 3600.0  # Silence between games, or beyond the peer's clock in one.
-    answer: float = 30.0  # For GAMEACC and BACKACC.
+    answer: float = 30.0  # For GAMEACC.
     game_end: float = 2.0  # For the answer to GAMEEND, which GWD never sends.
     linger: float = 2.0  # For the Initiator to hang up: pydraughts spins if we are first.
     frame: float = 10.0  # From the first byte of a message to its NUL.
@@ -93,12 +89,11 @@ class Session:
         self._request: GameRequest | None = None
         self._may_clear = True
         self._stopping = False
-        self._plies_to_keep = 0
         self._rest(now)
 
     @property
     def playing(self) -> bool:
-        return self.state in _PLAYING
+        return self.state in (State.OUR_TURN, State.THEIR_TURN)
 
     @property
     def timed(self) -> TimedGame:
@@ -132,14 +127,6 @@ class Session:
         self._timed = None
         self._enter(State.AWAITING_END, now + wait)
         return [Ended(timed), Send(GameEnd(timed.verdict(outcome), self._stopping))]
-
-    def take_back(self, plies_kept: int, now: float) -> list[Event]:
-        """Ask to return to an earlier point. Never ask Scan 2.0, which lands a move too late."""
-        self._require(self.state in (State.OUR_TURN, State.THEIR_TURN))
-        self._require(0 <= plies_kept <= self.timed.plies)
-        self._plies_to_keep = plies_kept
-        self._enter(State.AWAITING_BACK, now + self._timeouts.answer)
-        return [Send(self.timed.back_request(plies_kept))]
 
     def close(self, cause: str) -> list[Event]:
         """The connection is over. Give up the game in progress, so that it can be saved."""
@@ -179,7 +166,7 @@ class Session:
                 return self._answer_request(message, now)  # GWD skips the answer to GAMEEND.
             case State.AWAITING_ACCEPT, GameAccept():
                 return self._hear_answer(message, now)
-            case _, MoveMessage() if self.playing and self.timed.turn is not self.timed.color:
+            case State.THEIR_TURN, MoveMessage():
                 if self.timed.plies >= MAX_PLIES:
                     raise ProtocolError(f"the game is longer than {MAX_PLIES} plies")
                 return [self._play(self._dialect.find_move(self.timed.game.position, message), now)]
@@ -189,13 +176,6 @@ class Session:
                 return self._hear_end(message, now)
             case _, BackRequest():
                 return self._answer_back(message, now)
-            case State.AWAITING_BACK, BackAccept(code=BackAnswer.ACCEPTED):
-                return [self._take_back(self._plies_to_keep, now)]
-            case State.AWAITING_BACK, BackAccept():
-                self._pass_turn(now)
-                return [Notice("the peer declined the take-back")]
-            case State.AWAITING_END, BackAccept():
-                return []
         raise ProtocolError(f"unexpected {NAMES[type(message)]} {self.state.value}")
 
     def _ask(self, now: float) -> list[Event]:
@@ -246,8 +226,7 @@ class Session:
     def _play(self, move: Move, now: float, comment: str = "") -> Moved:
         color = self.timed.turn
         seconds = self.timed.play(move, now, comment)
-        if self.state is not State.AWAITING_BACK:
-            self._pass_turn(now)
+        self._pass_turn(now)
         return Moved(color, move, seconds)
 
     def _hear_end(self, message: GameEnd, now: float) -> list[Event]:
@@ -271,17 +250,13 @@ class Session:
         return []
 
     def _answer_back(self, request: BackRequest, now: float) -> list[Event]:
-        free = self.state in (State.OUR_TURN, State.THEIR_TURN)
-        kept = self.timed.plies_kept(request) if free else None
+        kept = self.timed.plies_kept(request) if self.playing else None
         if kept is None:
             notice = Notice(f"declined a take-back to move {request.number} of {request.turn}")
             return [notice, Send(BackAccept(BackAnswer.DECLINED))]
-        return [self._take_back(kept, now), Send(BackAccept(BackAnswer.ACCEPTED))]
-
-    def _take_back(self, kept: int, now: float) -> TakenBack:
         self.timed.take_back(kept, now)
         self._pass_turn(now)
-        return TakenBack(kept)
+        return [TakenBack(kept), Send(BackAccept(BackAnswer.ACCEPTED))]
 
     def _pass_turn(self, now: float) -> None:
         timed = self.timed

@@ -53,10 +53,6 @@ class TimedGame:
         kept = 2 * (request.number - 1) + (request.turn is Color.BLACK) - self._black_began
         return kept if 0 <= kept <= self.plies else None
 
-    def back_request(self, kept: int) -> BackRequest:
-        number, black = divmod(kept + self._black_began, 2)
-        return BackRequest(number + 1, Color.BLACK if black else Color.WHITE)
-
     def take_back(self, kept: int, now: float) -> None:
         """Go back to an earlier point. Time stays spent, which is safe whatever the peer does."""
         self.clocks[self.turn].pause(now)
