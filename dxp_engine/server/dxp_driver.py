@@ -20,7 +20,7 @@ from dxp_engine.server.dxp_settings import DxpSettings
 
 NO_CLOCK_SECONDS = 0.05  # pydraughts rounds a clock of under a minute down to 000.
 # DXP has no increment, so the last moves of a long ending pay for their handling from a reserve.
-_RESERVE_SECONDS_A_MOVE = 0.005
+_RESERVE_SECONDS_A_MOVE = 0.01
 _RESERVE_MOVES = 100
 _RESERVE_SHARE = 0.2
 _HOPELESS_MEN = -4.0
