@@ -189,10 +189,6 @@ cdef class Board:
         return square_numbers(self.rules, self.position.kings)
 
     @property
-    def key(self):
-        return position_key(&self.position)
-
-    @property
     def reversible_plies(self):
         return self.position.reversible_plies
 

@@ -20,14 +20,7 @@ cdef struct EndgameRules:
 
 cdef int count_king_moves(Rules* rules, const Position* position) noexcept nogil:
     """Return the number of quiet moves of kings, or -1 if there is a capture."""
-    cdef Bitboard kings = position.own & position.kings & ~barred_king(rules, position)
-    cdef int count = 0
-    if must_capture(rules, position):
-        return -1
-    while kings:
-        count += count_bits(king_targets(rules, lowest(kings), position.own | position.other))
-        kings &= kings - 1
-    return count
+    return -1 if must_capture(rules, position) else count_king_steps(rules, position)
 
 
 cdef Bitboard man_targets(Rules* rules, int colour, int square) noexcept nogil:

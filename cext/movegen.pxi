@@ -62,15 +62,19 @@ cdef inline int count_man_moves(Rules* rules, int colour, Bitboard men,
     return count
 
 
-cdef inline int count_quiet_moves(Rules* rules, const Position* position) noexcept nogil:
-    cdef Bitboard occupied = position.own | position.other
+cdef inline int count_king_steps(Rules* rules, const Position* position) noexcept nogil:
     cdef Bitboard kings = position.own & position.kings & ~barred_king(rules, position)
-    cdef int count = count_man_moves(rules, position.turn, position.own & ~position.kings,
-                                     all_squares(rules) & ~occupied)
+    cdef int count = 0
     while kings:
-        count += count_bits(king_targets(rules, lowest(kings), occupied))
+        count += count_bits(king_targets(rules, lowest(kings), position.own | position.other))
         kings &= kings - 1
     return count
+
+
+cdef inline int count_quiet_moves(Rules* rules, const Position* position) noexcept nogil:
+    cdef Bitboard empty = all_squares(rules) & ~(position.own | position.other)
+    return (count_man_moves(rules, position.turn, position.own & ~position.kings, empty)
+            + count_king_steps(rules, position))
 
 
 cdef inline bint has_quiet_move(Rules* rules, const Position* position) noexcept nogil:

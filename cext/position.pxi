@@ -39,7 +39,7 @@ cdef inline bint same_placement(const Position* a, const Position* b) noexcept n
 
 
 cdef inline uint64_t position_key(const Position* position) noexcept nogil:
-    """Hash what same_placement compares. Stored files hold these keys: do not change them."""
+    """Hash what same_placement compares."""
     cdef uint64_t state = position.turn | position.runs[WHITE] << 8 | position.runs[BLACK] << 16
     return mix(mix(position.own) ^ mix(position.other + 0x632BE59BD9B4E019ULL)
                ^ mix(position.kings + (state + 1) * 0xD1B54A32D192ED03ULL))

@@ -8,6 +8,7 @@ Line = namedtuple("Line", "rank depth score nodes seconds moves", module="dxp_en
 cdef enum:
     MAX_LINES = 64
     FULL_SKILL = 20
+    PAGE_BYTES = 4096  # Or more
 
 
 cdef int64_t to_microseconds(double seconds) except? -2:
@@ -102,6 +103,12 @@ cdef class Searcher:
     cdef check_idle(self):
         if self.running:
             raise RuntimeError("a search is running")
+
+    def touch_table(self):
+        cdef size_t page
+        with nogil:
+            for page in range(self.table_bytes // PAGE_BYTES):
+                add_shared(self.shared.table.entries + page * (PAGE_BYTES // sizeof(uint64_t)), 0)
 
     def clear(self):
         cdef Worker* worker

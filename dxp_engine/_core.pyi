@@ -71,9 +71,6 @@ class Board:
     @property
     def kings(self) -> tuple[int, ...]: ...
     @property
-    def key(self) -> int:
-        """A 64-bit hash of what equality covers, the same on every machine."""
-    @property
     def reversible_plies(self) -> int:
         """Plies since the last capture or forward move of a man."""
     @property
@@ -205,6 +202,8 @@ class Searcher:
         tuning: dict[str, int] | None = None,
         tables: Tables | None = None,
     ) -> None: ...
+    def touch_table(self) -> None:
+        """Have the system supply the table's pages now. Its entries stay as they are."""
     def clear(self) -> None:
         """Forget earlier searches. Raise RuntimeError while one runs."""
     def prepare(

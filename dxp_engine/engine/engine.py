@@ -50,7 +50,8 @@ class Engine:
     def load(self, variant: Variant | str = "international") -> None:
         """Read the data files and make or clear the table now, before a clock is running."""
         _stop_and_join(self._searches)
-        self._searcher_for(get_variant(variant), self.options, self._game)
+        # A search that had to wait for each new page of the table could overrun a short clock.
+        self._searcher_for(get_variant(variant), self.options, self._game).touch_table()
         if self.options.book:
             load_book(get_variant(variant).name, self.options.book_file)
 

@@ -2,6 +2,7 @@ import asyncio
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from dxp_engine.engine import Engine, EngineOptions, Limit
@@ -15,6 +16,16 @@ SMALL = EngineOptions(tt_size=16, book=False)
 def engine():
     with Engine(SMALL) as engine:
         yield engine
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS compresses pages of zeros")
+def test_loading_takes_the_whole_table_so_that_no_search_waits_for_it():
+    options = EngineOptions(tt_size=23, book=False)
+    with Engine(SMALL) as small, Engine(options) as engine:
+        small.load()
+        before = psutil.Process().memory_info().rss
+        engine.load()
+        assert psutil.Process().memory_info().rss - before > 0.9 * options.table_bytes
 
 
 def test_one_engine_follows_the_variant_of_each_position(engine):
