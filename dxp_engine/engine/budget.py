@@ -41,3 +41,8 @@ def plan_budget(limit: Limit, lag_margin: float, elapsed: float = 0.0) -> Budget
     target = (usable + gain * (moves - 1)) / moves
     deadline = max(min(_OVERRUN * target, ceiling), _SHORTEST_SECONDS)
     return Budget(min(max(target, _SHORTEST_SECONDS), deadline), deadline)
+
+
+def in_time_trouble(limit: Limit, lag_margin: float) -> bool:
+    """Tell whether the clock allows only the shortest search."""
+    return limit.clock is not None and plan_budget(limit, lag_margin).deadline <= _SHORTEST_SECONDS

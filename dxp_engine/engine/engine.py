@@ -115,7 +115,7 @@ class Engine:
         analyze: bool = False,
         on_info: Callable[[Info], object] | None = None,
     ) -> Search:
-        """Begin a search and return at once.
+        """Begin a search and return at once, or in a millisecond or so if the clock is nearly out.
 
         With ``ponder`` no time limit applies until ``Search.ponder_hit``; the search may still
         end before that. With ``analyze`` even a forced move is searched. ``on_info`` needs a
@@ -152,9 +152,9 @@ class Engine:
         with self._lock:
             earlier = [other for other in self._searches if not other.done]
             self._searches = [*earlier, search]
-        for other in earlier:
-            if other.open_ended or other is self._stream:
-                other.stop()
+        unwanted = [other for other in earlier if other.open_ended or other is self._stream]
+        for other in unwanted:
+            other.stop()
 
         def acquire() -> _core.Searcher:
             if earlier:
@@ -163,6 +163,10 @@ class Engine:
             self._table_game = game
             return searcher
 
+        ready = unwanted == earlier and self._searcher is not None and self._table_game == game
+        if ready and not search.needs_thread:
+            search.run(acquire)
+            return search
         _unfinished.add(search)
         search.when_done(functools.partial(_unfinished.discard, search))
         threading.Thread(target=search.run, args=[acquire], name="search", daemon=True).start()

@@ -1,4 +1,4 @@
-"""One search, on a thread of its own, and the handle by which other threads steer it."""
+"""One search, and the handle by which other threads steer it."""
 
 import asyncio
 import os
@@ -9,7 +9,7 @@ from concurrent.futures import Future
 
 from dxp_engine import _core
 from dxp_engine.engine.book import book_answer
-from dxp_engine.engine.budget import plan_budget
+from dxp_engine.engine.budget import in_time_trouble, plan_budget
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import EngineOptions
@@ -39,6 +39,8 @@ class Search:
         self._analyze = analyze
         self._report = report
         self._clock_started = None if ponder else time.monotonic()
+        # On a busy machine, waking another thread takes several times as long as such a search.
+        self._hurried = in_time_trouble(limit, options.lag_margin)
         self._stopped = False
         # Held only while this search runs: a late stop must not reach the next search.
         self._searcher: _core.Searcher | None = None
@@ -58,6 +60,11 @@ class Search:
     def open_ended(self) -> bool:
         """Whether it is pondering or has no limit, so that waiting for it may take for ever."""
         return self._clock_started is None or self._limit.is_infinite
+
+    @property
+    def needs_thread(self) -> bool:
+        """Whether ``run`` may take too long for its caller to wait."""
+        return not self._hurried or self.open_ended
 
     def stop(self) -> None:
         """End the search now. It still gives a legal move."""
@@ -137,7 +144,7 @@ class Search:
             target=budget.target,
             deadline=budget.deadline,
             lines=self._options.multipv,
-            pondering=started is None,
+            pondering=started is None and not self._hurried,
             hurry=not self._analyze,
             skill=self._options.skill,
             seed=int.from_bytes(os.urandom(3)),  # Only a lowered skill plays by chance.

@@ -3,12 +3,8 @@
 import asyncio
 
 from dxp_engine.engine import Engine, EngineOptions, Limit, Search
-from dxp_engine.engine.budget import plan_budget
 from dxp_engine.game import Game, Move, Position
 from dxp_engine.players.player import Choice, Player, Terms
-
-# On a busy machine, ending a ponder search takes longer than a move with less time than this.
-_LEAST_PONDERED_SECONDS = 0.005
 
 
 class EnginePlayer(Player):
@@ -36,15 +32,11 @@ class EnginePlayer(Player):
         return Choice(info.move, info.score, info.depth)
 
     async def moved(self, game: Game, limit: Limit) -> None:
-        if self._worth_pondering(limit) and self._expected in game.position.legal_moves():
+        if self._ponder and self._expected in game.position.legal_moves():
             assert self._expected
             position = game.position.play(self._expected)
             if position.legal_moves():
                 self._pondering = position, self._engine.start(position, limit, ponder=True)
-
-    def _worth_pondering(self, limit: Limit) -> bool:
-        target = plan_budget(limit, self._engine.options.lag_margin).target
-        return self._ponder and not 0 <= target < _LEAST_PONDERED_SECONDS
 
     async def end_game(self, game: Game) -> None:
         await self.close()

@@ -10,7 +10,7 @@ import pytest
 from draughts.engine import DXPEngine
 from draughts.engines.dxp_communication import dxp_classes
 
-from dxp_engine.engine import Engine, Limit, Search
+from dxp_engine.engine import Limit, Search
 from dxp_engine.game import VARIANTS, Color, Game
 from dxp_engine.players.player import Terms
 from dxp_engine.protocols.dxp.messages import Verdict
@@ -85,23 +85,6 @@ async def test_a_ponder_search_is_kept_on_a_hit_and_replaced_on_a_miss(monkeypat
         assert (await player.play(game, limit)).move in game.position.legal_moves()
     await player.close()
     assert len(hits) == 1 < len(replies)
-
-
-@pytest.mark.parametrize(("clock", "ponders"), [(60, True), (0.15, False)])
-async def test_pondering_ends_when_the_clock_is_nearly_out(monkeypatch, clock, ponders):
-    started = []
-    start = Engine.start
-
-    def spy(self, position, limit, ponder=False):
-        started.append(ponder)
-        return start(self, position, limit, ponder=ponder)
-
-    monkeypatch.setattr(Engine, "start", spy)
-    player, game = small_engine(ponder=True), Game("W:W31-40:B11-20")
-    game.play((await player.play(game, Limit(depth=4))).move)
-    await player.moved(game, Limit(clock=clock))
-    await player.close()
-    assert started == [False] + [True] * ponders
 
 
 def play_as_pydraughts(port, variant):

@@ -1,6 +1,7 @@
 import asyncio
 import subprocess
 import sys
+import threading
 
 import psutil
 import pytest
@@ -26,6 +27,21 @@ def test_loading_takes_the_whole_table_so_that_no_search_waits_for_it():
         before = psutil.Process().memory_info().rss
         engine.load()
         assert psutil.Process().memory_info().rss - before > 0.9 * options.table_bytes
+
+
+def test_a_move_in_time_trouble_waits_for_no_other_thread(engine, monkeypatch):
+    position = Position()
+    engine.best_move(position, Limit(depth=2))
+    pondering = engine.start(position, Limit(clock=60), ponder=True)
+    monkeypatch.delattr(threading.Thread, "start")
+    search = engine.start(position, Limit(clock=0.05))
+    assert pondering.done and search.done
+    assert search.lines()[0].move in position.legal_moves()
+
+
+async def test_pondering_in_time_trouble_has_its_move_ready_for_the_hit(engine):
+    search = engine.start(Position(), Limit(clock=0.05), ponder=True)
+    assert (await asyncio.wait_for(search.wait(), 30)).move in Position().legal_moves()
 
 
 def test_one_engine_follows_the_variant_of_each_position(engine):
