@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import cross
+import steps
 from wine import Wine
 from zip_check import check_zip
 
@@ -24,15 +25,13 @@ _LEFT_OUT_PACKAGES = ("ca-certificates", "libsqlite", "pip", "tk", "tzdata", "uc
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    cross.add_build_argument(parser)
-    parser.add_argument(
-        "--out", type=Path, default=cross.ROOT / "dist", metavar="DIR", help="default: dist"
-    )
+    steps.add_build_argument(parser, "windows")
+    steps.add_out_argument(parser)
     args = parser.parse_args()
-    cross.require(cross.COMPILER, "micromamba", "wine")
-    version = runpy.run_path(str(cross.ROOT / "dxp_engine" / "version.py"))["__version__"]
+    steps.require(cross.COMPILER, "micromamba", "wine")
+    version = runpy.run_path(str(steps.ROOT / "dxp_engine" / "version.py"))["__version__"]
     name = f"dxp-engine-{version}-windows-x64"
-    stage = cross.empty_folder(args.build / "zip")
+    stage = steps.empty_folder(args.build / "zip")
     home = stage / "dxp-engine"
     _add_python(args.build, home / "python")
     _add_engine(args.build, home)
@@ -67,19 +66,19 @@ def _add_python(build: Path, target: Path) -> None:
 
 def _add_engine(build: Path, home: Path) -> None:
     packages = home / "python" / "packages"
-    web = cross.project()["project"]["optional-dependencies"]["web"]
+    web = steps.project()["project"]["optional-dependencies"]["web"]
     wheels = cross.windows_wheels(build / "web-wheels", web)
     shutil.copytree(wheels, packages, ignore=shutil.ignore_patterns("bin"))  # Scripts for Linux
     cross.install_package(build, packages)
     for name in "docs", "config":
-        cross.copy_source(name, home)
+        steps.copy_source(name, home)
     for path in _OWN_FILES.iterdir():
         if path.suffix != ".c":  # cmd.exe misreads a script that has only line feeds.
             (home / path.name).write_text(path.read_text(), newline="\r\n")
     # The search's threads get the stack size of the program, so this must not be a small one.
     flags = "-municode", "-O2", "-s", "-Wall", "-Werror", f"-Wl,--stack,{8 << 20}"
     library = f'-DPYTHON_LIBRARY="{cross.PYTHON_LIBRARY}"'
-    cross.run(
+    steps.run(
         cross.COMPILER, *flags, library, _OWN_FILES / "launcher.c", "-o", home / "dxp-engine.exe"
     )
 

@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 import cross
+import steps
 from wine import Wine, windows_path
 
 _USUAL = (
@@ -31,17 +32,17 @@ _WITHOUT_COPYFILE2 = "import _winapi; del _winapi.CopyFile2"
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    cross.add_build_argument(parser)
+    steps.add_build_argument(parser, "windows")
     args, pytest_arguments = parser.parse_known_args()
-    cross.require(cross.COMPILER, "micromamba", "wine")
+    steps.require(cross.COMPILER, "micromamba", "wine")
     python = cross.windows_python(args.build)
     tools = cross.windows_wheels(args.build / "test-tools", _TOOLS)
-    tree = cross.empty_folder(args.build / "tree with spaces")
+    tree = steps.empty_folder(args.build / "tree with spaces")
     cross.install_package(args.build, tree)
     for name in "tests", "benchmarks", "config", "docs":
-        cross.copy_source(name, tree)
+        steps.copy_source(name, tree)
     for name in "pyproject.toml", "README.md":
-        shutil.copy(cross.ROOT / name, tree)
+        shutil.copy(steps.ROOT / name, tree)
     # A file rather than PYTHONPATH, so that it holds in every child, whatever its environment.
     lines = [windows_path(tree), windows_path(tools), _WITHOUT_COPYFILE2]
     (python / "Lib" / "site-packages" / "tests.pth").write_text("\n".join(lines), encoding="utf-8")

@@ -1,7 +1,6 @@
 """Using the zip under Wine as its owner would: in an awkward folder, with no other Python."""
 
 import http.client
-import json
 import re
 import shutil
 import subprocess
@@ -12,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from steps import expect, expect_fair_match, expect_signature
 from wine import Wine, windows_path
 
 _PATIENCE_SECONDS = 300
@@ -29,22 +29,20 @@ def check_zip(archive: Path, wine: Wine) -> None:
 
         print(wine.run(engine, "doctor", cwd=elsewhere))
         print(wine.run(engine, "doctor", "--engine", "self", cwd=elsewhere))
+        expect_signature(wine.run(engine, "bench", cwd=elsewhere))
         greeting = wine.run(engine, cwd=elsewhere, given="hub\r\n")
-        _expect("it speaks Hub on a pipe with no argument", greeting.endswith("wait\n"), greeting)
+        expect("it speaks Hub on a pipe with no argument", greeting.endswith("wait\n"), greeting)
 
         flags = "--listen", "0", "--move-time", "0.01", "--tt-size", "16"
         with _started(wine, home / "play-dxp.cmd", *flags) as port:
             dxp = "--engine", f"dxp:127.0.0.1:{port}", "name=DXP", "tc=600"
             hub = "--engine", f"hub:{windows_path(engine)} hub", "name=Hub", *_ENGINE
             terms = "--depth", "4", "--games", "2", "--out", "a match"
-            summary = wine.run(engine, "match", *dxp, *hub, *terms, cwd=elsewhere)
-            games = (elsewhere / "a match" / "games.pdn").read_text(encoding="utf-8")
-            results = json.loads((elsewhere / "a match" / "results.json").read_bytes())
-            fair = results["played"] == 2 and not re.search(r"(?i)\[Fault|forfeit", games)
-            print(summary)
-            _expect("play-dxp.cmd plays two games with dxp-engine.exe hub", fair, games)
+            print(wine.run(engine, "match", *dxp, *hub, *terms, cwd=elsewhere))
+            what = "play-dxp.cmd plays two games with dxp-engine.exe hub"
+            expect_fair_match(what, elsewhere / "a match", 2)
             saved = (home / "games" / "dxp.pdn").read_text(encoding="utf-8")
-            _expect("it saves its games", "[Result " in saved, saved)
+            expect("it saves its games", "[Result " in saved, saved)
 
         with _started(wine, home / "open-board.cmd", "--no-open", "--listen", "0") as port:
             for path, word in (
@@ -53,7 +51,7 @@ def check_zip(archive: Path, wine: Wine) -> None:
                 ("/api/site", "frisian"),
             ):
                 page = _get(port, path)
-                _expect(f"open-board.cmd serves {path}", word in page, page)
+                expect(f"open-board.cmd serves {path}", word in page, page)
 
 
 @contextmanager
@@ -84,9 +82,3 @@ def _get(port: int, path: str) -> str:
     with closing(http.client.HTTPConnection("127.0.0.1", port, _PATIENCE_SECONDS)) as connection:
         connection.request("GET", path)
         return connection.getresponse().read().decode()
-
-
-def _expect(what: str, holds: bool, evidence: str) -> None:
-    if not holds:
-        sys.exit(f"{evidence}\nFAIL: {what}")
-    print(f"ok: {what}", flush=True)
