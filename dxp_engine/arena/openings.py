@@ -1,5 +1,6 @@
 """Where games start: generated level positions, a ballot, or a file of FENs or games."""
 
+import os
 import random
 import re
 import zlib
@@ -93,7 +94,7 @@ def _is_quiet_and_even(position: Position) -> bool:
 
 
 def _read(path: Path, name: Variant | str) -> list[Opening]:
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on too long a name.
         raise ConfigError(f"openings must be a file or one of {', '.join(BUILT_IN)}, not {path}")
     variant = get_variant(name)
     _, first = next(_lines(path), (0, ""))

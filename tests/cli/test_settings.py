@@ -8,6 +8,7 @@ from dxp_engine.cli import hub
 from dxp_engine.cli.settings import engine_options, read_settings
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.errors import ConfigError
+from tests.effort import EFFORT
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "config" / "engine.toml"
@@ -90,7 +91,7 @@ def test_a_mangled_file_is_read_or_refused_but_never_crashes(path):
         b"9" * 5000,
     ]
     outcomes = set()
-    for _ in range(600):
+    for _ in range(600 * EFFORT):
         lines = sample.split(b"\n")
         at = rng.randrange(len(lines))
         if rng.random() < 0.5:

@@ -21,6 +21,7 @@ from dxp_engine.protocols.dxp.messages import (
 )
 from dxp_engine.protocols.dxp.session import Session, State
 from tests.dxp.mocks import ACCEPT, board, request
+from tests.effort import EFFORT
 
 SQUARES = board(w=[28], W=[46], z=[12], Z=[5])
 EXAMPLES = {
@@ -151,7 +152,7 @@ def mutate(rng, data):
     return bytes(data)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(4 * EFFORT))
 def test_fuzzed_traffic_raises_only_our_own_errors(seed):
     rng = random.Random(seed)
     samples = [text.encode() + b"\0" for text in EXAMPLES]

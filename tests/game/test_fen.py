@@ -3,6 +3,7 @@ import random
 import pytest
 
 from dxp_engine import VARIANTS, Color, InvalidPositionError, Piece, Position, UnknownVariantError
+from tests.effort import EFFORT
 
 
 def test_fen_after_a_move_has_three_fields_and_reads_back():
@@ -94,7 +95,7 @@ def test_mangled_fens_give_a_position_or_our_own_error():
     rng = random.Random(1)
     scraps = [*"WBK:,-.? 0123456789ah\0\u0663\u00b2\ud800", "9" * 5000]
     accepted = 0
-    for _ in range(10_000):
+    for _ in range(10_000 * EFFORT):
         variant = rng.choice(list(VARIANTS.values()))
         text = list(variant.start_fen)
         for _ in range(rng.randint(1, 3)):

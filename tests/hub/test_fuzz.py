@@ -6,6 +6,7 @@ from dxp_engine.protocols.hub.actions import StartSearch
 from dxp_engine.protocols.hub.codec import LineDecoder, Message, command_of, format_line, parse_line
 from dxp_engine.protocols.hub.session import State
 from dxp_engine.server.hub import HubSettings, limit_for
+from tests.effort import EFFORT
 from tests.hub.wire import START, finding, sent
 
 LINES = [
@@ -51,7 +52,7 @@ def mangled(rng):
     return bytes(data) + b"\n"
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(5 * EFFORT))
 def test_any_input_gets_well_formed_replies_and_one_done_for_each_go(seed):
     rng = random.Random(seed)
     decoder, session = LineDecoder(), HubSettings().session()
@@ -83,7 +84,7 @@ def test_any_input_gets_well_formed_replies_and_one_done_for_each_go(seed):
 
 def test_any_value_stays_inside_its_field():
     rng = random.Random(1)
-    for _ in range(2000):
+    for _ in range(2000 * EFFORT):
         value = "".join(rng.choices('ab ="\n\r\t\0\x85\u2028é', k=rng.randrange(6)))
         line = format_line(Message("id", {"name": value, "version": "1"}))
         fields = parse_line(line).fields

@@ -1,14 +1,13 @@
 """Mangled files raise only PdnError, and what is read from them is written as clean PDN."""
 
 import io
-import os
 import random
 
 import pytest
 
 from dxp_engine import PdnError, parse_pdn, read_pdn
+from tests.effort import EFFORT
 
-EFFORT = int(os.environ.get("DXP_TEST_EFFORT", "1"))
 SEED = b"""Title 1-10
 [Event "a \\"b\\""] [Result "4-6"]
 1. 32-28! {[%clk 0:1:2]} 19-23 $3 (1... 18-23 38-32 (37-32)) 2. 28x19 14x23 4-6

@@ -48,12 +48,15 @@ def append_game(path: str | os.PathLike[str], game: Writable) -> None:
 
 def prepare_to_append(path: Path) -> None:
     """Make the file and its folder, so that what would stop ``append_game`` shows before play."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.is_file():
-        with path.open("a+b") as file:
-            _refuse_utf16(file, path)
-    else:
-        path.open("ab").close()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_file():
+            with path.open("a+b") as file:
+                _refuse_utf16(file, path)
+        else:
+            path.open("ab").close()
+    except OSError as error:
+        raise PdnError(f"{error.filename or path}: {error.strerror}") from None
 
 
 def _refuse_utf16(file: IO[bytes], path: Path) -> None:
