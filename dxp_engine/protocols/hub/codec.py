@@ -36,12 +36,16 @@ class LineDecoder:
     """
 
     def __init__(self) -> None:
-        self._partial = b""
+        self._partial = bytearray()
 
     def feed(self, data: bytes) -> list[str]:
         """Return the lines that these bytes complete, without the blank ones."""
-        *lines, rest = re.split(rb"[\r\n]", self._partial + data)
-        self._partial = rest[: MAX_LINE_BYTES + 1]
+        # Only the new bytes are searched, or a line that came in small pieces would be slow.
+        *lines, rest = re.split(rb"[\r\n]", data)
+        if lines:
+            lines[0] = bytes(self._partial) + lines[0]
+            self._partial.clear()
+        self._partial += rest[: MAX_LINE_BYTES + 1 - len(self._partial)]
         return [text for line in lines if (text := _decode(line[: MAX_LINE_BYTES + 1]))]
 
     def finish(self) -> list[str]:
