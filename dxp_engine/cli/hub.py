@@ -7,8 +7,13 @@ import sys
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
-from dxp_engine.cli.settings import add_engine_arguments, add_options, engine_options, read_settings
-from dxp_engine.errors import ConfigError
+from dxp_engine.cli.settings import (
+    add_engine_arguments,
+    add_options,
+    check_data_files,
+    engine_options,
+    read_settings,
+)
 from dxp_engine.game import get_variant
 from dxp_engine.option import Option
 from dxp_engine.players.trace import Trace
@@ -56,10 +61,7 @@ def run(args: argparse.Namespace) -> int:
     settings = HubSettings(engine_options(args), **values)
     # Fail now, with an exit status, rather than in each client's first search.
     get_variant(settings.variant)
-    if (weights := settings.engine.weights) and not weights.exists():
-        raise ConfigError(f"there is no weights file {weights}")
-    if (book := settings.engine.book_file) and not book.exists():
-        raise ConfigError(f"there is no book file {book}")
+    check_data_files(settings.engine)
 
     with Trace(trace_path, "hub") as trace:
         if address:

@@ -40,7 +40,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("probe", _probe, "print win, draw or loss for the side to move, then the best line"),
         ("verify", _verify, "check checksums, and each value against its successors"),
     ):
-        child = actions.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        example = next(line for line in EXAMPLE.splitlines() if f"tablebase {name}" in line)
+        child = actions.add_parser(
+            name,
+            help=summary,
+            description=f"{summary.capitalize()}.",
+            epilog=f"example:\n  {example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
         child.set_defaults(action=action)
         if action is _probe:
             child.add_argument("fen", metavar="FEN", help="the position")
