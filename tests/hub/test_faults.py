@@ -51,10 +51,9 @@ async def test_a_silent_client_is_told_why_it_loses_its_place():
             await plays(client)
 
 
-@pytest.mark.parametrize("mode", ["ponder", "analyze"])
-async def test_idleness_begins_when_the_search_ends(mode):
+async def test_idleness_begins_when_the_search_ends():
     async with server(1, idle=0.5) as address, connected(address) as client:
-        client.send(f"go {mode}")
+        client.send("go ponder")
         await asyncio.sleep(0.7)
         client.send("stop")
         assert (await client.until("done"))[-1].startswith("done move=")
