@@ -22,7 +22,7 @@ NO_CLOCK_SECONDS = 0.05  # pydraughts rounds a clock of under a minute down to 0
 # DXP has no increment, so the last moves of a long ending pay for their handling from a reserve.
 _RESERVE_SECONDS_A_MOVE = 0.01
 _RESERVE_MOVES = 100
-_RESERVE_SHARE = 0.2
+_RESERVE_SHARE = 0.4
 _HOPELESS_MEN = -4.0
 _HOPELESS_MOVES = 3
 _FORCED_LOSS = -90.0
