@@ -10,7 +10,7 @@ from pathlib import Path
 from dxp_engine.engine.weights import Weights
 from dxp_engine.errors import DataFileError
 from dxp_engine.game import get_variant
-from dxp_engine.storage import write_atomically
+from dxp_engine.storage import remove_leftovers, write_atomically
 from dxp_engine.training.duel import Side, play_pairs
 from dxp_engine.training.fit import FitSettings, fit
 from dxp_engine.training.games import GAMES_FORMAT, SelfPlay, Shard
@@ -115,6 +115,10 @@ class Training:
             for index in range(count)
         ]
         missing = [shard for shard in shards if not shard.path.exists()]
+        remove_leftovers(self.folder / "games", {shard.path.name for shard in missing})
+        remove_leftovers(
+            self.folder, {self._state.name, self.best_path.name, self._weights_of(number).name}
+        )
         done = count - len(missing)
         progress(_FIT_STARTS * done / count, "self-play")
         for shard, record in self_play(weights, missing):

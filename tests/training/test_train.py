@@ -42,11 +42,12 @@ def test_a_run_killed_in_self_play_resumes_to_the_same_weights(trained, tmp_path
     (tmp_path / "training.json").write_text(json.dumps(state | {"rounds": []}))
     (tmp_path / "round-001.weights").unlink()
     kept, lost, _ = sorted((tmp_path / "games").iterdir())
-    lost.rename(lost.with_name(lost.name + ".1.tmp"))
+    lost.rename(lost.with_name(lost.name + ".99999999.tmp"))
     written = kept.stat().st_mtime_ns
 
     assert train(tmp_path) == 0
     assert kept.stat().st_mtime_ns == written
+    assert not list(tmp_path.rglob("*.tmp"))
     assert rounds_of(tmp_path) == rounds_of(trained)
     assert (tmp_path / "best.weights").read_bytes() == (trained / "best.weights").read_bytes()
 
