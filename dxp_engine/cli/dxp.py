@@ -58,7 +58,9 @@ def run(args: argparse.Namespace) -> int:
         options = cli_settings.engine_options(args)
         with Engine(options) as engine:  # Bad weights are reported now, and good ones are cached.
             engine.load(settings.variant)
-        make_player = functools.partial(EnginePlayer, options, ponder=settings.ponder)
+        make_player = functools.partial(
+            EnginePlayer, options, ponder=settings.ponder, variant=settings.variant
+        )
     reporter = Reporter(settings.name, settings.pdn, show)
     with Trace(settings.trace, "dxp") as trace:
         server = DxpServer(settings, make_player, reporter, trace)

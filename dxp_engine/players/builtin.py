@@ -8,13 +8,27 @@ from dxp_engine.players.player import Choice, Player, Terms
 
 
 class EnginePlayer(Player):
-    """Holds a hash table only while a game runs, so that an idle connection costs little."""
+    """Holds a hash table only for a game, so that an idle connection costs little.
 
-    def __init__(self, options: EngineOptions | None = None, *, ponder: bool = False) -> None:
+    Given the ``variant``, it makes that table in ``start``, before a clock is running.
+    """
+
+    def __init__(
+        self,
+        options: EngineOptions | None = None,
+        *,
+        ponder: bool = False,
+        variant: str | None = None,
+    ) -> None:
         self._engine = Engine(options)
+        self._variant = variant
         self._ponder = ponder
         self._expected: Move | None = None
         self._pondering: tuple[Position, Search] | None = None
+
+    async def start(self) -> None:
+        if self._variant:
+            await asyncio.to_thread(self._engine.load, self._variant)
 
     async def begin_game(self, terms: Terms) -> None:
         self._engine.new_game()

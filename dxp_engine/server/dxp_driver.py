@@ -99,7 +99,7 @@ class Driver:
             reading, self._reading = self._reading, None
             if (message := reading.result()) is not None:
                 if isinstance(message, GameRequest) and session.state is State.IDLE:
-                    await self._player.start()  # A process must not load on the game's clock.
+                    await self._player.start()  # Nothing may load on the game's clock.
                     now = time.monotonic()
                 return session.receive(message, now)
             session.hung_up()

@@ -7,7 +7,9 @@ import socket
 import pytest
 
 from dxp_engine import _core
+from dxp_engine.engine import EngineOptions
 from dxp_engine.errors import ProtocolError
+from dxp_engine.players.builtin import EnginePlayer
 from dxp_engine.players.dxp_link import MAX_UNANSWERED_BYTES, Link
 from dxp_engine.players.trace import Trace
 from dxp_engine.protocols.dxp.messages import Chat
@@ -117,6 +119,14 @@ async def test_the_table_is_freed_between_games_on_one_connection(rig):
         assert live_tables() == tables + 1
         await peer.ask("E00")
         assert live_tables() == tables
+
+
+async def test_the_table_is_made_before_we_ask_for_a_game(rig):
+    tables = live_tables()
+    player = EnginePlayer(EngineOptions(tt_size=16), variant="international")
+    async with rig.peer(player, initiate=True) as peer:
+        assert (await peer.read()).startswith("R")
+        assert live_tables() == tables + 1
 
 
 async def test_past_the_limit_a_game_is_refused_until_a_place_is_free(rig, caplog):
