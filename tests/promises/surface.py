@@ -19,7 +19,7 @@ from dxp_engine.arena.entrant import ENTRANT_OPTIONS
 from dxp_engine.arena.pace import PACE_OPTIONS
 from dxp_engine.cli import event_settings, hub, match, tournament
 from dxp_engine.cli.main import COMMANDS
-from dxp_engine.engine import ENGINE_OPTIONS
+from dxp_engine.engine import ENGINE_OPTIONS, Search
 from dxp_engine.protocols.hub.codec import parse_line
 from dxp_engine.server.dxp_settings import DXP_OPTIONS
 from dxp_engine.web.app import PAGES
@@ -76,6 +76,8 @@ def _library():
             yield from signature_lines(name, value)
         else:
             yield f"python {name}"
+    for method in Search.wait, Search.lines, Search.stop, Search.ponder_hit:  # Of Engine.start
+        yield from signature_lines(method.__qualname__, method)
 
 
 def _class(name, cls):
