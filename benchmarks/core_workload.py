@@ -61,6 +61,7 @@ def rules_and_search(variant: Variant, rng: random.Random, effort: int) -> Count
         searcher.prepare(board, nodes=5000, lines=lines, skill=skill, hurry=False)
         searcher.run(str)
     for interrupt in searcher.stop, searcher.ponder_hit:
+        searcher.touch_table()
         searcher.clear()
         searcher.prepare(boards[0], target=0.01, deadline=0.02, pondering=True)
         timer = threading.Timer(0.02, interrupt)

@@ -38,6 +38,7 @@ cdef class Searcher:
     cdef bint prepared
     cdef bint running
     cdef bint used
+    cdef bint touched
     cdef object report
     cdef object report_error
 
@@ -106,6 +107,9 @@ cdef class Searcher:
 
     def touch_table(self):
         cdef size_t page
+        if self.touched:
+            return
+        self.touched = True
         with nogil:
             for page in range(self.table_bytes // PAGE_BYTES):
                 add_shared(self.shared.table.entries + page * (PAGE_BYTES // sizeof(uint64_t)), 0)
@@ -169,7 +173,7 @@ cdef class Searcher:
             worker.keys[PAST_PLIES - back] = position_key(&board.position)
             back += 1
 
-    def run(self, report=None):
+    def run(self, report=None, *, bint alone=False):
         cdef Worker* worker = self.shared.workers[0]
         cdef Report callback = NULL
         self.check_idle()
@@ -181,7 +185,7 @@ cdef class Searcher:
         self.report, self.report_error = report, None
         helpers = []
         try:
-            for number in range(1, self.shared.threads):
+            for number in range(1, 1 if alone else self.shared.threads):
                 helper = threading.Thread(target=run_helper, args=(self, number), daemon=True)
                 helper.start()
                 helpers.append(helper)

@@ -227,11 +227,14 @@ class Searcher:
         answers a forced move at once. While ``pondering`` no time limit applies.
         Raise ValueError if there is no legal move, and RuntimeError while a search runs.
         """
-    def run(self, report: Callable[[Line], object] | None = None) -> list[Line]:
+    def run(
+        self, report: Callable[[Line], object] | None = None, *, alone: bool = False
+    ) -> list[Line]:
         """Search on this thread, without the GIL, and return the best lines, at least one.
 
         ``report`` is called on this thread with each line of each finished depth. The call
-        returns early when nothing is left to search, even while pondering.
+        returns early when nothing is left to search, even while pondering. With ``alone`` no
+        helper thread is started.
         """
     def stop(self) -> None:
         """End the prepared or running search. Safe from any thread, at any time."""

@@ -21,6 +21,7 @@ from dxp_engine.errors import ConfigError, GameOverError, InvalidPositionError
 from dxp_engine.game import Position, Variant, get_variant
 
 _INFINITE = Limit()
+_THREAD_NAME = "search"
 _T = TypeVar("_T")
 
 
@@ -163,21 +164,24 @@ class Engine:
             self._table_game = game
             return searcher
 
-        ready = unwanted == earlier and self._searcher is not None and self._table_game == game
-        if ready and not search.needs_thread:
+        # A callback on a search's own thread could not wait for that search to end.
+        free = unwanted == earlier and threading.current_thread().name != _THREAD_NAME
+        loaded = self._is_built_for(position.variant, options) and self._table_game == game
+        if free and loaded and not search.needs_thread:
             search.run(acquire)
             return search
         _unfinished.add(search)
         search.when_done(functools.partial(_unfinished.discard, search))
-        threading.Thread(target=search.run, args=[acquire], name="search", daemon=True).start()
+        threading.Thread(target=search.run, args=[acquire], name=_THREAD_NAME, daemon=True).start()
         return search
 
+    def _is_built_for(self, variant: Variant, options: EngineOptions) -> bool:
+        return self._searcher is not None and self._built_for == _build_of(variant, options)
+
     def _searcher_for(self, variant: Variant, options: EngineOptions, game: int) -> _core.Searcher:
-        endgames = (variant.name, options.bb_dir, options.bb_size)
-        wanted = (*endgames, options.weights, options.tt_size, options.threads)
-        if self._searcher is None or self._built_for != wanted:
+        if self._searcher is None or not self._is_built_for(variant, options):
             evaluator = load_evaluator(variant.name, options.weights)
-            tables = search_tables(*endgames)
+            tables = search_tables(variant.name, options.bb_dir, options.bb_size)
             self._searcher = None  # Free the old table before asking for the new one.
             try:
                 self._searcher = _core.Searcher(
@@ -188,11 +192,17 @@ class Engine:
                     f"not enough memory for tt-size {options.tt_size} "
                     f"({options.table_bytes >> 20} MiB)"
                 ) from None
-            self._built_for, self._table_game = wanted, None
+            self._built_for, self._table_game = _build_of(variant, options), None
         elif self._table_game not in (None, game):
             self._searcher.clear()
             self._table_game = None
         return self._searcher
+
+
+def _build_of(variant: Variant, options: EngineOptions) -> object:
+    """Return all that a Searcher depends on."""
+    data = (options.weights, options.bb_dir, options.bb_size)
+    return (variant.name, *data, options.tt_size, options.threads)
 
 
 _unfinished: set[Search] = set()

@@ -127,10 +127,14 @@ class Search:
                 searcher.stop()
         report = self._report
         try:
-            lines = searcher.run(report and (lambda line: report(Info.from_line(line))))
+            lines = searcher.run(
+                report and (lambda line: report(Info.from_line(line))), alone=self._hurried
+            )
         finally:
             with self._lock:
                 self._searcher = None
+        if self._hurried:
+            self._answer_due.wait()
         return [Info.from_line(line) for line in lines]
 
     def _prepare(self, searcher: _core.Searcher) -> None:

@@ -1,7 +1,9 @@
 import asyncio
+import queue
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -29,7 +31,9 @@ def test_loading_takes_the_whole_table_so_that_no_search_waits_for_it():
         assert psutil.Process().memory_info().rss - before > 0.9 * options.table_bytes
 
 
-def test_a_move_in_time_trouble_waits_for_no_other_thread(engine, monkeypatch):
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_move_in_time_trouble_waits_for_no_other_thread(engine, monkeypatch, threads):
+    engine.options = replace(SMALL, threads=threads)
     position = Position()
     engine.best_move(position, Limit(depth=2))
     pondering = engine.start(position, Limit(clock=60), ponder=True)
@@ -39,9 +43,33 @@ def test_a_move_in_time_trouble_waits_for_no_other_thread(engine, monkeypatch):
     assert search.lines()[0].move in position.legal_moves()
 
 
-async def test_pondering_in_time_trouble_has_its_move_ready_for_the_hit(engine):
+def test_time_trouble_loads_no_data_on_the_callers_thread(engine, monkeypatch):
+    engine.best_move(Position(), Limit(depth=2))
+    threads = []
+    monkeypatch.setattr(
+        "dxp_engine.engine.engine.search_tables",
+        lambda *_: threads.append(threading.current_thread()),
+    )
+    engine.best_move(Position(variant="english"), Limit(clock=0.05))
+    assert len(threads) == 1 and threads != [threading.current_thread()]
+
+
+def test_a_callback_may_start_a_search_in_time_trouble(engine):
+    engine.best_move(Position(), Limit(depth=2))
+    started = queue.SimpleQueue()
+    first = engine.start(Position(), Limit(clock=60), ponder=True)
+    first.when_done(lambda: started.put(engine.start(Position(), Limit(clock=0.05))))
+    first.stop()
+    assert started.get(timeout=30).lines()[0].move in Position().legal_moves()
+
+
+async def test_pondering_in_time_trouble_keeps_its_move_for_the_hit(engine):
+    engine.load()
     search = engine.start(Position(), Limit(clock=0.05), ponder=True)
-    assert (await asyncio.wait_for(search.wait(), 30)).move in Position().legal_moves()
+    await asyncio.sleep(0.2)
+    assert not search.done
+    search.ponder_hit()
+    assert (await search.wait()).move in Position().legal_moves()
 
 
 def test_one_engine_follows_the_variant_of_each_position(engine):
