@@ -142,7 +142,11 @@ def test_a_killed_build_carries_on(built, tmp_path):
 
 def test_a_build_leaves_alone_the_file_that_another_is_writing(tmp_path):
     (tmp_path / "english").mkdir()
-    with (tmp_path / "english" / f"0101.dtw.{os.getppid()}.tmp").open("wb") as theirs:
+    waiting = [sys.executable, "-c", "import sys; sys.stdin.read()"]
+    with (
+        subprocess.Popen(waiting, stdin=subprocess.PIPE) as other,  # Wine 8 aborts in os.getppid.
+        (tmp_path / "english" / f"0101.dtw.{other.pid}.tmp").open("wb") as theirs,
+    ):
         Build("english", 2, tmp_path).run()
         assert Path(theirs.name).exists()
 
