@@ -46,23 +46,27 @@ else:
 
     # In a session of its own the child does not get our Ctrl-C, which would look like a crash.
     DETACHED: dict[str, Any] = {"start_new_session": True}
+    _SHELL = "/bin/sh"
 
     class Leash:
         """A shell that kills the child's process group when its pipe from us closes."""
 
         def __init__(self, pid: int) -> None:
             self._group = pid
-            self._watcher = subprocess.Popen(
-                ["/bin/sh", "-c", f"read _; kill -s KILL -- -{pid}"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                **DETACHED,
-            )
+            self._watcher = None
+            with suppress(FileNotFoundError):  # Some containers have no shell.
+                self._watcher = subprocess.Popen(
+                    [_SHELL, "-c", f"read _; kill -s KILL -- -{pid}"],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    **DETACHED,
+                )
 
         def cut(self) -> None:
             """End the processes. Call this once."""
             with suppress(OSError):
                 os.killpg(self._group, signal.SIGKILL)
-            with self._watcher:
-                self._watcher.kill()
+            if self._watcher:
+                with self._watcher:
+                    self._watcher.kill()
