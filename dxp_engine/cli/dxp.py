@@ -72,15 +72,15 @@ def run(args: argparse.Namespace) -> int:
 async def _run_until_terminated(server: DxpServer) -> int:
     """Treat SIGTERM like Ctrl-C, so that a service manager's stop saves the games in progress."""
     loop, task = asyncio.get_running_loop(), asyncio.create_task(server.run())
-    previous = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+    # Unlike signal.signal, this also wakes a loop that was just going to sleep, for Ctrl-C too.
+    with suppress(NotImplementedError):  # Windows sends no SIGTERM.
+        loop.add_signal_handler(signal.SIGTERM, task.cancel)
     try:
         await task
     except asyncio.CancelledError:
         if (this := asyncio.current_task()) and this.cancelling():
             raise  # Ctrl-C
         return 128 + signal.SIGTERM
-    finally:
-        signal.signal(signal.SIGTERM, previous)
     return 0
 
 

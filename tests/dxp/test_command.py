@@ -87,6 +87,32 @@ async def test_each_example_plays_with_flags_over_it(rig, tmp_path, example):
     assert rig.games_saved == len(replay(tmp_path / "trace.jsonl")) == 2
 
 
+SIGNAL_A_THREAD = """
+import signal, sys, threading, time
+from dxp_engine.cli.main import main
+
+def later():
+    sys.stdin.readline()
+    time.sleep(0.1)
+    signal.pthread_kill(threading.get_ident(), {number})
+
+threading.Thread(target=later, daemon=True).start()
+sys.exit(main(["dxp", "--listen", "0", "--pdn", "", "--variant", "brazilian"]))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot signal one thread")
+@pytest.mark.parametrize("cause", [signal.SIGINT, signal.SIGTERM], ids=["ctrl_c", "terminate"])
+async def test_a_signal_that_does_not_interrupt_the_loops_wait_still_stops_it(cause):
+    script, pipe = SIGNAL_A_THREAD.format(number=int(cause)), asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", script, stdin=pipe, stdout=pipe, **INTERRUPTIBLE
+    )
+    assert b"listening" in await process.stdout.readline()
+    await asyncio.wait_for(process.communicate(b"\n"), PATIENCE)
+    assert process.returncode == 128 + cause
+
+
 @pytest.mark.parametrize("cause", [signal.SIGINT, signal.SIGTERM], ids=["ctrl_c", "terminate"])
 async def test_a_stopped_server_ends_and_saves_its_game(rig, cause):
     if cause is signal.SIGTERM and sys.platform == "win32":
