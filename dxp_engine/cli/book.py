@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from dxp_engine.analysis.scores import score_text
+from dxp_engine.cli.actions import add_action
 from dxp_engine.cli.analysts import add_analyst_arguments, analyst_options
 from dxp_engine.cli.games_input import add_encoding_argument, check_output, games_of_one_variant
 from dxp_engine.cli.progress import Progress
@@ -44,20 +45,17 @@ _IMPORT_DEFAULTS = argparse.Namespace(plies=20, min_games=1, nodes=50_000)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
 
-    def add_action(name: str, summary: str, variant: str) -> argparse.ArgumentParser:
-        example = next(line for line in EXAMPLE.splitlines() if f"book {name}" in line)
-        action = actions.add_parser(
-            name,
-            help=summary,
-            description=f"{summary[0].upper()}{summary[1:]}.",
-            epilog=f"example:\n  {example}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
+    def add_book_action(name: str, summary: str, variant: str) -> argparse.ArgumentParser:
+        action = add_action(actions, "book", name, summary, EXAMPLE)
         action.add_argument("--variant", metavar="V", help=f"default: {variant}")
         return action
 
-    build = add_action("build", "grow a book by search; run it again to resume", "international")
-    imports = add_action("import", "add the openings of games to a book", "that of the first game")
+    build = add_book_action(
+        "build", "grow a book by search; run it again to resume", "international"
+    )
+    imports = add_book_action(
+        "import", "add the openings of games to a book", "that of the first game"
+    )
     imports.add_argument("file", metavar="FILE", help="PDN file, or - for stdin")
     add_encoding_argument(imports)
     add_options(build, _BUILD, _BUILD_DEFAULTS)
@@ -68,7 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
         add_analyst_arguments(action, tt_size)
 
-    show = add_action("show", "list a position's book moves and their values", "international")
+    show = add_book_action("show", "list a position's book moves and their values", "international")
     show.add_argument("fen", nargs="?", metavar="FEN", help="default: the start position")
     show.add_argument(
         "--moves", default="", metavar="MOVES", help="play these first: '32-28 19-23'"

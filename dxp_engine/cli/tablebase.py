@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from dxp_engine.cli.actions import add_action
 from dxp_engine.cli.progress import Progress, format_duration
 from dxp_engine.cli.settings import add_options
 from dxp_engine.engine import Engine, EngineOptions, Limit, Tablebase
@@ -40,14 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("probe", _probe, "print win, draw or loss for the side to move, then the best line"),
         ("verify", _verify, "check checksums, and each value against its successors"),
     ):
-        example = next(line for line in EXAMPLE.splitlines() if f"tablebase {name}" in line)
-        child = actions.add_parser(
-            name,
-            help=summary,
-            description=f"{summary.capitalize()}.",
-            epilog=f"example:\n  {example}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
+        child = add_action(actions, "tablebase", name, summary, EXAMPLE)
         child.set_defaults(action=action)
         if action is _probe:
             child.add_argument("fen", metavar="FEN", help="the position")
