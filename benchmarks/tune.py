@@ -1,44 +1,76 @@
 """Play changed search settings, or other weights, against this build's own.
 
     python benchmarks/tune.py --set futility_margin=40 --move-time 0.01 --sprt 0 10
+    python benchmarks/tune.py --base futility_depth=0 --sprt 0 10
+    python benchmarks/tune.py --set horizon_moves=18 --clock 0.6 0 --sprt 0 10
     python benchmarks/tune.py --variant russian --against hand-set --nodes 10000 --pairs 200
 
-The settings are in cext/tuning.pxi. Each pair of games has a new random opening.
+The settings are those of cext/tuning.pxi, and of Allocation in dxp_engine/engine/budget.py.
+Each pair of games has a new random opening. The result is the first side's.
 """
 
 import argparse
 from pathlib import Path
 
+from dxp_engine import _core
 from dxp_engine.arena.statistics import Sprt, estimate
+from dxp_engine.engine.budget import Allocation
+from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.game import get_variant
 from dxp_engine.training.duel import Side, play_pairs
 from dxp_engine.training.layouts import hand_set_weights
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def setting(text: str) -> tuple[str, int]:
+    name, _, value = text.partition("=")
+    known = [*_core.DEFAULT_TUNING, *Allocation._fields]
+    if name not in known or not value.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text} is not NAME=NUMBER; names: {', '.join(known)}")
+    return name, int(value)
+
+
+def side(evaluator: _core.Evaluator, limit: Limit, settings: list[tuple[str, int]]) -> Side:
+    tuning = dict(settings)
+    timing = {name: tuning.pop(name) for name in Allocation._fields if name in tuning}
+    return Side(evaluator, limit, tuning, Allocation(**timing))
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--variant", default="international")
-    parser.add_argument("--set", nargs="+", default=[], metavar="NAME=VALUE")
+    for flag, whose in (("--set", "of the first side"), ("--base", "of the second side")):
+        parser.add_argument(
+            flag, nargs="+", type=setting, default=[], metavar="NAME=VALUE", help=whose
+        )
     parser.add_argument("--weights", type=Path, help="of the first side")
     parser.add_argument("--against", metavar="FILE|hand-set", help="weights of the second side")
-    parser.add_argument("--nodes", type=int, default=0)
-    parser.add_argument("--move-time", type=float, default=0.01, help="unless --nodes is given")
+    limits = parser.add_mutually_exclusive_group()
+    limits.add_argument("--move-time", type=float, default=0.01)
+    limits.add_argument("--nodes", type=int)
+    limits.add_argument("--clock", nargs=2, type=float, metavar=("SECONDS", "INCREMENT"))
     parser.add_argument("--pairs", type=int, default=5000)
     parser.add_argument("--sprt", nargs=2, type=float, metavar=("ELO0", "ELO1"))
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=1, help="games at once")
     parser.add_argument("--seed", type=int, default=1)
-    args = parser.parse_args()
+    return parser.parse_args()
 
+
+def main() -> None:
+    args = parse_arguments()
     variant = get_variant(args.variant)
     if args.against == "hand-set":
         other = hand_set_weights(variant).evaluator()
     else:
         other = load_evaluator(variant.name, args.against and Path(args.against))
-    seconds = -1.0 if args.nodes else args.move_time
-    changes = {name: int(value) for name, value in (text.split("=") for text in args.set)}
-    first = Side(load_evaluator(variant.name, args.weights), args.nodes, seconds, changes)
-    second = Side(other, args.nodes, seconds)
+    if args.clock:
+        limit = Limit(clock=args.clock[0], increment=args.clock[1])
+    else:
+        limit = Limit(nodes=args.nodes) if args.nodes else Limit(move_time=args.move_time)
+    first = side(load_evaluator(variant.name, args.weights), limit, args.set)
+    second = side(other, limit, args.base)
 
     games, pairs = [0] * 3, [0] * 5
     verdict = None
@@ -50,7 +82,10 @@ def main() -> None:
             break
     found = estimate(pairs)
     elo = f"{found.elo:+.0f} +/- {found.margin:.0f}" if found.margin else "not available"
-    print(f"{variant.name}: +{games[2]} ={games[1]} -{games[0]}, Elo {elo}", verdict or "")
+    report = f"{variant.name}: +{games[2]} ={games[1]} -{games[0]}, Elo {elo}"
+    if args.sprt:
+        report += f", LLR {Sprt(*args.sprt).llr(pairs):+.2f}, {verdict or 'undecided'}"
+    print(report)
 
 
 if __name__ == "__main__":

@@ -6,16 +6,24 @@ from dxp_engine.engine.limit import Limit
 
 UNLIMITED = -1.0  # As the core writes it.
 
-# Each move gets this fraction of what is left, so the clock outlasts a game of any length.
-_HORIZON_MOVES = 25
 # Spending a little less than the increment lets a low clock recover.
 _INCREMENT_SHARE = 0.8
 # The lag margin covers one bad delay. Every later move is expected to lose this share of it.
 _USUAL_LAG = 0.1
-# How far past its target a search may go while its best move is unsettled.
-_OVERRUN = 4.0
 # Less than this saves nothing beside the cost of sending a move, and it avoids the worst blunders.
 _SHORTEST_SECONDS = 0.001
+
+
+class Allocation(NamedTuple):
+    """The settings that benchmarks/tune.py can play against each other."""
+
+    # Each move gets this fraction of what is left, so the clock outlasts a game of any length.
+    horizon_moves: int = 25
+    # How many times its target a search may take while its best move is unsettled.
+    overrun: int = 4
+
+
+DEFAULT_ALLOCATION = Allocation()
 
 
 class Budget(NamedTuple):
@@ -25,21 +33,27 @@ class Budget(NamedTuple):
     deadline: float
 
 
-def plan_budget(limit: Limit, lag_margin: float, elapsed: float = 0.0) -> Budget:
+def plan_budget(
+    limit: Limit,
+    lag_margin: float,
+    elapsed: float = 0.0,
+    allocation: Allocation = DEFAULT_ALLOCATION,
+) -> Budget:
     """Share out the time. ``elapsed`` has already gone from the clock since the limit was set."""
     if limit.clock is None:
         return Budget(UNLIMITED, UNLIMITED if limit.move_time is None else limit.move_time)
 
     usable = max(limit.clock - elapsed - lag_margin, 0.0)
-    moves = min(limit.moves_to_go or _HORIZON_MOVES, _HORIZON_MOVES)
+    horizon, overrun = allocation
+    moves = min(limit.moves_to_go or horizon, horizon)
     # Even a run of moves that all reach their deadline must leave time for those after it.
-    ceiling = usable * (0.9 if moves == 1 else min(0.5, 2 * _OVERRUN / moves))
+    ceiling = usable * (0.9 if moves == 1 else min(0.5, 2 * overrun / moves))
     if limit.move_time is not None:
         return Budget(UNLIMITED, min(limit.move_time, max(ceiling, _SHORTEST_SECONDS)))
 
     gain = _INCREMENT_SHARE * max(limit.increment, 0.0) - _USUAL_LAG * lag_margin
     target = (usable + gain * (moves - 1)) / moves
-    deadline = max(min(_OVERRUN * target, ceiling), _SHORTEST_SECONDS)
+    deadline = max(min(overrun * target, ceiling), _SHORTEST_SECONDS)
     return Budget(min(max(target, _SHORTEST_SECONDS), deadline), deadline)
 
 

@@ -3,10 +3,12 @@
 import random
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from threading import local
 
 from dxp_engine import _core
+from dxp_engine.engine.budget import DEFAULT_ALLOCATION, Allocation, plan_budget
+from dxp_engine.engine.limit import Limit
 from dxp_engine.game import Position
 
 _LONGEST_GAME = 300
@@ -17,9 +19,9 @@ _TABLE_BYTES = 1 << 22
 @dataclass(frozen=True, slots=True)
 class Side:
     evaluator: _core.Evaluator
-    nodes: int = 0
-    seconds: float = -1.0
+    limit: Limit  # Its clock is for the whole game.
     tuning: dict[str, int] = field(default_factory=dict)
+    allocation: Allocation = DEFAULT_ALLOCATION
 
     def searcher(self) -> _core.Searcher:
         return _core.Searcher(self.evaluator, _TABLE_BYTES, tuning=self.tuning)
@@ -43,11 +45,17 @@ def play_game(board: _core.Board, players: list[tuple[Side, _core.Searcher]]) ->
     """Return the points, out of 2, of the first player, who is to move."""
     sign = 1 if board.white_to_move else -1
     scores: list[int] = []
+    limits = [side.limit for side, _ in players]
     while (outcome := board.outcome()) is None and len(scores) < _LONGEST_GAME:
         turn = len(scores) % 2
-        side, searcher = players[turn]
-        searcher.prepare(board, nodes=side.nodes, deadline=side.seconds)
+        (side, searcher), limit = players[turn], limits[turn]
+        target, deadline = plan_budget(limit, lag_margin=0, allocation=side.allocation)
+        searcher.prepare(board, nodes=limit.nodes or 0, target=target, deadline=deadline)
         line = searcher.run()[0]
+        if limit.clock is not None:
+            if line.seconds > limit.clock:
+                return 2 if turn else 0
+            limits[turn] = replace(limit, clock=limit.clock - line.seconds + limit.increment)
         board = board.play(line.moves[0])
         scores.append(-line.score if turn else line.score)
         low, high = min(scores[-6:]), max(scores[-6:])

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.weights import Weights
 from dxp_engine.errors import DataFileError
 from dxp_engine.game import get_variant
@@ -129,7 +130,8 @@ class Training:
     def _gate(
         self, candidate: Weights, best: Weights, plan: Plan, number: int, progress: Progress
     ) -> list[int]:
-        sides = [Side(weights.evaluator(), nodes=plan.nodes) for weights in (candidate, best)]
+        limit = Limit(nodes=plan.nodes)
+        sides = [Side(weights.evaluator(), limit) for weights in (candidate, best)]
         pairs = math.ceil(plan.gate_games / 2)
         seed = _seed(plan.seed, number, "gate")
         by_points = [0, 0, 0]

@@ -1,0 +1,25 @@
+from dxp_engine.engine.budget import Allocation
+from dxp_engine.engine.limit import Limit
+from dxp_engine.engine.weights import load_evaluator
+from dxp_engine.training.duel import Side, play_pairs
+
+
+def pairs(first, second, count=3, threads=1, **settings):
+    evaluator = load_evaluator("english", None)
+    sides = Side(evaluator, first, **settings), Side(evaluator, second)
+    return list(play_pairs(*sides, count, seed=1, threads=threads))
+
+
+def test_equal_sides_share_the_points_of_every_pair():
+    assert [sum(pair) for pair in pairs(Limit(nodes=300), Limit(nodes=300))] == [2, 2, 2]
+
+
+def test_node_limited_games_do_not_depend_on_the_threads():
+    limits = Limit(nodes=900), Limit(nodes=100)
+    assert pairs(*limits, count=6, threads=2) == pairs(*limits, count=6)
+
+
+def test_a_side_whose_clock_runs_out_loses():
+    flagged, other = Limit(clock=-1), Limit(nodes=100)
+    assert pairs(flagged, other, allocation=Allocation(10, 2)) == [(0, 0)] * 3
+    assert pairs(other, flagged) == [(2, 2)] * 3
