@@ -29,8 +29,8 @@ DEFAULT_TUNING = {
     "singular_margin": 40,
     "unguided_depth": 4,
     "full_moves": 1,
-    "reduction_base": 70,
-    "reduction_growth": 35,
+    "reduction_base": 100,
+    "reduction_growth": 55,
     "reduction_cut": 100,
     "reduction_threat": 100,
 }
