@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from dxp_engine.engine import Engine, EngineOptions, Limit
@@ -91,9 +92,15 @@ def compare_search(scan: Path) -> None:
 
 
 def compare_threads(threads: int) -> None:
-    positions = game_positions("international", 6)
-    one, many = (statistics.mean(our_speed(p, n) for p in positions) for n in (1, threads))
+    """Engines that share nothing show how much the machine's cores allow."""
+    with ThreadPoolExecutor(threads) as pool:
+        rows = [
+            (our_speed(p), our_speed(p, threads), sum(pool.map(our_speed, [p] * threads)))
+            for p in game_positions("international", 9)
+        ]
+    one, many, apart = (statistics.mean(speeds) for speeds in zip(*rows, strict=True))
     print(f"{threads} threads: {many:.1f} million nodes a second, ratio {many / one:.2f}")
+    print(f"{threads} separate engines at once: {apart:.1f}, ratio {apart / one:.2f}")
 
 
 def list_variants() -> None:
