@@ -7,7 +7,7 @@ run: .venv/core.stamp
 	$(BIN)/dxp-engine demo
 
 test: .venv/test.stamp
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 lint: .venv/lint.stamp
 	$(BIN)/ruff check .
