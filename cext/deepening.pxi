@@ -36,6 +36,8 @@ cdef void promote(Worker* worker, int index, int rank, int score, int depth) noe
     cdef RootMove best = worker.roots[index]
     while index > rank:
         worker.roots[index] = worker.roots[index - 1]
+        if index < worker.shared.lines:
+            worker.root_lines[index] = worker.root_lines[index - 1]
         index -= 1
     best.score = score
     best.depth = depth

@@ -46,7 +46,7 @@ cdef inline void learn_from(Worker* worker, const Node* node, int count, int bes
                             int depth) noexcept nogil:
     """Reward the best move, and punish those that were tried in vain."""
     cdef int turn = node.position.turn
-    cdef int reward = min(100 + 150 * depth, 1600)
+    cdef int reward = worker.tuning.history_reward * min(2 + 3 * depth, 32)
     cdef int index, slot
     for index in range(count):
         if node.moves[index].order == TRIED:

@@ -34,7 +34,7 @@ cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, i
             score = table_score(worker, node, ply, True)
             if score != NO_SCORE:
                 return score
-        if first and threatened(rules, position):
+        if first and threatened(rules, position) and worker.tuning.horizon_threats:
             # Standing pat would ignore the threat, so every answer to it gets a look.
             count = add_quiet_moves(rules, position, node.moves)
             order_moves(rules, worker, node, count, NO_MOVE)
@@ -47,6 +47,8 @@ cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, i
             return best
         best = evaluate(rules, worker.model, position, &node.lanes)
         if best >= beta:
+            return best
+        if not worker.tuning.horizon_crownings:
             return best
         count = add_crownings(rules, position, node.moves)
 

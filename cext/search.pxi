@@ -108,7 +108,8 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     if count == 1:
         descend(rules, worker, node, node.moves, count)
         node[1].expects_cut = not node.expects_cut
-        score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, depth)
+        score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha,
+                        depth - tuning.forced_cost)
         if principal:
             extend_line(&worker.variations[ply], node.moves, &worker.variations[ply + 1])
         return score

@@ -68,6 +68,7 @@ cdef class Searcher:
             raise ValueError("a tuning value is unknown or out of range")
         self.shared.tuning = tuning
         self.shared.tuning.aspiration_window = max(self.shared.tuning.aspiration_window, 1)
+        self.shared.tuning.history_reward = min(self.shared.tuning.history_reward, 500)
         self.shared.tuning.probcut_depth = max(self.shared.tuning.probcut_depth, 2)
         self.shared.tuning.probcut_percent = min(self.shared.tuning.probcut_percent, 90)
         self.shared.tuning.singular_depth = max(self.shared.tuning.singular_depth, 2)
@@ -203,13 +204,16 @@ cdef class Searcher:
     cdef list final_lines(self):
         cdef Worker* worker = self.shared.workers[0]
         cdef int rank
-        # A search cut short can leave a rank with a line that has since moved up.
-        lines = {}
-        for rank in range(min(self.shared.lines, worker.root_count)):
-            if rank == 0 or (worker.roots[rank].depth and worker.root_depth > 1 and same_ply(
-                    &worker.roots[rank].move, &worker.root_lines[rank].moves[0])):
-                lines[rank] = self.line(rank)._replace(rank=len(lines) + 1)
-        return list(lines.values())
+        lines = [self.line(0)]
+        for rank in range(1, min(self.shared.lines, worker.root_count)):
+            if not worker.roots[rank].depth:  # Even depth 1 was cut short.
+                break
+            line = self.line(rank)
+            # A line from the depth before may look better than the one that has overtaken it.
+            if line.score > lines[rank - 1].score and not self.shared.noise:
+                line = line._replace(score=lines[rank - 1].score)
+            lines.append(line)
+        return lines
 
     cdef line(self, int rank):
         cdef Worker* worker = self.shared.workers[0]

@@ -16,6 +16,10 @@ cdef struct Tuning:
     int reduction_growth  # Times ln(depth) * ln(moves tried)
     int reduction_cut  # Added where a cutoff was expected
     int reduction_threat  # Taken off a move that threatens a capture
+    int history_reward  # The unit of what a cutoff adds to a move's history
+    int forced_cost  # The plies that a forced move takes off the depth
+    int horizon_threats  # Unless 0, a threatened side must move at the horizon.
+    int horizon_crownings  # Unless 0, quiescence tries them.
 
 DEFAULT_TUNING = {
     "aspiration_window": 12,
@@ -33,4 +37,8 @@ DEFAULT_TUNING = {
     "reduction_growth": 55,
     "reduction_cut": 100,
     "reduction_threat": 100,
+    "history_reward": 50,
+    "forced_cost": 0,
+    "horizon_threats": 1,
+    "horizon_crownings": 1,
 }

@@ -106,6 +106,21 @@ def test_several_lines_are_distinct_and_best_first():
     assert [line.score for line in lines] == sorted((line.score for line in lines), reverse=True)
 
 
+@pytest.mark.parametrize("variant", ["international", "english"])
+def test_a_search_cut_short_keeps_all_its_lines(variant):
+    position = Position(variant=variant)
+    for nodes in range(2000, 30_000, 500):
+        lines = search(position, nodes=nodes, lines=3)
+        assert len({line.moves[0] for line in lines}) == 3
+        assert lines[0].score >= lines[1].score >= lines[2].score
+        for line in lines:
+            after(position, *line.moves)
+
+
+def test_depth_1_gives_several_lines():
+    assert len(search(Position(), depth=1, lines=3)) == 3
+
+
 def test_helper_threads_end_with_the_search():
     before = threading.active_count()
     searcher = searcher_for("international", threads=3)
@@ -129,3 +144,17 @@ def test_low_skill_varies_with_the_seed_and_full_skill_does_not():
 
     assert len(choices(1)) > 3
     assert len(choices(20)) == 1
+
+
+@pytest.mark.parametrize(("weaker", "stronger"), [(1, 5), (5, 10), (10, 15)])
+def test_a_higher_skill_beats_a_lower_one(weaker, stronger):
+    searchers = {skill: searcher_for("international") for skill in (weaker, stronger)}
+    lead = 0
+    for seed in range(10):
+        board, sign = Position()._board, 1 if seed % 2 else -1
+        while (outcome := board.outcome()) is None:
+            skill = stronger if board.white_to_move == (sign == 1) else weaker
+            searchers[skill].prepare(board, nodes=30_000, skill=skill, seed=seed)
+            board = board.play(searchers[skill].run()[0].moves[0])
+        lead += sign * outcome[0]
+    assert lead >= 5

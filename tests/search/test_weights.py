@@ -1,4 +1,5 @@
 import random
+import statistics
 import zlib
 from dataclasses import replace
 
@@ -49,6 +50,22 @@ def test_turning_the_board_and_the_colours_keeps_the_score(variant):
         scores.add(evaluator.evaluate(board))
         board = board.play(rng.choice(board.moves()))
     assert len(scores) > 10
+
+
+@pytest.mark.parametrize("variant", [name for name in VARIANTS if name != "losing"])
+def test_a_man_is_worth_about_100(variant):
+    evaluator = load_evaluator(variant)
+    searcher = _core.Searcher(evaluator, 1 << 16)
+    board = Position(variant=variant)._board
+    for _ in range(20 if board.white_to_move else 21):
+        searcher.prepare(board, depth=6)
+        board = board.play(searcher.run()[0].moves[0])
+    poorer = [
+        _core.Board(variant, True, set(board.white) - {man}, board.black, board.kings)
+        for man in set(board.white) - set(board.kings)
+    ]
+    cost = evaluator.evaluate(board) - statistics.median(map(evaluator.evaluate, poorer))
+    assert 70 <= cost <= 140
 
 
 def test_the_shipped_weights_fit_their_budget():
