@@ -152,7 +152,7 @@ cdef int play_game(const Variant* variant, Worker* worker, uint64_t* random,
     return length
 
 
-def play_games(Evaluator evaluator not None, int games, uint64_t nodes, uint64_t seed):
+def play_games(Evaluator evaluator not None, int games, uint64_t nodes, uint64_t seed, stop=None):
     cdef size_t table_bytes = 64 * min(max(nodes, <uint64_t>2048), bit(18))
     cdef Searcher searcher = Searcher(evaluator, table_bytes)
     cdef Shared* shared = &searcher.shared
@@ -167,6 +167,8 @@ def play_games(Evaluator evaluator not None, int games, uint64_t nodes, uint64_t
     shared.hurry = shared.finishes_depth = True
     records = []
     for _ in range(games):
+        if stop is not None and stop.is_set():
+            break
         with nogil:
             for attempts in range(10000):
                 length = play_game(searcher.rules, shared.workers[0], &random, &header, plies)

@@ -7,6 +7,7 @@ Scores are hundredths of a man for the side to move. A forced win in n plies is 
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from threading import Event
 from typing import Final, NamedTuple, final
 
 VARIANTS: Final[tuple[str, ...]]
@@ -241,8 +242,13 @@ class Searcher:
     def ponder_hit(self) -> None:
         """Start the clock of a pondering search. Safe from any thread, at any time."""
 
-def play_games(evaluator: Evaluator, games: int, nodes: int, seed: int) -> bytes:
-    """Play games against itself, at most so many nodes a move, and return their record."""
+def play_games(
+    evaluator: Evaluator, games: int, nodes: int, seed: int, stop: Event | None = None
+) -> bytes:
+    """Play games against itself, at most so many nodes a move, and return their record.
+
+    Once ``stop`` is set, no further game begins.
+    """
 
 @final
 class Fitter:

@@ -54,18 +54,20 @@ def run(args: argparse.Namespace) -> int:
         raise ConfigError("training needs NumPy: install dxp-engine with its 'train' extra")
     from dxp_engine.training.fit import FitSettings
     from dxp_engine.training.games import on_cluster, on_threads
-    from dxp_engine.training.loop import Plan, Training
+    from dxp_engine.training.loop import STATE_FILE, Plan, Training
 
     chosen = argparse.Namespace(**vars(_DEFAULTS) | vars(args))
     variant = get_variant(args.variant)
-    training = Training(args.out, variant.name, _first_weights(args.start, variant))
+    start = None if (args.out / STATE_FILE).exists() else _first_weights(args.start, variant)
+    training = Training(args.out, variant.name, start)
     plan = Plan(
         chosen.games, chosen.nodes, chosen.window, chosen.gate_games, chosen.seed, chosen.threads,
         FitSettings(epochs=chosen.epochs),
     )  # fmt: skip
     self_play = on_cluster(args.scheduler) if args.scheduler else on_threads(plan.threads)
     while len(training.rounds) < chosen.rounds:
-        with Progress(f"round {len(training.rounds) + 1}", 1, interval=60) as progress:
+        title = f"round {len(training.rounds) + 1}"
+        with Progress(title, 1, done=training.saved_share(plan), interval=60) as progress:
             done = training.run_round(plan, self_play, progress.update)
         print(
             f"round {done.number}: {done.games} games, {done.positions} positions fitted, "

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from threading import local
+from threading import Lock, local
 
 from dxp_engine import _core
 from dxp_engine.engine.budget import DEFAULT_ALLOCATION, Allocation, plan_budget
@@ -27,18 +27,24 @@ class Side:
         return _core.Searcher(self.evaluator, _TABLE_BYTES, tuning=self.tuning)
 
 
-def draw_opening(judge: _core.Searcher, variant: str, rng: random.Random) -> _core.Board:
-    """Return a random start that is uneven enough to give results, but not yet decided."""
-    start = Position(variant=variant)._board
+def draw_openings(judge: Side, seed: int) -> Iterator[_core.Board]:
+    """Yield random starts that are uneven enough to give results, but not yet decided.
+
+    None comes twice: under a node limit it would count the same pair of games again.
+    """
+    start = Position(variant=judge.evaluator.variant)._board
+    searcher, rng = judge.searcher(), random.Random(seed)
+    seen = set()
     while True:
         board = start
         for _ in range(rng.randint(6, 12)):
             if moves := board.moves():
                 board = board.play(rng.choice(moves))
-        if board.outcome() is None:
-            judge.prepare(board, nodes=2000, hurry=False)
-            if abs(judge.run()[0].score) <= 70:
-                return board
+        if board.outcome() is None and board not in seen:
+            searcher.prepare(board, nodes=2000, hurry=False)
+            if abs(searcher.run()[0].score) <= 70:
+                seen.add(board)
+                yield board
 
 
 def play_game(board: _core.Board, players: list[tuple[Side, _core.Searcher]]) -> int:
@@ -50,7 +56,9 @@ def play_game(board: _core.Board, players: list[tuple[Side, _core.Searcher]]) ->
         turn = len(scores) % 2
         (side, searcher), limit = players[turn], limits[turn]
         target, deadline = plan_budget(limit, lag_margin=0, allocation=side.allocation)
-        searcher.prepare(board, nodes=limit.nodes or 0, target=target, deadline=deadline)
+        searcher.prepare(
+            board, depth=limit.depth or 0, nodes=limit.nodes or 0, target=target, deadline=deadline
+        )
         line = searcher.run()[0]
         if limit.clock is not None:
             if line.seconds > limit.clock:
@@ -70,20 +78,22 @@ def play_pairs(
     first: Side, second: Side, pairs: int, seed: int, threads: int = 1
 ) -> Iterator[tuple[int, int]]:
     """Yield the first side's points, out of 2, in the two games from each opening."""
-    mine = local()
+    mine, lock = local(), Lock()
+    series = draw_openings(second, seed)
+    openings: list[_core.Board] = []
 
     def play_pair(number: int) -> tuple[int, int]:
         if not hasattr(mine, "players"):
             mine.players = [(side, side.searcher()) for side in (first, second)]
         players = mine.players
         points = []
-        players[1][1].clear()
-        rng = random.Random(f"{seed}/{number}")
-        board = draw_opening(players[1][1], first.evaluator.variant, rng)
+        with lock:
+            while len(openings) <= number:
+                openings.append(next(series))
         for order in (players, players[::-1]):
             for _, searcher in players:
                 searcher.clear()
-            points.append(play_game(board, order))
+            points.append(play_game(openings[number], order))
         return points[0], 2 - points[1]
 
     pool = ThreadPoolExecutor(threads)

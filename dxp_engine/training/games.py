@@ -3,10 +3,11 @@
 import functools
 import pickle
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from dxp_engine import _core
@@ -28,31 +29,33 @@ class Shard:
     seed: int
 
 
+Records = Generator[tuple[Shard, bytes], None, None]
 # Plays the shards with the weights, and yields each one's record as it is finished.
-SelfPlay = Callable[[Weights, Sequence[Shard]], Iterator[tuple[Shard, bytes]]]
+SelfPlay = Callable[[Weights, Sequence[Shard]], Records]
 
 
 def on_threads(threads: int) -> SelfPlay:
-    def play(weights: Weights, shards: Sequence[Shard]) -> Iterator[tuple[Shard, bytes]]:
+    def play(weights: Weights, shards: Sequence[Shard]) -> Records:
         evaluator = weights.evaluator()
-        pool = ThreadPoolExecutor(threads)
+        pool, stop = ThreadPoolExecutor(threads), Event()
         try:
             jobs = {
                 pool.submit(
-                    _core.play_games, evaluator, shard.games, shard.nodes, shard.seed
+                    _core.play_games, evaluator, shard.games, shard.nodes, shard.seed, stop
                 ): shard
                 for shard in shards
             }
             for job in as_completed(jobs):
                 yield jobs.pop(job), job.result()
         finally:
+            stop.set()
             pool.shutdown(cancel_futures=True)
 
     return play
 
 
 def on_cluster(scheduler: str) -> SelfPlay:
-    def play(weights: Weights, shards: Sequence[Shard]) -> Iterator[tuple[Shard, bytes]]:
+    def play(weights: Weights, shards: Sequence[Shard]) -> Records:
         with connect(scheduler) as client:
             from distributed import as_completed as as_they_finish
 

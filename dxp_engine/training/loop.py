@@ -4,12 +4,13 @@ import json
 import math
 import random
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.weights import Weights
-from dxp_engine.errors import DataFileError
+from dxp_engine.errors import ConfigError, DataFileError
 from dxp_engine.game import get_variant
 from dxp_engine.storage import remove_leftovers, write_atomically
 from dxp_engine.training.duel import Side, play_pairs
@@ -17,6 +18,7 @@ from dxp_engine.training.fit import FitSettings, fit
 from dxp_engine.training.games import GAMES_FORMAT, SelfPlay, Shard
 from dxp_engine.training.layouts import hand_set_weights
 
+STATE_FILE = "training.json"
 STATE_VERSION = 1
 _SHARD_GAMES = 250
 _HELD_OUT_SHARE = 40  # One file in so many is never trained on.
@@ -60,9 +62,12 @@ class Training:
     def __init__(self, folder: Path, variant: str, start: Weights | None = None) -> None:
         self.folder = folder
         self.variant = variant
-        self._state = folder / "training.json"
-        self.rounds = self._read_state() if self._state.exists() else []
-        if not self._state.exists():
+        self._state = folder / STATE_FILE
+        self.rounds: list[Round] = []
+        self._begun_with: str | None = None  # The flags of the unfinished round's games
+        if self._state.exists():
+            self._read_state()
+        else:
             first = start or hand_set_weights(get_variant(variant))
             (folder / "games").mkdir(parents=True, exist_ok=True)
             first.save(self._weights_of(0))
@@ -73,9 +78,15 @@ class Training:
     def best_path(self) -> Path:
         return self.folder / "best.weights"
 
+    def saved_share(self, plan: Plan) -> float:
+        """Return how much of the next round an interrupted run has finished."""
+        shards = self._shards(len(self.rounds) + 1, plan)
+        return _FIT_STARTS * sum(shard.path.exists() for shard in shards) / len(shards)
+
     def run_round(self, plan: Plan, self_play: SelfPlay, progress: Progress) -> Round:
         number = len(self.rounds) + 1
         best = Weights.load(self.best_path, self.variant)
+        self._begin(number, plan)
         self._play(number, plan, best, self_play, progress)
 
         # A candidate that lost its match is still the better start: it has seen more games.
@@ -98,15 +109,24 @@ class Training:
             result.loss_after, wins, draws, losses, accepted=wins >= losses,
         )  # fmt: skip
         self.rounds.append(finished)
+        self._begun_with = None
         self._write_state()
         self._publish()
         return finished
 
-    def _play(
-        self, number: int, plan: Plan, weights: Weights, self_play: SelfPlay, progress: Progress
-    ) -> None:
+    def _begin(self, number: int, plan: Plan) -> None:
+        flags = f"--games {plan.games} --nodes {plan.nodes} --seed {plan.seed}"
+        if self._begun_with not in (None, flags) and self._files(number):
+            raise ConfigError(
+                f"round {number} was begun with {self._begun_with}: give those to finish it, "
+                f"or delete {self.folder / 'games' / f'{number:03}-*.games'} to begin it again"
+            )
+        self._begun_with = flags
+        self._write_state()
+
+    def _shards(self, number: int, plan: Plan) -> list[Shard]:
         count = max(2, math.ceil(plan.games / _SHARD_GAMES))
-        shards = [
+        return [
             Shard(
                 self.folder / "games" / f"{number:03}-{index:05}.games",
                 (plan.games + index) // count,
@@ -115,17 +135,23 @@ class Training:
             )
             for index in range(count)
         ]
+
+    def _play(
+        self, number: int, plan: Plan, weights: Weights, self_play: SelfPlay, progress: Progress
+    ) -> None:
+        shards = self._shards(number, plan)
         missing = [shard for shard in shards if not shard.path.exists()]
         remove_leftovers(self.folder / "games", {shard.path.name for shard in missing})
         remove_leftovers(
             self.folder, {self._state.name, self.best_path.name, self._weights_of(number).name}
         )
-        done = count - len(missing)
-        progress(_FIT_STARTS * done / count, "self-play")
-        for shard, record in self_play(weights, missing):
-            GAMES_FORMAT.write(shard.path, self.variant, record)
-            done += 1
-            progress(_FIT_STARTS * done / count, "self-play")
+        done = len(shards) - len(missing)
+        progress(_FIT_STARTS * done / len(shards), "self-play")
+        with closing(self_play(weights, missing)) as records:
+            for shard, record in records:
+                GAMES_FORMAT.write(shard.path, self.variant, record)
+                done += 1
+                progress(_FIT_STARTS * done / len(shards), "self-play")
 
     def _gate(
         self, candidate: Weights, best: Weights, plan: Plan, number: int, progress: Progress
@@ -154,9 +180,11 @@ class Training:
     def _write_state(self) -> None:
         rounds = [asdict(done) for done in self.rounds]
         state = {"format_version": STATE_VERSION, "variant": self.variant, "rounds": rounds}
+        if self._begun_with:
+            state["begun_with"] = self._begun_with
         write_atomically(self._state, json.dumps(state, indent=1).encode())
 
-    def _read_state(self) -> list[Round]:
+    def _read_state(self) -> None:
         try:
             state = json.loads(self._state.read_bytes())
             version, variant = state["format_version"], state["variant"]
@@ -167,7 +195,8 @@ class Training:
                 )
             if variant != self.variant:
                 raise DataFileError(f"{self.folder} trains {variant}, not {self.variant}")
-            return [Round(**done) for done in state["rounds"]]
+            self.rounds = [Round(**done) for done in state["rounds"]]
+            self._begun_with = state.get("begun_with")
         except (ValueError, KeyError, TypeError) as error:
             raise DataFileError(f"{self._state} is damaged: {error}") from error
 

@@ -1,7 +1,9 @@
+from itertools import islice
+
 from dxp_engine.engine.budget import Allocation
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.weights import load_evaluator
-from dxp_engine.training.duel import Side, play_pairs
+from dxp_engine.training.duel import Side, draw_openings, play_pairs
 
 
 def pairs(first, second, count=3, threads=1, **settings):
@@ -23,3 +25,12 @@ def test_a_side_whose_clock_runs_out_loses():
     flagged, other = Limit(clock=-1), Limit(nodes=100)
     assert pairs(flagged, other, allocation=Allocation(10, 2)) == [(0, 0)] * 3
     assert pairs(other, flagged) == [(2, 2)] * 3
+
+
+def test_a_depth_limits_a_side():
+    assert sum(map(sum, pairs(Limit(depth=8), Limit(depth=1)))) >= 10
+
+
+def test_no_opening_comes_twice():
+    judge = Side(load_evaluator("english", None), Limit())
+    assert len(set(islice(draw_openings(judge, seed=1), 1500))) == 1500

@@ -1,5 +1,6 @@
 import json
 import random
+import threading
 
 import pytest
 from distributed import LocalCluster
@@ -50,6 +51,34 @@ def test_a_run_killed_in_self_play_resumes_to_the_same_weights(trained, tmp_path
     assert not list(tmp_path.rglob("*.tmp"))
     assert rounds_of(tmp_path) == rounds_of(trained)
     assert (tmp_path / "best.weights").read_bytes() == (trained / "best.weights").read_bytes()
+
+
+def test_a_begun_round_refuses_other_flags_until_its_games_are_deleted(
+    tmp_path, capsys, monkeypatch
+):
+    def killed(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("dxp_engine.training.loop.fit", killed)
+        assert train(tmp_path, "--games", "20") == 130
+    assert train(tmp_path, "--games", "10") == 1
+    assert "round 1 was begun with --games 20 --nodes 150 --seed 1" in capsys.readouterr().err
+    for file in (tmp_path / "games").iterdir():
+        file.unlink()
+    assert train(tmp_path, "--games", "10") == 0
+    assert rounds_of(tmp_path)[0]["games"] == 10
+
+
+def test_a_folder_resumes_without_the_file_that_it_started_from(trained, tmp_path):
+    assert train(trained, "--start", str(tmp_path / "gone.weights")) == 0
+
+
+def test_self_play_begins_no_game_once_it_is_stopped():
+    evaluator, stop = hand_set_weights(VARIANTS["english"]).evaluator(), threading.Event()
+    assert _core.play_games(evaluator, 2, 100, 1, stop)
+    stop.set()
+    assert _core.play_games(evaluator, 2, 100, 1, stop) == b""
 
 
 def test_a_cluster_plays_the_same_games(trained, tmp_path):
