@@ -95,6 +95,8 @@ class HubDriver:
         self._trace = trace
         self._session = settings.session()
         self._engine = Engine(settings.engine)
+        self._chosen = settings.engine  # The engine's options, but for any fallback
+        self._variant: Variant | None = None
         self._search: Search | None = None
         # It stays short: a line is put only when the last has been dealt with, and a search
         # has a limited number of depths.
@@ -190,8 +192,11 @@ class HubDriver:
                     await self._link.pause(seconds)
                 case Configure(name, value):
                     change: dict[str, Any] = {name: value}
+                    self._chosen = replace(self._chosen, **change)
                     self._engine.options = replace(self._engine.options, **change)
                 case Load(variant):
+                    if variant != self._variant:  # A file that was refused may suit this one.
+                        self._variant, self._engine.options = variant, self._chosen
                     await self._load(variant)
                 case NewGame():
                     self._engine.new_game()

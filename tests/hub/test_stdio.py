@@ -1,7 +1,9 @@
 import asyncio
 import subprocess
 
+from dxp_engine.game import VARIANTS
 from dxp_engine.protocols.hub.codec import command_of, parse_line
+from dxp_engine.training.layouts import hand_set_weights
 from tests.ctrl_c import INTERRUPTIBLE, press_ctrl_c
 from tests.hub.replay import replay
 from tests.hub.wire import COMMAND, PATIENCE, START, board, engine_process
@@ -62,6 +64,20 @@ def test_bad_weights_are_reported_and_the_engine_plays_on(tmp_path):
     assert "bad.bin" in error
     assert "using the built-in weights" in error
     assert (ready, done[:10]) == ("ready", "done move=")
+
+
+async def test_weights_that_one_variant_refused_are_used_in_their_own(tmp_path):
+    hand_set_weights(VARIANTS["english"]).save(weights := tmp_path / "mine.weights")
+
+    async def score_after(*commands):
+        async with engine_process() as (_, client):
+            client.send(*commands, "set-param name=variant value=english")
+            client.send("level depth=3", "go analyze")
+            *_, info, _ = await client.until("done")
+            return parse_line(info).fields["score"]
+
+    chosen = f'set-param name=weights value="{weights}"'
+    assert await score_after(chosen, "init") == await score_after(chosen) != await score_after()
 
 
 def test_a_client_that_stops_reading_ends_the_engine_quietly():
