@@ -54,6 +54,7 @@ def game_positions(variant: str, count: int) -> list[Position]:
 
 def our_speed(position: Position, threads: int = 1) -> float:
     with Engine(EngineOptions(tt_size=TT_SIZE, threads=threads, book=False)) as engine:
+        engine.load(position.variant)  # As Scan is sent init
         info = engine.best_move(position, Limit(move_time=SECONDS))
     return info.nodes / info.seconds / 1e6
 

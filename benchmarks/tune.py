@@ -6,7 +6,8 @@
     python benchmarks/tune.py --variant russian --against hand-set --nodes 10000 --pairs 200
 
 The settings are those of cext/tuning.pxi, and of Allocation in dxp_engine/engine/budget.py.
-Each pair of games has a new random opening. The result is the first side's.
+Each pair of games has a random opening of its own, which follows from --seed. The result is the
+first side's, with its 95% interval.
 """
 
 import argparse
@@ -43,8 +44,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--variant", default="international")
     for flag, whose in (("--set", "of the first side"), ("--base", "of the second side")):
         parser.add_argument(
-            flag, nargs="+", type=setting, default=[], metavar="NAME=VALUE", help=whose
-        )
+            flag, action="extend", nargs="+", type=setting, default=[], metavar="NAME=VALUE",
+            help=whose,
+        )  # fmt: skip
     parser.add_argument("--weights", type=Path, help="of the first side")
     parser.add_argument("--against", metavar="FILE|hand-set", help="weights of the second side")
     limits = parser.add_mutually_exclusive_group()
@@ -81,8 +83,8 @@ def main() -> None:
         if args.sprt and (verdict := Sprt(*args.sprt).verdict(pairs)):
             break
     found = estimate(pairs)
-    elo = f"{found.elo:+.0f} +/- {found.margin:.0f}" if found.margin else "not available"
-    report = f"{variant.name}: +{games[2]} ={games[1]} -{games[0]}, Elo {elo}"
+    elo, low, high = ("?" if n is None else f"{n:+.0f}" for n in (found.elo, found.low, found.high))
+    report = f"{variant.name}: +{games[2]} ={games[1]} -{games[0]}, Elo {elo} ({low} to {high})"
     if args.sprt:
         report += f", LLR {Sprt(*args.sprt).llr(pairs):+.2f}, {verdict or 'undecided'}"
     print(report)
