@@ -6,7 +6,7 @@ from pathlib import Path
 from dxp_engine.option import Option
 
 ENGINE_OPTIONS = (
-    Option("tt-size", int, "the hash table holds 2^N entries of 16 bytes", 16, 30),
+    Option("tt-size", int, "the hash table takes 2^N times 16 bytes", 16, 30),
     Option("threads", int, "search threads", 1, 64),
     Option("multipv", int, "how many of the best moves get a line and a score", 1, 64),
     Option("skill", int, "playing strength, from 1 to 20 (full)", 1, 20),

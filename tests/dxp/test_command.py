@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from dxp_engine.cli.main import main
+from dxp_engine.engine import EngineOptions
 from dxp_engine.errors import ConfigError
 from dxp_engine.players.transport import Address
 from dxp_engine.server.dxp_settings import DxpSettings
@@ -63,6 +64,19 @@ def test_a_bad_address_is_refused(text):
 def test_a_bad_setting_is_one_line_before_any_game(capsys, flags, cause):
     assert main(["dxp", *flags.split()]) == 1
     assert cause in capsys.readouterr().err
+
+
+def test_the_engines_flags_reach_its_player(monkeypatch):
+    given = []
+
+    def player(options, **settings):
+        given.append(options)
+        raise ConfigError("enough")
+
+    monkeypatch.setattr("dxp_engine.cli.dxp.EnginePlayer", player)
+    monkeypatch.setattr("dxp_engine.cli.dxp.DxpServer", lambda _, make_player, *rest: make_player())
+    main(["dxp", "--threads", "2", "--skill", "7", "--multipv", "3", "--tt-size", "16"])
+    assert given == [EngineOptions(threads=2, skill=7, multipv=3, tt_size=16)]
 
 
 def test_a_port_in_use_is_named(capsys):
