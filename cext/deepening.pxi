@@ -72,6 +72,9 @@ cdef int search_root(const Variant* variant, Worker* worker, int rank, int alpha
             promote(worker, index, rank, score, depth)
             if alpha >= beta:
                 break
+        elif index == rank and worker.shared.lines > 1:
+            # If the search ends here, this line must not keep a score that has been refuted.
+            entry.score = min(entry.score, score)
     return best
 
 

@@ -76,9 +76,10 @@ def _weigh(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Ve
         return Verdict(position, forced, forced, None)
     lines = analyst.lines(position, _scaled(limit, 0.7), 2)
     played = next((line for line in lines if line.move == move), None)
-    if played is None:
+    # A line left from the depth before may be of a move that the last depth refuted.
+    if played is None or played.depth < lines[0].depth:
         played = analyst.line_after(position, move, _scaled(limit, 0.3, plies=-1))
-        lines.insert(0, played)
+        lines = [played, *(line for line in lines if line.move != move)]
     # The sort is stable, so the move played wins a tie.
     best, *others = sorted(lines, key=lambda line: (-line.score, line is not played))
     return Verdict(position, played, best, others[0] if others else None)

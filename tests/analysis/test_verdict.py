@@ -39,6 +39,12 @@ def test_a_doubtful_move_is_marked_by_a_longer_search_of_both_moves_to_one_depth
     assert analyst.searches[-2:] == [(PLAYED, None), (BEST, 13)]
 
 
+def test_a_move_whose_line_is_a_depth_behind_gets_a_search_of_its_own():
+    analyst = ScriptedAnalyst(-2.0, -2.0)
+    analyst.lines = lambda *_: [Info((BEST,), 0.0, 8, 0, 0.0), Info((PLAYED,), 0.0, 7, 0, 0.0)]
+    assert judge(analyst, START, PLAYED, Limit(nodes=NODES)).mark is Mark.BLUNDER
+
+
 @pytest.mark.parametrize(("score", "mark"), [(-0.05, None), (-2.0, Mark.BLUNDER)])
 def test_a_plain_case_costs_no_such_search(score, mark):
     analyst = ScriptedAnalyst(score, score)

@@ -117,6 +117,20 @@ def test_a_search_cut_short_keeps_all_its_lines(variant):
             after(position, *line.moves)
 
 
+def test_a_refuted_move_does_not_tie_with_the_one_that_has_overtaken_it():
+    rng, position, margins = random.Random(3), Position(), []
+    for _ in range(30):
+        position = position.play(rng.choice(position.legal_moves()))
+        for nodes in range(3000, 15_000, 500):
+            searcher, reports = searcher_for("international"), []
+            searcher.prepare(position._board, nodes=nodes, lines=2)
+            first, *others = searcher.run(reports.append)
+            if others and others[0].depth < first.depth and others[0].moves == reports[-2].moves:
+                margins.append(first.score - others[0].score)
+    assert margins
+    assert min(margins) > 0
+
+
 def test_depth_1_gives_several_lines():
     assert len(search(Position(), depth=1, lines=3)) == 3
 
