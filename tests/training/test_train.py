@@ -10,7 +10,7 @@ from dxp_engine.cli.main import main
 from dxp_engine.engine.weights import Weights
 from dxp_engine.game import VARIANTS
 from dxp_engine.training.fit import FitSettings, fit, paces
-from dxp_engine.training.games import GAMES_FORMAT
+from dxp_engine.training.games import GAMES_FORMAT, Shard, on_threads
 from dxp_engine.training.layouts import hand_set_weights
 
 TINY = "train --variant english --games 750 --nodes 150 --gate-games 20 --threads 2 --rounds 1"
@@ -79,6 +79,15 @@ def test_self_play_begins_no_game_once_it_is_stopped():
     assert _core.play_games(evaluator, 2, 100, 1, stop)
     stop.set()
     assert _core.play_games(evaluator, 2, 100, 1, stop) == b""
+
+
+def test_self_play_that_is_closed_leaves_its_long_shard_unplayed(tmp_path):
+    short, endless = (Shard(tmp_path / "unused", games, 100, 1) for games in (1, 10**9))
+    before = threading.active_count()
+    records = on_threads(2)(hand_set_weights(VARIANTS["english"]), [endless, short])
+    assert next(records)[0] == short
+    records.close()
+    assert threading.active_count() <= before
 
 
 def test_a_cluster_plays_the_same_games(trained, tmp_path):
