@@ -25,9 +25,9 @@ from dxp_engine.arena.schedule import Schedule
 from dxp_engine.arena.venue import LocalVenue
 from dxp_engine.game import Game
 from dxp_engine.game.clock import TimeControl
-from dxp_engine.players.command import Command
 from dxp_engine.protocols.hub.notation import format_move
 from dxp_engine.protocols.numbering import Numbering
+from dxp_engine.transport.command import Command
 
 _ENGINE = """
 import sys

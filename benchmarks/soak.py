@@ -28,13 +28,13 @@ from dxp_engine.errors import DraughtsError
 from dxp_engine.game import VARIANTS, Color, Variant, get_variant
 from dxp_engine.game.clock import TimeControl
 from dxp_engine.game.pdn import append_game
-from dxp_engine.players.command import Command
-from dxp_engine.players.dxp_endpoint import Endpoint, Route
 from dxp_engine.players.dxp_peer import DxpPeer
 from dxp_engine.players.player import Player, PlayerError, Terms
-from dxp_engine.players.process import Process
-from dxp_engine.players.transport import LOOPBACK, Address
 from dxp_engine.protocols.dxp.dialect import Dialect
+from dxp_engine.transport.command import Command
+from dxp_engine.transport.dxp_endpoint import Endpoint, Route
+from dxp_engine.transport.process import Process
+from dxp_engine.transport.tcp import LOOPBACK, Address
 
 _MIB = 1 << 20
 _SMALL_TABLE = ("--tt-size", "18")  # A large one, touched bit by bit, would look like a leak.

@@ -2,6 +2,7 @@
 
 WIN = WIN_SCORE
 FORCED = FORCED_SCORE
+DECIDED = KNOWN_SCORE
 MAX_DEPTH = DEEPEST
 Line = namedtuple("Line", "rank depth score nodes seconds moves", module="dxp_engine._core")
 

@@ -19,7 +19,7 @@ cdef enum:
     MAX_TWINS = 8
     LONGEST_GAME = 300
     NOISY_PLIES = 24
-    DECIDED = 5 * UNITS
+    HOPELESS = 5 * UNITS
     UNDECIDED = 3  # A result that says that the game goes on
 
 
@@ -87,7 +87,7 @@ cdef int adjudicate(const GamePly* plies, int count, const Position* position) n
     for back in range(1, 7):
         score = -plies[count - back].score if back & 1 else plies[count - back].score
         low, high = min(low, score), max(high, score)
-    if low >= DECIDED or high <= -DECIDED:
+    if low >= HOPELESS or high <= -HOPELESS:
         return 2 if low > 0 else 0
     if position.own & position.kings and position.other & position.kings:
         stalled = position.reversible_plies >= 12 or position.countdown_rule == SIXTEEN_MOVES

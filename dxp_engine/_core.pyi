@@ -13,6 +13,7 @@ from typing import Final, NamedTuple, final
 VARIANTS: Final[tuple[str, ...]]
 WIN: Final[int]  # 10000
 FORCED: Final[int]  # A score of at least this size is a forced result with a known distance.
+DECIDED: Final[int]  # A score of at least this size is forced, or comes from an endgame table.
 MAX_DEPTH: Final[int]
 WEIGHT_UNITS: Final[int]  # In one logit
 TERM_LAYOUT: Final[dict[str, int]]

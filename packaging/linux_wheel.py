@@ -29,7 +29,7 @@ class BareSystem:
         walls: list[str | Path] = [
             *("--unshare-all", "--die-with-parent", "--dev", "/dev", "--proc", "/proc"),
             *("--ro-bind", self.python, "/python", "--ro-bind", self.libraries, "/lib64"),
-            *("--symlink", "/python/bin/bash", "/bin/sh"),  # For dxp_engine.players.leash
+            *("--symlink", "/python/bin/bash", "/bin/sh"),  # For dxp_engine.transport.watchdog
             *("--tmpfs", "/tmp", "--bind", self.home, "/home", "--chdir", "/home"),
             *("--clearenv", "--setenv", "HOME", "/home"),
             *("--setenv", "PATH", "/home/venv/bin:/python/bin"),

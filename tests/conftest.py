@@ -1,4 +1,18 @@
 import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.effort import EFFORT
+
+# The same examples in every run, and no deadline for a busy machine to miss.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50 * EFFORT,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dxp_engine.errors import DataFileError, DraughtsError
+from dxp_engine.files.atomic import write_atomically
 from dxp_engine.game import Move, Position, Variant, get_variant
-from dxp_engine.storage import write_atomically
 
 _VERSION = 1
 _MAX_FILE_BYTES = 64 << 20

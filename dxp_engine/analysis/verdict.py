@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from dxp_engine.analysis.scores import expected_result
 from dxp_engine.engine import Info, Limit
 from dxp_engine.engine.pool import Analyst
 from dxp_engine.game import Move, Position
@@ -44,14 +43,14 @@ class Verdict:
 
     @property
     def loss(self) -> float:
-        return expected_result(self.best.score) - expected_result(self.played.score)
+        return self.best.score.expected_result - self.played.score.expected_result
 
     @property
     def lead(self) -> float:
         """How much the move played is ahead of every other, in expected result."""
         if self.runner_up is None or self.played is not self.best:
             return 0.0
-        return expected_result(self.best.score) - expected_result(self.runner_up.score)
+        return self.best.score.expected_result - self.runner_up.score.expected_result
 
 
 def judge(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Verdict:
@@ -96,7 +95,7 @@ def _compare(analyst: Analyst, verdict: Verdict, limit: Limit) -> Verdict:
 
 
 def _is_only_move(verdict: Verdict) -> bool:
-    return verdict.lead >= _ONLY_MOVE and expected_result(verdict.best.score) >= _STILL_PLAYABLE
+    return verdict.lead >= _ONLY_MOVE and verdict.best.score.expected_result >= _STILL_PLAYABLE
 
 
 def _is_hard(analyst: Analyst, verdict: Verdict) -> bool:
@@ -105,7 +104,7 @@ def _is_hard(analyst: Analyst, verdict: Verdict) -> bool:
     if move.is_capture:
         return False
     offers = any(reply.is_capture for reply in position.play(move).legal_moves())
-    if offers and expected_result(verdict.best.score) >= _WINNING:
+    if offers and verdict.best.score.expected_result >= _WINNING:
         return True
     return analyst.glance(position, _GLANCE)[0].move != move
 

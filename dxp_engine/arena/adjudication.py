@@ -8,8 +8,8 @@ from typing import NamedTuple
 from dxp_engine.engine import Engine, EngineOptions, Limit, Tablebase
 from dxp_engine.engine.tablebase.reader import shared_tablebase
 from dxp_engine.game import Color, Outcome, Position, Reason
-from dxp_engine.option import Option
 from dxp_engine.players.player import Choice, Claim
+from dxp_engine.settings import Option
 
 ADJUDICATION_OPTIONS = (
     Option("draw-score", float, "draw if both scores stay within this", 0, 10, metavar="MEN"),

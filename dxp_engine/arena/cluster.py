@@ -15,7 +15,7 @@ from dxp_engine.arena.referee import Referee
 from dxp_engine.arena.schedule import Fixture
 from dxp_engine.arena.venue import Keeper, LocalVenue
 from dxp_engine.errors import ConfigError, DraughtsError, ProtocolError
-from dxp_engine.players.transport import Address
+from dxp_engine.transport.tcp import Address
 
 SCHEDULER_PORT = 8786
 CONNECT_SECONDS = 10

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dxp_engine.errors import DataFileError
-from dxp_engine.storage import write_atomically
+from dxp_engine.files.atomic import write_atomically
 
 _MAX_BYTES = 1 << 24
 

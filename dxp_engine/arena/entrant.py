@@ -11,18 +11,18 @@ from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Variant
-from dxp_engine.option import Option
 from dxp_engine.players.builtin import EnginePlayer
-from dxp_engine.players.command import Command
-from dxp_engine.players.dxp_endpoint import Endpoint, Route
 from dxp_engine.players.dxp_peer import DxpPeer
 from dxp_engine.players.hub_process import HubProcess
 from dxp_engine.players.player import Player
-from dxp_engine.players.transport import Address
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.hub.client import Version1, Version2
 from dxp_engine.protocols.numbering import Numbering, Scheme
+from dxp_engine.settings import Option
+from dxp_engine.transport.command import Command
+from dxp_engine.transport.dxp_endpoint import Endpoint, Route
+from dxp_engine.transport.tcp import Address
 
 SPECS = "self, hub:COMMAND, hub1:COMMAND or dxp:HOST:PORT"
 ENTRANT_OPTIONS = (

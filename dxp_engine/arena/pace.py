@@ -7,7 +7,7 @@ from typing import Any, Self
 from dxp_engine.engine import Limit
 from dxp_engine.errors import ConfigError
 from dxp_engine.game.clock import Clock, TimeControl
-from dxp_engine.option import Option
+from dxp_engine.settings import Option
 
 PACE_OPTIONS = (
     Option("tc", str, "a clock, such as 10+0.1 or 75/1200", metavar="[MOVES/]SECONDS[+INC]"),

@@ -19,8 +19,8 @@ from dxp_engine.arena.schedule import Fixture
 from dxp_engine.arena.tally import Tally
 from dxp_engine.arena.venue import Keeper, LocalVenue, Venue
 from dxp_engine.errors import DataFileError
+from dxp_engine.files.atomic import write_atomically
 from dxp_engine.game.pdn import append_game
-from dxp_engine.storage import write_atomically
 
 _LIVE_SECONDS = 0.25
 _RESULTS_SECONDS = 2.0

@@ -3,9 +3,9 @@
 import argparse
 from dataclasses import replace
 
-from dxp_engine.cli.settings import add_config_argument, add_options, read_settings
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.engine.pool import core_count
+from dxp_engine.settings.flags import add_config_argument, add_options, read_settings
 
 _FOR_PLAY = ("skill", "lag-margin", "multipv", "book")
 _MAX_THREADS = 64

@@ -9,19 +9,19 @@ from pathlib import Path
 
 from dxp_engine.analysis.annotate import Review, nodes_to_search, review_games, white_score
 from dxp_engine.analysis.report import html_report
-from dxp_engine.analysis.scores import expected_result, score_text
 from dxp_engine.analysis.verdict import Mark
 from dxp_engine.cli.analysts import add_analyst_arguments, analyst_options
 from dxp_engine.cli.games_input import add_encoding_argument, check_output, read_games
 from dxp_engine.cli.progress import Progress
-from dxp_engine.cli.settings import add_options
 from dxp_engine.engine import Engine, Info, Limit
 from dxp_engine.engine.pool import AnalystPool
 from dxp_engine.errors import ConfigError, PdnError
+from dxp_engine.files.atomic import write_atomically
 from dxp_engine.game import Position
 from dxp_engine.game.pdn import GameTree, write_pdn
-from dxp_engine.option import Option
-from dxp_engine.storage import write_atomically
+from dxp_engine.game.score import Score
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options
 
 EXAMPLE = """
 dxp-engine analyze games.pdn --move-time 0.5 --out annotated.pdn --html report.html
@@ -128,12 +128,12 @@ def _analyze_position(args: argparse.Namespace, limit: Limit) -> int:
                 shown.add(row)  # The stream ends with the best line, often one already given.
                 print(_as_text(position, info), flush=True)
     if not args.json:
-        print(f"best move: {info.move} ({score_text(white_score(position, info.score))})")
+        print(f"best move: {info.move} ({Score(white_score(position, info.score)).text})")
     return 0
 
 
 def _as_text(position: Position, info: Info) -> str:
-    score = score_text(white_score(position, info.score))
+    score = Score(white_score(position, info.score)).text
     moves = " ".join(map(str, info.pv))
     return f"{info.depth:5} {info.rank:4} {score:>7} {info.seconds:7.2f}  {moves}"
 
@@ -146,7 +146,7 @@ def _as_json(position: Position, info: Info) -> str:
             "depth": info.depth,
             "rank": info.rank,
             "score": score,
-            "expected": round(expected_result(score), 3),
+            "expected": round(Score(score).expected_result, 3),
             "move": str(info.move),
             "pv": list(map(str, info.pv)),
             "nodes": info.nodes,

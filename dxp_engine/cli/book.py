@@ -5,22 +5,23 @@ import re
 import sys
 from pathlib import Path
 
-from dxp_engine.analysis.scores import score_text
+from dxp_engine.book.build import ballot_lines, grow_book
+from dxp_engine.book.draft import Draft
+from dxp_engine.book.repertoire import Repertoire, import_repertoire
 from dxp_engine.cli.actions import add_action
 from dxp_engine.cli.analysts import add_analyst_arguments, analyst_options
+from dxp_engine.cli.engine_settings import engine_options
 from dxp_engine.cli.games_input import add_encoding_argument, check_output, games_of_one_variant
 from dxp_engine.cli.progress import Progress
-from dxp_engine.cli.settings import add_options, engine_options
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.engine.book import book_line, playable
 from dxp_engine.engine.book_file import load_book
 from dxp_engine.engine.pool import AnalystPool
 from dxp_engine.errors import PdnError
 from dxp_engine.game import Position, get_variant
-from dxp_engine.option import Option
-from dxp_engine.training.book_build import ballot_lines, grow_book
-from dxp_engine.training.book_draft import Draft
-from dxp_engine.training.book_import import Repertoire, import_repertoire
+from dxp_engine.game.score import Score
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options
 
 EXAMPLE = """
 dxp-engine book build --variant english --positions 5000 --out my.book
@@ -152,6 +153,6 @@ def _show(args: argparse.Namespace) -> int:
     print(f"{'move':<8} {'value':>6}   games  line")
     for entry in moves:
         line = " ".join(map(str, book_line(book, position, entry.move)[1:]))
-        value, star = score_text(entry.value / 100), "*" if entry in chosen else " "
+        value, star = Score(entry.value / 100).text, "*" if entry in chosen else " "
         print(f"{entry.move!s:<8} {value:>6} {star} {entry.games:5}  {line}".rstrip())
     return 0

@@ -7,19 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from dxp_engine.cli.dxp import show
-from dxp_engine.cli.settings import add_options, read_settings
 from dxp_engine.engine import EngineOptions
 from dxp_engine.game import Game
-from dxp_engine.option import Option
 from dxp_engine.players.builtin import EnginePlayer
 from dxp_engine.players.player import Choice
-from dxp_engine.players.transport import LOOPBACK
 from dxp_engine.protocols.dxp.events import Moved
 from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.dxp.timed_game import TimedGame
 from dxp_engine.server.dxp import DxpServer
 from dxp_engine.server.dxp_report import Reporter
 from dxp_engine.server.dxp_settings import PLAY_OPTIONS, DxpSettings
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options, read_settings
+from dxp_engine.transport.tcp import LOOPBACK
 
 EXAMPLE = "dxp-engine demo --variant english"
 

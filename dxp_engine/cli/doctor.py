@@ -11,14 +11,14 @@ from collections.abc import Callable
 from contextlib import aclosing
 from pathlib import Path
 
-from dxp_engine.arena.conformance.dxp import DxpExamination
-from dxp_engine.arena.conformance.examination import Examination, Grade
-from dxp_engine.arena.conformance.hub import HubExamination
 from dxp_engine.arena.entrant import SPECS, Entrant, make_entrant
 from dxp_engine.arena.pace import PACE_FIELDS
 from dxp_engine.arena.referee import plain
-from dxp_engine.cli import settings
+from dxp_engine.cli.engine_settings import engine_options
 from dxp_engine.cli.event_settings import engine_from_flag
+from dxp_engine.doctor.dxp import DxpExamination
+from dxp_engine.doctor.examination import Examination, Grade
+from dxp_engine.doctor.hub import HubExamination
 from dxp_engine.engine import ENGINE_OPTIONS, Engine, EngineOptions, Limit, Tablebase
 from dxp_engine.engine.book_file import load_book
 from dxp_engine.engine.pool import core_count
@@ -27,11 +27,12 @@ from dxp_engine.engine.tablebase.catalog import default_directory
 from dxp_engine.engine.weights import shipped_weights
 from dxp_engine.errors import ConfigError, DataFileError, DraughtsError
 from dxp_engine.game import VARIANTS, Position, Variant, get_variant
-from dxp_engine.option import Option
-from dxp_engine.players.command import Command
-from dxp_engine.players.dxp_endpoint import Route
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.numbering import Scheme
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_config_argument, add_options
+from dxp_engine.transport.command import Command
+from dxp_engine.transport.dxp_endpoint import Route
 from dxp_engine.version import __version__
 
 EXAMPLE = """
@@ -57,10 +58,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("SPEC", "KEY=VALUE"),
         help=f"check this engine: {SPECS}; then its settings, as in a match",
     )
-    settings.add_options(parser, _OPTIONS, argparse.Namespace(timeout=_TIMEOUT))
+    add_options(parser, _OPTIONS, argparse.Namespace(timeout=_TIMEOUT))
     group = parser.add_argument_group("data to check")
-    settings.add_config_argument(group)
-    settings.add_options(group, _DATA_OPTIONS)
+    add_config_argument(group)
+    add_options(group, _DATA_OPTIONS)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -70,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
             raise ConfigError("with --engine, give settings after the spec, as KEY=VALUE")
         timeout = getattr(args, "timeout", _TIMEOUT)
         return asyncio.run(_examine(_examination(_entrant(args.engine), variant, timeout)))
-    options = settings.engine_options(args)
+    options = engine_options(args)
     # A weights file or a book is for one variant.
     one = hasattr(args, "variant") or options.weights or options.book_file
     return _report([variant] if one else list(VARIANTS.values()), options)

@@ -7,11 +7,10 @@ import logging
 import signal
 from contextlib import suppress
 
-from dxp_engine.cli import settings as cli_settings
+from dxp_engine.cli.engine_settings import add_engine_arguments, engine_options
 from dxp_engine.engine import Engine
 from dxp_engine.game.pdn.files import prepare_to_append
 from dxp_engine.players.builtin import EnginePlayer
-from dxp_engine.players.trace import Trace
 from dxp_engine.server.dxp import DxpServer
 from dxp_engine.server.dxp_report import Reporter
 from dxp_engine.server.dxp_settings import (
@@ -21,6 +20,8 @@ from dxp_engine.server.dxp_settings import (
     PLAY_OPTIONS,
     DxpSettings,
 )
+from dxp_engine.settings.flags import add_options, read_settings
+from dxp_engine.transport.trace import Trace
 
 EXAMPLE = """
     dxp-engine dxp                  # wait for a GUI on 127.0.0.1:27531
@@ -37,14 +38,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("play", PLAY_OPTIONS),
         ("games that the Initiator asks for", INITIATOR_OPTIONS),
     ):
-        cli_settings.add_options(parser.add_argument_group(title), options, DxpSettings())
+        add_options(parser.add_argument_group(title), options, DxpSettings())
     parser.add_argument(
         "--engine",
         nargs="+",
         metavar=("hub:COMMAND", "KEY=VALUE"),
         help="let this Hub engine play instead, with its folder=DIR and its parameters",
     )
-    cli_settings.add_engine_arguments(parser)
+    add_engine_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -55,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
         settings, make_player = bridge(args, settings)
     else:
-        options = cli_settings.engine_options(args)
+        options = engine_options(args)
         with Engine(options) as engine:  # Bad weights are reported now, and good ones are cached.
             engine.load(settings.variant)
         make_player = functools.partial(
@@ -90,7 +91,7 @@ def show(line: str) -> None:
 
 
 def _read_settings(args: argparse.Namespace) -> DxpSettings:
-    given = cli_settings.read_settings(args, "dxp", DXP_OPTIONS)
+    given = read_settings(args, "dxp", DXP_OPTIONS)
     for flag, other in ("listen", "connect"), ("connect", "listen"):
         if hasattr(args, flag) and not hasattr(args, other):
             given.pop(other, None)  # A flag overrides the file's choice of role too.

@@ -10,10 +10,11 @@ from dxp_engine.arena.entrant import ENTRANT_OPTIONS, make_entrant
 from dxp_engine.arena.event import Conditions, line_up
 from dxp_engine.arena.openings import BUILT_IN, Openings
 from dxp_engine.arena.pace import PACE_FIELDS, PACE_OPTIONS, Pace
-from dxp_engine.cli import settings
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import get_variant
-from dxp_engine.option import Option
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options
+from dxp_engine.settings.toml import parse_table, read_toml
 
 MAX_ENGINES = 256
 EVENT_OPTIONS = (
@@ -42,13 +43,13 @@ EngineEntry = tuple[dict[str, Any], Path]  # Its settings, and where its relativ
 
 def add_event_arguments(parser: argparse.ArgumentParser) -> None:
     defaults = argparse.Namespace(**_DEFAULTS)
-    settings.add_options(parser, EVENT_OPTIONS, defaults)
+    add_options(parser, EVENT_OPTIONS, defaults)
     parser.add_argument(
         "--replay", metavar="ROUND", help="play this game again, into DIR/replays.pdn"
     )
-    settings.add_options(parser.add_argument_group("limit (one of these)"), PACE_OPTIONS)
+    add_options(parser.add_argument_group("limit (one of these)"), PACE_OPTIONS)
     group = parser.add_argument_group("adjudication")
-    settings.add_options(group, ADJUDICATION_OPTIONS, Adjudication())
+    add_options(group, ADJUDICATION_OPTIONS, Adjudication())
 
 
 def read_event(
@@ -121,14 +122,14 @@ def make_openings(values: dict[str, Any]) -> Openings:
 def _read_file(
     path: Path, table: str, options: Sequence[Option], lists: Sequence[str]
 ) -> tuple[dict[str, Any], list[EngineEntry]]:
-    document = settings.read_toml(path)
+    document = read_toml(path)
     entries, engines = document.pop(table, {}), document.pop("engines", [])
     tables = isinstance(engines, list) and all(isinstance(e, dict) for e in (entries, *engines))
     if document or not tables:
         found = f", not {next(iter(document))!r}" if document else ""
         raise ConfigError(f"{path}: expected one [{table}] and an [[engines]] for each{found}")
     listed = {key.replace("-", "_"): entries.pop(key) for key in lists if key in entries}
-    values = _with_openings(settings.parse_table(entries, options, path, table), path.parent)
+    values = _with_openings(parse_table(entries, options, path, table), path.parent)
     return values | listed, [(_engine_from_table(entry, path), path.parent) for entry in engines]
 
 
@@ -139,7 +140,7 @@ def _engine_from_table(entry: dict[str, Any], path: Path) -> dict[str, Any]:
     if not (isinstance(chat, list) and all(isinstance(line, str) for line in chat)):
         raise ConfigError(f'{path}: chat must be a list of texts, such as ["console time 20"]')
     try:
-        values = settings.parse_table(entry, ENTRANT_OPTIONS, path, "[engines]")
+        values = parse_table(entry, ENTRANT_OPTIONS, path, "[engines]")
     except ConfigError as error:
         hint = ", chat and parameters" if "unknown key" in str(error) else ""
         raise ConfigError(f"{error}{hint}") from None

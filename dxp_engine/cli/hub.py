@@ -7,21 +7,16 @@ import sys
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
-from dxp_engine.cli.settings import (
-    add_engine_arguments,
-    add_options,
-    check_data_files,
-    engine_options,
-    read_settings,
-)
+from dxp_engine.cli.engine_settings import add_engine_arguments, check_data_files, engine_options
 from dxp_engine.game import get_variant
-from dxp_engine.option import Option
-from dxp_engine.players.trace import Trace
-from dxp_engine.players.transport import Address
 from dxp_engine.protocols.hub.session import NUMBERING
 from dxp_engine.server.hub import HubSettings
 from dxp_engine.server.hub_stdio import serve_stdio
 from dxp_engine.server.hub_tcp import Timeouts, hub_server
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options, read_settings
+from dxp_engine.transport.tcp import Address
+from dxp_engine.transport.trace import Trace
 
 EXAMPLE = """
 dxp-engine hub --threads 2                   # the command to give to a GUI or a bot

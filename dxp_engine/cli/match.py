@@ -7,10 +7,11 @@ from dxp_engine.arena.event import Event
 from dxp_engine.arena.report import match_summary
 from dxp_engine.arena.schedule import Schedule
 from dxp_engine.arena.statistics import Sprt
-from dxp_engine.cli import event_settings, settings
+from dxp_engine.cli import event_settings
 from dxp_engine.cli.event_run import run_event
 from dxp_engine.errors import ConfigError
-from dxp_engine.option import Option
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_config_argument, add_options
 
 EXAMPLE = """
 dxp-engine match --engine self --engine self skill=10 --move-time 0.02 --games 10 --out runs/first
@@ -35,8 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("SPEC", "KEY=VALUE"),
         help=f"{SPECS}; then its name, folder, own limit or parameters. Give this twice",
     )
-    settings.add_config_argument(parser)
-    settings.add_options(parser, OPTIONS)
+    add_config_argument(parser)
+    add_options(parser, OPTIONS)
     parser.add_argument(
         "--sprt",
         nargs=2,

@@ -10,16 +10,17 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from dxp_engine.analysis.play.session import Manner, Session
-from dxp_engine.analysis.play.table import ScoreSheet, Table
+from dxp_engine.cli.engine_settings import add_engine_arguments, engine_options
 from dxp_engine.cli.games_input import check_output
-from dxp_engine.cli.settings import add_engine_arguments, add_options, engine_options
 from dxp_engine.engine import Engine, Limit
 from dxp_engine.engine.search import WAKE_SECONDS
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Color, Game, Position, get_variant
 from dxp_engine.game.clock import TimeControl
-from dxp_engine.option import Option
+from dxp_engine.play.session import Manner, Session
+from dxp_engine.play.table import ScoreSheet, Table
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options
 
 EXAMPLE = """
 dxp-engine play --variant english --skill 5

@@ -10,11 +10,11 @@ from dxp_engine.analysis.puzzles import Puzzle, write_puzzles
 from dxp_engine.cli.analysts import add_analyst_arguments, analyst_options
 from dxp_engine.cli.games_input import add_encoding_argument, check_output, games_of_one_variant
 from dxp_engine.cli.progress import Progress
-from dxp_engine.cli.settings import add_options
 from dxp_engine.engine.pool import AnalystPool
 from dxp_engine.game import Game, get_variant
 from dxp_engine.game.pdn import write_pdn
-from dxp_engine.option import Option
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options
 
 EXAMPLE = """
 dxp-engine puzzles club-games.pdn --out shots.pdn

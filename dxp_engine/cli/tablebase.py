@@ -6,7 +6,6 @@ from pathlib import Path
 
 from dxp_engine.cli.actions import add_action
 from dxp_engine.cli.progress import Progress, format_duration
-from dxp_engine.cli.settings import add_options
 from dxp_engine.engine import Engine, EngineOptions, Limit, Tablebase
 from dxp_engine.engine.tablebase.build import Build
 from dxp_engine.engine.tablebase.catalog import (
@@ -21,7 +20,8 @@ from dxp_engine.engine.tablebase.verify import verify_tables
 from dxp_engine.errors import ConfigError, DataFileError, InvalidPositionError
 from dxp_engine.game import VARIANTS, Move, Position
 from dxp_engine.game.crowning import describe_uncrowned
-from dxp_engine.option import Option
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options
 
 EXAMPLE = """
 dxp-engine tablebase build --pieces 4

@@ -9,10 +9,11 @@ from dxp_engine.arena.event import TIE_BREAKS, Event
 from dxp_engine.arena.report import conduct
 from dxp_engine.arena.schedule import Schedule
 from dxp_engine.arena.tally import Tally
-from dxp_engine.cli import event_settings, settings
+from dxp_engine.cli import event_settings
 from dxp_engine.cli.event_run import run_event
 from dxp_engine.errors import ConfigError
-from dxp_engine.option import Option
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options
 
 EXAMPLE = "dxp-engine tournament config/tournament.toml --concurrency 2"
 
@@ -29,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "config", type=Path, metavar="FILE", help="TOML file of settings; flags override it"
     )
-    settings.add_options(parser, OPTIONS, argparse.Namespace(**_DEFAULTS))
+    add_options(parser, OPTIONS, argparse.Namespace(**_DEFAULTS))
     event_settings.add_event_arguments(parser)
 
 

@@ -5,13 +5,13 @@ import importlib.util
 from dataclasses import replace
 from pathlib import Path
 
-from dxp_engine.cli import settings
 from dxp_engine.cli.progress import Progress
 from dxp_engine.engine.pool import core_count
 from dxp_engine.engine.weights import Weights, shipped_weights
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import VARIANTS, Variant, get_variant
-from dxp_engine.option import Option
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options
 
 EXAMPLE = """
 dxp-engine train --variant english --out runs/english --rounds 4
@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default: a hand-set evaluation)",
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="self-play on this Dask cluster")
-    settings.add_options(parser, _OPTIONS, _DEFAULTS)
+    add_options(parser, _OPTIONS, _DEFAULTS)
 
 
 def run(args: argparse.Namespace) -> int:

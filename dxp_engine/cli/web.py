@@ -7,11 +7,12 @@ import threading
 import webbrowser
 from pathlib import Path
 
-from dxp_engine.cli.settings import add_options, check_data_files, engine_options, read_settings
+from dxp_engine.cli.engine_settings import check_data_files, engine_options
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.errors import ConfigError
-from dxp_engine.option import Option
-from dxp_engine.players.transport import LOOPBACK, Address
+from dxp_engine.settings import Option
+from dxp_engine.settings.flags import add_options, read_settings
+from dxp_engine.transport.tcp import LOOPBACK, Address
 from dxp_engine.web.limits import WebSettings
 
 EXAMPLE = """

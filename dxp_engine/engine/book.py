@@ -7,6 +7,7 @@ from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import EngineOptions
 from dxp_engine.game import Move, Position
+from dxp_engine.game.score import Score
 
 _LONGEST_LINE = 12
 # Not the module's generator: a caller who seeds that should not get the same game every time.
@@ -27,7 +28,7 @@ def book_answer(position: Position, limit: Limit, options: EngineOptions) -> Inf
     if not choices:
         return None
     choice = _CHANCE.choice(choices)
-    return Info(book_line(book, position, choice.move), choice.value / 100, 0, 0, 0.0)
+    return Info(book_line(book, position, choice.move), Score(choice.value / 100), 0, 0, 0.0)
 
 
 def playable(moves: list[BookMove], options: EngineOptions) -> list[BookMove]:

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 from dxp_engine import _core
 from dxp_engine.errors import DataFileError
+from dxp_engine.files.binary import BinaryFormat
 from dxp_engine.game import Move, Position
-from dxp_engine.storage import BinaryFormat
 
 BOOK_FORMAT = BinaryFormat("book", b"DXPEBOOK", 1)
 MAX_PLY = 255

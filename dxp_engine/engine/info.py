@@ -5,6 +5,7 @@ from typing import Self
 
 from dxp_engine import _core
 from dxp_engine.game import Move
+from dxp_engine.game.score import Score
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,15 +17,19 @@ class Info:
     """
 
     pv: tuple[Move, ...]
-    score: float
+    score: Score
     depth: int
     nodes: int
     seconds: float
     rank: int = 1
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "score", Score(self.score))
+
     @classmethod
     def from_line(cls, line: _core.Line) -> Self:
-        return cls(line.moves, line.score / 100, line.depth, line.nodes, line.seconds, line.rank)
+        score = Score(line.score / 100)
+        return cls(line.moves, score, line.depth, line.nodes, line.seconds, line.rank)
 
     @property
     def move(self) -> Move:

@@ -2,39 +2,31 @@
 
 from dataclasses import dataclass
 
-from dxp_engine.option import Option
-
-_BOUNDS = (
-    Option("move_time", float, "seconds for this move", minimum=0),
-    Option("depth", int, "plies", minimum=1),
-    Option("nodes", int, "moves made in the search", minimum=1),
-    Option("clock", float, "seconds available now"),
-    Option("increment", float, "seconds gained with each later move"),
-    Option("moves_to_go", int, "moves to make on this clock", minimum=1),
-)
+from dxp_engine.game.clock import Clock
+from dxp_engine.settings import Settings, setting
 
 
 @dataclass(frozen=True, slots=True)
-class Limit:
+class Limit(Settings):
     """The search ends at the first limit it reaches; ``Limit()`` searches until stopped.
 
     Times are seconds. ``clock`` is all the time available now, and may be zero or negative.
     ``moves_to_go`` counts this move; without it the clock must last the game.
     """
 
-    move_time: float | None = None
-    depth: int | None = None
-    nodes: int | None = None
-    clock: float | None = None
-    increment: float = 0.0
-    moves_to_go: int | None = None
-
-    def __post_init__(self) -> None:
-        for bound in _BOUNDS:
-            value = getattr(self, bound.field)
-            if value is not None or bound.field == "increment":
-                object.__setattr__(self, bound.field, bound.parse(value))
+    move_time: float | None = setting(None, "seconds for this move", 0, name="move_time")
+    depth: int | None = setting(None, "plies", 1)
+    nodes: int | None = setting(None, "moves made in the search", 1)
+    clock: float | None = setting(None, "seconds available now")
+    increment: float = setting(0.0, "seconds gained with each later move")
+    moves_to_go: int | None = setting(None, "moves to make on this clock", 1, name="moves_to_go")
 
     @property
     def is_infinite(self) -> bool:
         return all(bound is None for bound in (self.move_time, self.depth, self.nodes, self.clock))
+
+
+def clock_limit(clock: Clock, now: float, reserve: float = 0.0) -> Limit:
+    """Return the limit for a player's next move, with ``reserve`` seconds held back."""
+    left = clock.remaining(now) - reserve
+    return Limit(clock=left, increment=clock.control.increment, moves_to_go=clock.moves_to_go)

@@ -8,13 +8,13 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from typing import Self, TypeVar
 
-from dxp_engine import _core
 from dxp_engine.engine.engine import Engine
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import EngineOptions
 from dxp_engine.engine.search import WAKE_SECONDS, Search
 from dxp_engine.game import Move, Position
+from dxp_engine.game.score import Score
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -56,10 +56,9 @@ class Analyst:
         after = position.play(move)
         if outcome := after.outcome():
             sign = 0 if outcome.winner is None else 1 if outcome.winner is position.turn else -1
-            return Info((move,), sign * (_core.WIN - 1) / 100, 0, 0, 0.0)
+            return Info((move,), Score(sign * Score.win_in(1)), 0, 0, 0.0)
         reply = self.lines(after, limit)[0]
-        score = score_before(round(reply.score * 100)) / 100
-        return replace(reply, pv=(move, *reply.pv), score=score)
+        return replace(reply, pv=(move, *reply.pv), score=reply.score.before())
 
     def cancel(self) -> None:
         """Make the running search, and every later one, raise CancelledError."""
@@ -81,13 +80,6 @@ class Analyst:
         if self._cancelled:
             raise CancelledError
         return lines
-
-
-def score_before(score: int) -> int:
-    """Turn a position's score, in hundredths, into that of the move which led to it."""
-    if abs(score) > _core.FORCED:
-        score -= 1 if score > 0 else -1
-    return -score
 
 
 class AnalystPool:

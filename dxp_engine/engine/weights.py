@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 
 from dxp_engine import _core
 from dxp_engine.errors import DataFileError
-from dxp_engine.storage import BinaryFormat
+from dxp_engine.files.binary import BinaryFormat
 
 WEIGHTS_FORMAT = BinaryFormat("weights", b"DXPEWGTS", 1)
 SHIPPED = Path(__file__).parent.parent / "data" / "weights"

@@ -11,15 +11,15 @@ from time import monotonic
 from dxp_engine.engine import Limit
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Game, Outcome, Reason
-from dxp_engine.players.dxp_endpoint import Endpoint
-from dxp_engine.players.dxp_link import Link
 from dxp_engine.players.player import Choice, Claim, Fault, Player, PlayerError, Terms, fault_of
-from dxp_engine.players.trace import Trace
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.events import Event, Notice, Send
 from dxp_engine.protocols.dxp.messages import BackAccept, BackAnswer, BackRequest, Chat, Verdict
 from dxp_engine.protocols.dxp.session import Session, State, Timeouts
 from dxp_engine.protocols.dxp.timed_game import TimedGame
+from dxp_engine.transport.dxp_endpoint import Endpoint
+from dxp_engine.transport.dxp_link import Link
+from dxp_engine.transport.trace import Trace
 
 _NAME = "dxp-engine referee"
 _TIMEOUTS = Timeouts()

@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from dxp_engine.errors import DraughtsError, ProtocolError
-from dxp_engine.players.dxp_link import Link
 from dxp_engine.players.player import Player
-from dxp_engine.players.trace import Trace
-from dxp_engine.players.transport import Address, Streams, connect, listen, peer_address
 from dxp_engine.protocols.dxp.messages import Acceptance, Chat, GameAccept, GameRequest
 from dxp_engine.server.dxp_driver import Driver
 from dxp_engine.server.dxp_report import Reporter
 from dxp_engine.server.dxp_settings import DxpSettings
+from dxp_engine.transport.dxp_link import Link
+from dxp_engine.transport.tcp import Address, Streams, connect, listen, peer_address
+from dxp_engine.transport.trace import Trace
 
 MAX_REFUSALS = 64  # Connections past the limit that are waiting to hear why. More are just closed.
 

@@ -10,13 +10,13 @@ from dataclasses import replace
 from dxp_engine.engine import Limit
 from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Outcome, Reason
-from dxp_engine.players.dxp_link import Link
 from dxp_engine.players.player import Choice, Claim, Player, Terms
 from dxp_engine.protocols.dxp.events import Ended, Event, Moved, Notice, Send, Started, TakenBack
 from dxp_engine.protocols.dxp.messages import Chat, GameEnd, GameRequest, Message, Verdict
 from dxp_engine.protocols.dxp.session import Session, State
 from dxp_engine.server.dxp_report import Reporter, describe_score
 from dxp_engine.server.dxp_settings import DxpSettings
+from dxp_engine.transport.dxp_link import Link
 
 NO_CLOCK_SECONDS = 0.05  # pydraughts rounds a clock of under a minute down to 000.
 # DXP has no increment, so the last moves of a long ending pay for their handling from a reserve.

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Color, Position, get_variant
-from dxp_engine.option import Option
-from dxp_engine.players.transport import LOOPBACK, Address
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.dxp.session import Timeouts
 from dxp_engine.protocols.numbering import Scheme
+from dxp_engine.settings import Option
+from dxp_engine.transport.tcp import LOOPBACK, Address
 from dxp_engine.version import __version__
 
 _SECONDS = "SECONDS"

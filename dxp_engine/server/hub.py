@@ -10,9 +10,6 @@ from dxp_engine.engine import ENGINE_OPTIONS, Engine, EngineOptions, Info, Limit
 from dxp_engine.engine.book_file import BookFileError
 from dxp_engine.errors import DataFileError, DraughtsError, ProtocolError
 from dxp_engine.game import Variant
-from dxp_engine.option import Option
-from dxp_engine.players.trace import ConnectionTrace
-from dxp_engine.players.transport import describe
 from dxp_engine.protocols.hub import replies
 from dxp_engine.protocols.hub.actions import (
     Action,
@@ -29,6 +26,9 @@ from dxp_engine.protocols.hub.actions import (
 from dxp_engine.protocols.hub.codec import LineDecoder
 from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.session import HubSession, State
+from dxp_engine.settings import Option
+from dxp_engine.transport.tcp import describe
+from dxp_engine.transport.trace import ConnectionTrace
 
 # A line from the client, the end of its input, a limit that it has passed, a finding of the
 # search, or the search's result

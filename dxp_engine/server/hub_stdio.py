@@ -7,8 +7,8 @@ import sys
 import threading
 import time
 
-from dxp_engine.players.trace import Trace
 from dxp_engine.server.hub import HubDriver, HubSettings
+from dxp_engine.transport.trace import Trace
 
 _STDIN, _STDOUT = 0, 1
 _CHUNK_BYTES = 1 << 16

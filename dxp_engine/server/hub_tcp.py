@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dxp_engine.errors import ProtocolError
-from dxp_engine.players.trace import Trace
-from dxp_engine.players.transport import Address, hang_up, listen, peer_address, tune
 from dxp_engine.protocols.hub import replies
 from dxp_engine.server.hub import HubDriver, HubSettings
+from dxp_engine.transport.tcp import Address, hang_up, listen, peer_address, tune
+from dxp_engine.transport.trace import Trace
 
 _CHUNK_BYTES = 1 << 16
 _LONGEST_KEEPALIVE_SECONDS = 7200

@@ -14,7 +14,7 @@ from dxp_engine import _core
 from dxp_engine.arena.cluster import connect
 from dxp_engine.engine.weights import Weights
 from dxp_engine.errors import ProtocolError
-from dxp_engine.storage import BinaryFormat
+from dxp_engine.files.binary import BinaryFormat
 
 GAMES_FORMAT = BinaryFormat("self-play", b"DXPEGAME", 1)
 

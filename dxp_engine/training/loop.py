@@ -11,8 +11,8 @@ from pathlib import Path
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.weights import Weights
 from dxp_engine.errors import ConfigError, DataFileError
+from dxp_engine.files.atomic import remove_leftovers, write_atomically
 from dxp_engine.game import get_variant
-from dxp_engine.storage import remove_leftovers, write_atomically
 from dxp_engine.training.duel import Side, play_pairs
 from dxp_engine.training.fit import FitSettings, fit
 from dxp_engine.training.games import GAMES_FORMAT, SelfPlay, Shard

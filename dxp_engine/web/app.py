@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 
 from dxp_engine.errors import ProtocolError
 from dxp_engine.game import VARIANTS
-from dxp_engine.players.transport import Address, describe
+from dxp_engine.transport.tcp import Address, describe
 from dxp_engine.web.engines import EnginePool
 from dxp_engine.web.guard import add_headers, guard, is_loopback
 from dxp_engine.web.limits import MAX_TREE_MOVES, MAX_UPLOAD_BYTES, WebSettings

@@ -1,10 +1,10 @@
 """Variants, positions and moves as the pages draw them. The pages know no rule of their own."""
 
 from dxp_engine.analysis.puzzles import Puzzle
-from dxp_engine.analysis.scores import expected_result, score_text
 from dxp_engine.engine import Info
 from dxp_engine.game import Color, Move, Outcome, Position, Variant
 from dxp_engine.game.diagram import piece_letter
+from dxp_engine.game.score import Score
 from dxp_engine.web.fields import Json
 
 
@@ -66,7 +66,7 @@ def outcome_view(outcome: Outcome | None, variant: Variant) -> Json | None:
 
 
 def score_view(white_score: float) -> Json:
-    return {"text": score_text(white_score), "share": expected_result(white_score)}
+    return {"text": Score(white_score).text, "share": Score(white_score).expected_result}
 
 
 def line_view(info: Info, turn: Color) -> Json:

@@ -1,10 +1,10 @@
 import pytest
 
+from dxp_engine.book.build import grow_book
+from dxp_engine.book.draft import Draft
 from dxp_engine.cli.main import main
 from dxp_engine.engine.book_file import Book
 from dxp_engine.game import VARIANTS, Position
-from dxp_engine.training.book_build import grow_book
-from dxp_engine.training.book_draft import Draft
 from tests.book.conftest import after
 
 GAMES = """

@@ -1,9 +1,9 @@
 import pytest
 
+from dxp_engine.book.build import ballot_lines
 from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.engine.book_file import load_book
 from dxp_engine.game import VARIANTS, Position
-from dxp_engine.training.book_build import ballot_lines
 from tests.book.conftest import after
 
 

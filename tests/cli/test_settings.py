@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from dxp_engine.cli import hub
-from dxp_engine.cli.settings import engine_options, read_settings
+from dxp_engine.cli.engine_settings import engine_options
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.errors import ConfigError
+from dxp_engine.settings.flags import read_settings
 from tests.effort import EFFORT
 
 ROOT = Path(__file__).parents[2]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from dxp_engine.arena.conformance.specimen import find_specimen
 from dxp_engine.cli.main import main
+from dxp_engine.doctor.specimen import find_specimen
 from dxp_engine.game import VARIANTS, Position
 from dxp_engine.protocols.dxp.dialect import Dialect
 from tests.arena.events import command

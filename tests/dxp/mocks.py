@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from dxp_engine.engine import EngineOptions
 from dxp_engine.players.builtin import EnginePlayer
 from dxp_engine.players.player import Choice, Player
-from dxp_engine.players.trace import Trace
 from dxp_engine.protocols.dxp.session import Timeouts
 from dxp_engine.server.dxp import DxpServer
 from dxp_engine.server.dxp_report import Reporter
 from dxp_engine.server.dxp_settings import DxpSettings
+from dxp_engine.transport.trace import Trace
 
 PATIENCE = 60  # Only a hang waits this long.
 QUICK = Timeouts(pause=0, linger=0.05, game_end=PATIENCE)

@@ -11,8 +11,8 @@ import pytest
 from dxp_engine.cli.main import main
 from dxp_engine.engine import EngineOptions
 from dxp_engine.errors import ConfigError
-from dxp_engine.players.transport import Address
 from dxp_engine.server.dxp_settings import DxpSettings
+from dxp_engine.transport.tcp import Address
 from tests.ctrl_c import INTERRUPTIBLE, press_ctrl_c
 from tests.dxp.mocks import PATIENCE, request
 from tests.dxp.replay import replay

@@ -10,10 +10,10 @@ from dxp_engine import _core
 from dxp_engine.engine import EngineOptions
 from dxp_engine.errors import ProtocolError
 from dxp_engine.players.builtin import EnginePlayer
-from dxp_engine.players.dxp_link import MAX_UNANSWERED_BYTES, Link
-from dxp_engine.players.trace import Trace
 from dxp_engine.protocols.dxp.messages import Chat
 from dxp_engine.protocols.dxp.session import Timeouts
+from dxp_engine.transport.dxp_link import MAX_UNANSWERED_BYTES, Link
+from dxp_engine.transport.trace import Trace
 from tests.dxp.mocks import ACCEPT, ACCEPTED, PATIENCE, FirstMove, request, small_engine, until
 from tests.effort import DROPS, FULL_SIZE, Holdings
 

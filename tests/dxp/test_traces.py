@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from dxp_engine.errors import DataFileError, IllegalMoveError
-from dxp_engine.players.trace import Kind, Trace, read_trace
+from dxp_engine.players.trace import read_trace
+from dxp_engine.transport.trace import Kind, Trace
 from tests.dxp.mocks import request
 from tests.dxp.replay import replay
 

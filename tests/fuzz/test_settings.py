@@ -8,7 +8,7 @@ import pytest
 
 from dxp_engine import DraughtsError
 from dxp_engine.cli import dxp, match, tournament
-from dxp_engine.cli.settings import engine_options
+from dxp_engine.cli.engine_settings import engine_options
 from tests.effort import EFFORT
 
 CONFIG = Path(__file__).parents[2] / "config"

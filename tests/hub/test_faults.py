@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from dxp_engine.players.transport import Address
 from dxp_engine.protocols.hub.codec import MAX_LINE_BYTES
+from dxp_engine.transport.tcp import Address
 from tests.dxp.mocks import until
 from tests.effort import DROPS, FULL_SIZE, Holdings
 from tests.hub.wire import PATIENCE, connected, engine_process, server

@@ -5,12 +5,12 @@ import contextlib
 import sys
 
 from dxp_engine.engine import EngineOptions, Info
-from dxp_engine.players.trace import Trace
-from dxp_engine.players.transport import Address, hang_up
 from dxp_engine.protocols.hub.actions import Send
 from dxp_engine.protocols.hub.codec import command_of
 from dxp_engine.server.hub import HubSettings
 from dxp_engine.server.hub_tcp import Timeouts, hub_server
+from dxp_engine.transport.tcp import Address, hang_up
+from dxp_engine.transport.trace import Trace
 
 START = "W" + "b" * 20 + "e" * 10 + "w" * 20
 COMMAND = [sys.executable, "-m", "dxp_engine", "hub", "--tt-size", "16"]

@@ -18,7 +18,7 @@ from dxp_engine.engine.tablebase.build import Build
 from dxp_engine.engine.tablebase.catalog import default_directory
 from dxp_engine.engine.tablebase.files import TABLE_FORMAT
 from dxp_engine.engine.tablebase.verify import verify_tables
-from dxp_engine.storage import write_atomically
+from dxp_engine.files.atomic import write_atomically
 from tests.tablebase.positions import random_position
 
 TWO_KINGS = Position("B:WK1:BK30,K31", "english")

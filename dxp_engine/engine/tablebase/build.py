@@ -12,8 +12,8 @@ from dxp_engine.engine.tablebase.files import attach_tables, write_table
 from dxp_engine.engine.tablebase.forecast import Forecast
 from dxp_engine.engine.tablebase.schedule import Crew, Report, plan_steps
 from dxp_engine.errors import ConfigError
+from dxp_engine.files.atomic import remove_leftovers
 from dxp_engine.game import Variant, get_variant
-from dxp_engine.storage import remove_leftovers
 
 
 class Build:

@@ -9,7 +9,7 @@ from pathlib import Path
 from dxp_engine import _core
 from dxp_engine.engine.tablebase.catalog import Entry
 from dxp_engine.errors import DataFileError
-from dxp_engine.storage import BinaryFormat
+from dxp_engine.files.binary import BinaryFormat
 
 TABLE_FORMAT = BinaryFormat("endgame table", b"DXPETABL", 1)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any, Protocol
 
 from dxp_engine.errors import PdnError
-from dxp_engine.storage import replace_file
+from dxp_engine.files.atomic import replace_file
 
 
 class Writable(Protocol):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from dxp_engine.option import Option
 from dxp_engine.protocols.hub.codec import Message
+from dxp_engine.settings import Option
 
 _FIELDS = (
     Option("depth", int, "plies", minimum=0),

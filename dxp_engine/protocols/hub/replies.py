@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Protocol
 
 from dxp_engine.game import Move, Position
-from dxp_engine.option import Option
 from dxp_engine.protocols.hub.actions import Send
 from dxp_engine.protocols.hub.codec import Message, format_line
 from dxp_engine.protocols.hub.notation import format_move
 from dxp_engine.protocols.numbering import Numbering
+from dxp_engine.settings import Option
 from dxp_engine.version import __version__
 
 _TYPES = {bool: "bool", int: "int", float: "real", str: "string", Path: "string"}

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from dxp_engine.errors import DraughtsError, GameOverError, ProtocolError
 from dxp_engine.game import VARIANTS, Position, get_variant
-from dxp_engine.option import Option
 from dxp_engine.protocols.hub import replies
 from dxp_engine.protocols.hub.actions import (
     Action,
@@ -26,6 +25,7 @@ from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.notation import variant_name
 from dxp_engine.protocols.hub.pos import PosReader
 from dxp_engine.protocols.numbering import Numbering, Scheme
+from dxp_engine.settings import Option
 
 _VARIANT = Option("variant", str, "the rules", choices=tuple(map(variant_name, VARIANTS.values())))
 _PONDER = Option("ponder", bool, "tells the Hub GUI that it may let the engine ponder")

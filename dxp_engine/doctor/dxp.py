@@ -6,13 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
-from dxp_engine.arena.conformance.examination import Check, Examination, Grade
-from dxp_engine.arena.conformance.specimen import find_specimen
+from dxp_engine.doctor.examination import Check, Examination, Grade
+from dxp_engine.doctor.specimen import find_specimen
 from dxp_engine.errors import DraughtsError, ProtocolError
 from dxp_engine.game import Color, Position
-from dxp_engine.players.dxp_endpoint import Endpoint, Route
-from dxp_engine.players.dxp_link import Link
-from dxp_engine.players.trace import Trace
 from dxp_engine.protocols.dxp.codec import encode
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.messages import (
@@ -30,6 +27,9 @@ from dxp_engine.protocols.dxp.messages import (
     Verdict,
 )
 from dxp_engine.protocols.dxp.session import Timeouts
+from dxp_engine.transport.dxp_endpoint import Endpoint, Route
+from dxp_engine.transport.dxp_link import Link
+from dxp_engine.transport.trace import Trace
 
 _NAME = "dxp-engine doctor"
 _MINUTES, _MOVES = 1, 150  # The shortest clock that DXP allows, spread thinly.

@@ -14,7 +14,7 @@ _TRUTH = {"true": True, "false": False}
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """A setting's name, type and range. Its default lives in the dataclass that holds it."""
+    """A setting's name, type, range and default."""
 
     name: str  # As users write it: "tt-size"
     kind: type[bool | int | float | str | Path]
@@ -23,6 +23,8 @@ class Option:
     maximum: float = math.inf
     choices: tuple[str, ...] = ()
     metavar: str | None = None
+    default: Any = None
+    aliases: tuple[str, ...] = ()  # Other names for its flag and its key
 
     @property
     def field(self) -> str:

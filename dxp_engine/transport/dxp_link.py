@@ -8,11 +8,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from dxp_engine.errors import ProtocolError
-from dxp_engine.players.trace import ConnectionTrace
-from dxp_engine.players.transport import Streams, describe, hang_up, peer_address, tune
 from dxp_engine.protocols.dxp.codec import Decoder, encode
 from dxp_engine.protocols.dxp.messages import Chat, Message
 from dxp_engine.protocols.dxp.session import Timeouts
+from dxp_engine.transport.tcp import Streams, describe, hang_up, peer_address, tune
+from dxp_engine.transport.trace import ConnectionTrace
 
 MAX_UNANSWERED_BYTES = 65536  # Of chat, padding and ignored messages between two of ours.
 MAX_BACKLOG = 32  # Messages, other than chat, that a peer may send without reading an answer.

@@ -11,11 +11,12 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 
 from dxp_engine.arena.ballots import BALLOTS, ballots
+from dxp_engine.book.draft import Branch, Draft
 from dxp_engine.engine import Info, Limit
-from dxp_engine.engine.pool import Analyst, AnalystPool, score_before
+from dxp_engine.engine.pool import Analyst, AnalystPool
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Position, Variant
-from dxp_engine.training.book_draft import Branch, Draft
+from dxp_engine.game.score import Score
 
 _PLY_COST = 4  # Hundredths of a man
 _WIDTH = 4  # Moves kept in a position
@@ -91,7 +92,7 @@ def back_up(draft: Draft, roots: Iterable[_Place]) -> None:
         if returning:
             for branch in branches:
                 if (child := draft.fork(branch.after, ply + 1)).searched:
-                    branch.value = score_before(child.value)
+                    branch.value = Score(child.value / 100).before().hundredths
         elif position not in seen:
             seen.add(position)
             stack.append((position, ply, True))

@@ -7,10 +7,10 @@ from collections import deque
 from contextlib import suppress
 from typing import Self, cast
 
-from dxp_engine.players.command import Command
-from dxp_engine.players.leash import DETACHED, Leash
 from dxp_engine.players.player import Fault, PlayerError
 from dxp_engine.protocols.hub.codec import LineDecoder, command_of
+from dxp_engine.transport.command import Command
+from dxp_engine.transport.watchdog import DETACHED, Leash
 
 # What a program may write in answer to one request: so much at once, and more as time passes.
 FLOOD_BYTES = 1 << 20

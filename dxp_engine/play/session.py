@@ -6,10 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dxp_engine.analysis.play.board import draw_board
-from dxp_engine.analysis.play.table import ScoreSheet, Table
-from dxp_engine.analysis.play.thinker import Thinker
-from dxp_engine.analysis.play.words import (
+from dxp_engine.engine import Engine, EngineOptions, Info, Limit
+from dxp_engine.errors import ConfigError, DraughtsError, GameOverError, MoveError
+from dxp_engine.game import Color, Move, Outcome, Position
+from dxp_engine.game.pdn import append_game
+from dxp_engine.game.score import Score
+from dxp_engine.play.board import draw_board
+from dxp_engine.play.table import ScoreSheet, Table
+from dxp_engine.play.thinker import Thinker
+from dxp_engine.play.words import (
     HELP,
     announcement,
     clock_text,
@@ -17,11 +22,6 @@ from dxp_engine.analysis.play.words import (
     read_move,
     refusal,
 )
-from dxp_engine.analysis.scores import score_text
-from dxp_engine.engine import Engine, EngineOptions, Info, Limit
-from dxp_engine.errors import ConfigError, DraughtsError, GameOverError, MoveError
-from dxp_engine.game import Color, Move, Outcome, Position
-from dxp_engine.game.pdn import append_game
 
 _HINT_SECONDS = 1.0
 # The engine takes a draw when it stands worse, or level with half of the pieces gone.
@@ -187,7 +187,7 @@ class Session:
 
     def _hint(self) -> None:
         info = self._advice()
-        self._say(f"Hint: {info.move} ({score_text(info.score)} for you)")
+        self._say(f"Hint: {info.move} ({Score(info.score).text} for you)")
 
     def _moves(self) -> None:
         moves = sorted(self._position.legal_moves(), key=lambda move: (move.origin, move.target))

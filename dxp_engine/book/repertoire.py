@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from dxp_engine.book.draft import Branch, Draft
 from dxp_engine.engine import Limit
 from dxp_engine.engine.pool import Analyst, AnalystPool
 from dxp_engine.game import Move, Position
 from dxp_engine.game.pdn import GameTree
-from dxp_engine.training.book_draft import Branch, Draft
 
 # A move that gives away more hundredths of a man is left out: the engine would have to play it
 # wherever it is the only one in the book.

@@ -1,19 +1,12 @@
-"""Writing files so that a crash leaves the old one whole, and the envelope of binary files."""
+"""Writing files so that a crash leaves the old one whole."""
 
 import contextlib
 import os
-import struct
 import sys
 import time
-import zlib
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 
-from dxp_engine.errors import DataFileError
-
-# Magic word, format version, variant, payload length, CRC-32 of the payload.
-_HEADER = struct.Struct("<8sI16sQI")
 # Windows cannot replace a file while a watcher or a virus scanner has either one open.
 _REPLACE_WAITS = (0.01, 0.03, 0.1, 0.3, 0.6) if sys.platform == "win32" else ()
 
@@ -71,45 +64,3 @@ def _write_and_rename(path: Path, data: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         temporary.unlink(missing_ok=True)
-
-
-@dataclass(frozen=True, slots=True)
-class BinaryFormat:
-    """One kind of binary file: a 40-byte header, then the payload."""
-
-    name: str
-    magic: bytes
-    version: int
-
-    def write(self, path: Path, variant: str, payload: bytes) -> None:
-        header = _HEADER.pack(
-            self.magic, self.version, variant.encode(), len(payload), zlib.crc32(payload)
-        )
-        write_atomically(path, header + payload)
-
-    def read(self, path: Path, variant: str) -> memoryview:
-        """Return the payload, or raise DataFileError with the file's name and its fault."""
-        try:
-            data = path.read_bytes()
-        except OSError as error:
-            raise DataFileError(f"cannot read {self.name} file {path}: {error.strerror}") from error
-        return self.unwrap(memoryview(data), path, variant)
-
-    def unwrap(self, data: memoryview, path: Path, variant: str) -> memoryview:
-        """Check the bytes of a whole file, read or mapped from ``path``, and return the payload."""
-        if len(data) < _HEADER.size or data[:8] != self.magic:
-            raise DataFileError(f"{path} is not a dxp-engine {self.name} file")
-        _, version, stored_name, length, checksum = _HEADER.unpack_from(data)
-        stored = stored_name.rstrip(b"\0").decode("ascii", "replace")
-        payload = data[_HEADER.size :]
-        if version != self.version:
-            fault = f"has format version {version}; this release reads version {self.version}"
-        elif stored != variant:
-            fault = f"is for {stored!r}, not {variant!r}"
-        elif len(payload) != length:
-            fault = f"is damaged: it holds {len(payload)} bytes of data, not {length}"
-        elif zlib.crc32(payload) != checksum:
-            fault = "is damaged: its checksum is wrong"
-        else:
-            return payload
-        raise DataFileError(f"{self.name} file {path} {fault}")

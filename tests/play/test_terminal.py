@@ -3,13 +3,13 @@ import sys
 
 import pytest
 
-from dxp_engine.analysis.play.board import draw_board
-from dxp_engine.analysis.play.session import Manner, Session
-from dxp_engine.analysis.play.table import ScoreSheet, Table
 from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.game import VARIANTS, Color, Game, Position
 from dxp_engine.game.clock import TimeControl
 from dxp_engine.game.pdn import read_pdn
+from dxp_engine.play.board import draw_board
+from dxp_engine.play.session import Manner, Session
+from dxp_engine.play.table import ScoreSheet, Table
 
 PLAY = [sys.executable, "-m", "dxp_engine", "play", "--tt-size", "16", "--move-time", "0.01"]
 

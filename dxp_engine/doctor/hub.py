@@ -6,16 +6,16 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from dxp_engine.arena.conformance.examination import Check, Examination, Grade
-from dxp_engine.arena.conformance.specimen import find_specimen
+from dxp_engine.doctor.examination import Check, Examination, Grade
+from dxp_engine.doctor.specimen import find_specimen
 from dxp_engine.errors import MoveError, ProtocolError
 from dxp_engine.game import Move, Position
-from dxp_engine.players.command import Command
-from dxp_engine.players.process import Process
 from dxp_engine.protocols.hub.client import Version1, Version2
 from dxp_engine.protocols.hub.codec import command_of, parse_line
 from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.notation import format_move, parse_move
+from dxp_engine.transport.command import Command
+from dxp_engine.transport.process import Process
 
 _KEPT_LINES = 500
 _QUICK = Level(move_time=0.05)

@@ -1,0 +1,1 @@
+"""Building and importing opening books."""

@@ -1,0 +1,1 @@
+"""Files: text in, atomic writes, and the header of binary files."""

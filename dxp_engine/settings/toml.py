@@ -1,0 +1,70 @@
+"""Settings in a TOML file."""
+
+import codecs
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from dxp_engine.errors import ConfigError
+from dxp_engine.settings.option import Option
+
+TABLES = ("engine", "hub", "dxp")
+
+_MAX_FILE_BYTES = 1 << 20
+
+
+def parse_table(
+    entries: dict[str, Any], options: Sequence[Option], path: Path, table: str
+) -> dict[str, Any]:
+    """Check one table of the file at ``path``. A relative path in it starts from that file."""
+    known = {name: option for option in options for name in (option.name, *option.aliases)}
+    values = {}
+    for key, entry in entries.items():
+        if (option := known.get(key)) is None:
+            raise ConfigError(
+                f"{path}: unknown key {key!r} in [{table}]; the keys are {', '.join(known)}"
+            )
+        try:
+            value = option.parse(entry)
+        except ConfigError as error:
+            raise ConfigError(f"{path}: in [{table}], {error}") from None
+        values[option.field] = path.parent / value if isinstance(value, Path) else value
+    return values
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Read a TOML file, also as Windows editors save it: with a BOM, or in UTF-16."""
+    import tomllib  # Most launches have no file, and an engine should start quickly.
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise ConfigError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > _MAX_FILE_BYTES:
+        raise ConfigError(f"{path} is too large for a file of settings")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if wide else "utf-8-sig", "replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for number, line in enumerate(text.split("\n"), 1):
+        # In a comment another encoding does no harm; in a value we would have to guess it.
+        if "\N{REPLACEMENT CHARACTER}" in line and not line.lstrip().startswith("#"):
+            raise ConfigError(f"{path}: line {number} is not UTF-8; save the file as UTF-8")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ConfigError(f"{path}: values are nested too deeply") from None
+    except ValueError as error:
+        hint = "; put a Windows path in 'single quotes'" if ":\\" in text else ""
+        raise ConfigError(f"{path} is not valid TOML: {error}{hint}") from None
+
+
+def read_tables(path: Path) -> dict[str, Any]:
+    document = read_toml(path)
+    names = ", ".join(f"[{table}]" for table in TABLES)
+    for name, entries in document.items():
+        if not isinstance(entries, dict):
+            raise ConfigError(f"{path}: key {name!r} must stand under one of {names}")
+        if name not in TABLES:
+            raise ConfigError(f"{path}: unknown table {name!r}; the tables are {names}")
+    return document

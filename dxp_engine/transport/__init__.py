@@ -1,0 +1,1 @@
+"""Sockets, child processes and traces, for both protocols."""
