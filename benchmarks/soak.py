@@ -29,10 +29,11 @@ from dxp_engine.game import VARIANTS, Color, Variant, get_variant
 from dxp_engine.game.clock import TimeControl
 from dxp_engine.game.pdn import append_game
 from dxp_engine.players.dxp_peer import DxpPeer
-from dxp_engine.players.player import Player, PlayerError, Terms
+from dxp_engine.players.player import Player, Terms
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.transport.command import Command
 from dxp_engine.transport.dxp_endpoint import Endpoint, Route
+from dxp_engine.transport.fault import PlayerError
 from dxp_engine.transport.process import Process
 from dxp_engine.transport.tcp import LOOPBACK, Address
 

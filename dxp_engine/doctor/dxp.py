@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from dxp_engine.doctor.examination import Check, Examination, Grade
-from dxp_engine.doctor.specimen import find_specimen
+from dxp_engine.doctor.sample_game import sample_game
 from dxp_engine.errors import DraughtsError, ProtocolError
 from dxp_engine.game import Color, Position
 from dxp_engine.protocols.dxp.codec import encode
@@ -54,7 +54,7 @@ class DxpExamination(Examination):
         self._chat = chat
         self._start_timeout = start_timeout
         self._timeout = timeout
-        self._specimen = find_specimen(dialect.variant)
+        self._sample = sample_game(dialect.variant)
         self._start = self._position = Position(variant=dialect.variant)
         self._link: Link | None = None
         self._writer: asyncio.StreamWriter
@@ -127,7 +127,7 @@ class DxpExamination(Examination):
             await self._their_move()
 
     async def _captures(self) -> None:
-        position = self._specimen.game.positions[self._specimen.capture]
+        position = self._sample.game.positions[self._sample.capture]
         await self._begin(position, position.turn)
         await self._their_move()
 
@@ -145,7 +145,7 @@ class DxpExamination(Examination):
         await self._their_move()
 
     async def _concedes(self) -> None:
-        game = self._specimen.game
+        game = self._sample.game
         await self._begin(game.positions[-2], game.position.turn)
         await self._send(self._dialect.move_message(game.moves[-1], 0))
         await self._expect(GameEnd)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from dxp_engine.doctor.examination import Check, Examination, Grade
-from dxp_engine.doctor.specimen import find_specimen
+from dxp_engine.doctor.sample_game import sample_game
 from dxp_engine.errors import MoveError, ProtocolError
 from dxp_engine.game import Move, Position
 from dxp_engine.protocols.hub.client import Version1, Version2
@@ -48,7 +48,7 @@ class HubExamination(Examination):
         self._parameters = parameters
         self._start_timeout = start_timeout
         self._timeout = timeout
-        self._specimen = find_specimen(client.numbering.variant)
+        self._sample = sample_game(client.numbering.variant)
         self._process: Process | None = None
         self._greeting: list[str] = []
         self._infos: deque[str] = deque(maxlen=_KEPT_LINES)
@@ -111,7 +111,7 @@ class HubExamination(Examination):
             raise ProtocolError(f"it took {used:.1f} s with {_CLOCK_SECONDS:g} s for 50 moves")
 
     async def _captures(self) -> None:
-        client, position = self._client, self._specimen.game.positions[self._specimen.capture]
+        client, position = self._client, self._sample.game.positions[self._sample.capture]
         self._send(*client.position([position], []), *client.level(_QUICK), client.think)
         move, text = await self._answer(position)
         if text.count("x") != len(move.captured) + 1:
@@ -119,7 +119,7 @@ class HubExamination(Examination):
             raise ProtocolError(f"it wrote {text}, where the Hub GUI needs {expected}")
 
     async def _follows(self) -> None:
-        await self._moves(len(self._specimen.game.moves) - 1, _QUICK)
+        await self._moves(len(self._sample.game.moves) - 1, _QUICK)
 
     async def _stops(self) -> None:
         """An engine may answer early, even when it ponders: before pong, then."""
@@ -192,13 +192,13 @@ class HubExamination(Examination):
 
     def _quiet_ply(self) -> int:
         """Return a point of the game with a choice of moves, where a book is unlikely to help."""
-        positions = self._specimen.game.positions
+        positions = self._sample.game.positions
         return max(
             range(len(positions) // 2), key=lambda ply: len(positions[ply].legal_moves()) * ply
         )
 
     def _ask(self, plies: int, level: Level, go: str) -> Position:
-        game, client = self._specimen.game, self._client
+        game, client = self._sample.game, self._client
         lines = client.position(game.positions[: plies + 1], game.moves[:plies])
         self._send(*lines, *client.level(level), go)
         return game.positions[plies]

@@ -11,7 +11,7 @@ from time import monotonic
 from dxp_engine.engine import Limit
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Game, Outcome, Reason
-from dxp_engine.players.player import Choice, Claim, Fault, Player, PlayerError, Terms, fault_of
+from dxp_engine.players.player import Choice, Claim, Player, Terms
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.events import Event, Notice, Send
 from dxp_engine.protocols.dxp.messages import BackAccept, BackAnswer, BackRequest, Chat, Verdict
@@ -19,6 +19,7 @@ from dxp_engine.protocols.dxp.session import Session, State, Timeouts
 from dxp_engine.protocols.dxp.timed_game import TimedGame
 from dxp_engine.transport.dxp_endpoint import Endpoint
 from dxp_engine.transport.dxp_link import Link
+from dxp_engine.transport.fault import Fault, PlayerError, fault_of
 from dxp_engine.transport.trace import Trace
 
 _NAME = "dxp-engine referee"

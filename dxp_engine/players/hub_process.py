@@ -9,12 +9,13 @@ from contextlib import suppress
 from dxp_engine.engine import Limit
 from dxp_engine.errors import DraughtsError, MoveError
 from dxp_engine.game import Game, Move, Position
-from dxp_engine.players.player import Choice, Fault, Player, PlayerError, Terms, fault_of
+from dxp_engine.players.player import Choice, Player, Terms
 from dxp_engine.protocols.hub.client import Version2
 from dxp_engine.protocols.hub.codec import command_of
 from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.notation import parse_move
 from dxp_engine.transport.command import Command
+from dxp_engine.transport.fault import Fault, PlayerError, fault_of
 from dxp_engine.transport.process import Process
 
 GREETING_SECONDS = 10.0

@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from enum import StrEnum
 
 from dxp_engine.engine import Limit
-from dxp_engine.errors import DraughtsError, MoveError, ProtocolError
 from dxp_engine.game import Color, Game, Move, Outcome, Position
 from dxp_engine.game.clock import TimeControl
+from dxp_engine.transport.fault import Fault as Fault
+from dxp_engine.transport.fault import PlayerError as PlayerError
+from dxp_engine.transport.fault import fault_of as fault_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,29 +37,6 @@ class Claim:
 
     outcome: Outcome | None
     remark: str = "ended the game"
-
-
-class Fault(StrEnum):
-    CRASH = "crash"
-    HANG = "hang"
-    FLOOD = "flood"
-    ILLEGAL_MOVE = "illegal-move"
-    PROTOCOL = "protocol"
-    TIME = "time"
-
-
-class PlayerError(ProtocolError):
-    """Another program has failed, in a way that a referee records."""
-
-    def __init__(self, message: str, fault: Fault = Fault.PROTOCOL) -> None:
-        super().__init__(message)
-        self.fault = fault
-
-
-def fault_of(error: DraughtsError) -> Fault:
-    if isinstance(error, PlayerError):
-        return error.fault
-    return Fault.ILLEGAL_MOVE if isinstance(error, MoveError) else Fault.PROTOCOL
 
 
 class Player(ABC):

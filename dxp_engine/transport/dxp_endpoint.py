@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass
 
 from dxp_engine.errors import ProtocolError
-from dxp_engine.players.player import Fault, PlayerError
 from dxp_engine.transport.command import Command
+from dxp_engine.transport.fault import Fault, PlayerError
 from dxp_engine.transport.process import Process
 from dxp_engine.transport.tcp import Address, Streams, connect, listen
 

@@ -7,10 +7,10 @@ from collections import deque
 from contextlib import suppress
 from typing import Self, cast
 
-from dxp_engine.players.player import Fault, PlayerError
 from dxp_engine.protocols.hub.codec import LineDecoder, command_of
 from dxp_engine.transport.command import Command
-from dxp_engine.transport.watchdog import DETACHED, Leash
+from dxp_engine.transport.fault import Fault, PlayerError
+from dxp_engine.transport.watchdog import DETACHED, ProcessGroup
 
 # What a program may write in answer to one request: so much at once, and more as time passes.
 FLOOD_BYTES = 1 << 20
@@ -30,7 +30,7 @@ class Process(asyncio.SubprocessProtocol):
         self.command = command
         self.exited = asyncio.Event()
         self._transport: asyncio.SubprocessTransport
-        self._leash: Leash | None = None
+        self._group: ProcessGroup | None = None
         self._decoders = {1: LineDecoder(), 2: LineDecoder()}
         self._lines: deque[tuple[str, float]] = deque(maxlen=_MAX_UNREAD_LINES)
         self._tail: deque[str] = deque(maxlen=_TAIL_LINES)
@@ -117,7 +117,7 @@ class Process(asyncio.SubprocessProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
-        self._leash = Leash(self._transport.get_pid())
+        self._group = ProcessGroup(self._transport.get_pid())
 
     def pipe_data_received(self, fd: int, data: bytes | str) -> None:
         assert isinstance(data, bytes)
@@ -140,7 +140,7 @@ class Process(asyncio.SubprocessProtocol):
     def process_exited(self) -> None:
         self.exited.set()
         self._kill()
-        # A descendant that has slipped the leash could hold the pipes open for ever.
+        # A descendant that has left the process group could hold the pipes open for ever.
         asyncio.get_running_loop().call_later(_DRAIN_SECONDS, self.connection_lost, None)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -154,9 +154,9 @@ class Process(asyncio.SubprocessProtocol):
             self._lines.extend((line, now) for line in lines)
 
     def _kill(self) -> None:
-        leash, self._leash = self._leash, None
-        if leash:
-            leash.cut()
+        group, self._group = self._group, None
+        if group:
+            group.kill()
         if "creationflags" in DETACHED and not self.exited.is_set():
             with suppress(OSError):  # Windows may have refused to put it in a job.
                 self._transport.kill()

@@ -21,7 +21,7 @@ if sys.platform == "win32":
     _kernel = ctypes.WinDLL("kernel32")
     _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
 
-    class Leash:
+    class ProcessGroup:
         """A job object, whose processes Windows ends when its last handle is closed."""
 
         def __init__(self, pid: int) -> None:
@@ -33,7 +33,7 @@ if sys.platform == "win32":
             _kernel.AssignProcessToJobObject(self._job, process)
             _kernel.CloseHandle(process)
 
-        def cut(self) -> None:
+        def kill(self) -> None:
             """End the processes. Call this once."""
             _kernel.CloseHandle(self._job)
 
@@ -48,7 +48,7 @@ else:
     DETACHED: dict[str, Any] = {"start_new_session": True}
     _SHELL = "/bin/sh"
 
-    class Leash:
+    class ProcessGroup:
         """A shell that kills the child's process group when its pipe from us closes."""
 
         def __init__(self, pid: int) -> None:
@@ -63,7 +63,7 @@ else:
                     **DETACHED,
                 )
 
-        def cut(self) -> None:
+        def kill(self) -> None:
             """End the processes. Call this once."""
             with suppress(OSError):
                 os.killpg(self._group, signal.SIGKILL)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from dxp_engine.cli.main import main
-from dxp_engine.doctor.specimen import find_specimen
+from dxp_engine.doctor.sample_game import sample_game
 from dxp_engine.game import VARIANTS, Position
 from dxp_engine.protocols.dxp.dialect import Dialect
 from tests.arena.events import command
@@ -109,10 +109,10 @@ def test_a_wrong_request_is_one_line(capsys, arguments, cause):
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=str)
 def test_every_variant_has_positions_that_dxp_can_send(variant):
-    specimen = find_specimen(variant)
-    positions, dialect = specimen.game.positions, Dialect(variant)
-    assert all(len(move.captured) > 1 for move in positions[specimen.capture].legal_moves())
+    sample = sample_game(variant)
+    positions, dialect = sample.game.positions, Dialect(variant)
+    assert all(len(move.captured) > 1 for move in positions[sample.capture].legal_moves())
     assert positions[-1].legal_moves() == []
-    for start in positions[specimen.capture], positions[-2]:
+    for start in positions[sample.capture], positions[-2]:
         setup = dialect.request("x", start, start.turn, 1, 0).setup
         assert dialect.position(setup).fen() == Position(start.fen(), variant).fen()

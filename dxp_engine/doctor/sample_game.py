@@ -8,14 +8,14 @@ from dxp_engine.game import Game, Position, Variant
 
 
 @dataclass(frozen=True, slots=True)
-class Specimen:
+class SampleGame:
     """After the game's last move the side to move has no move."""
 
     game: Game
     capture: int  # After so many plies, every legal move takes several pieces.
 
 
-def find_specimen(variant: Variant) -> Specimen:
+def sample_game(variant: Variant) -> SampleGame:
     """Return the same game each time."""
     for seed in itertools.count():
         chance, game = random.Random(seed), Game(variant=variant)
@@ -23,7 +23,7 @@ def find_specimen(variant: Variant) -> Specimen:
             game.play(chance.choice(sorted(game.position.legal_moves(), key=str)))
         captures = [ply for ply, before in enumerate(game.positions) if _takes_several(before)]
         if captures and not game.position.legal_moves():
-            return Specimen(game, captures[0])
+            return SampleGame(game, captures[0])
     raise AssertionError
 
 
