@@ -9,6 +9,7 @@ from dxp_engine.engine import Info, Limit
 from dxp_engine.engine.pool import Analyst, AnalystPool
 from dxp_engine.game import Color, Move, Position
 from dxp_engine.game.pdn import GameTree, Node
+from dxp_engine.game.score import Score
 
 _TAG = "AnalysisEngine"
 _LINE_PLIES = 8
@@ -27,9 +28,9 @@ class Review:
     best_line: Info | None = None  # For a position with no moves after it
 
 
-def white_score(position: Position, score: float) -> float:
+def white_score(position: Position, score: Score) -> Score:
     """Turn the score of the side to move into White's."""
-    return (score if position.turn is Color.WHITE else -score) or 0.0
+    return (score if position.turn is Color.WHITE else -score) or Score(0)
 
 
 def nodes_to_search(game: GameTree) -> list[Node]:

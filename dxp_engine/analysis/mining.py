@@ -15,7 +15,7 @@ from dxp_engine.game.pdn import GameTree
 WINS = 0.9
 DOES_NOT_WIN = 0.4
 
-_SCOUT = Limit(depth=4)
+_SELF_PLAY_LIMIT = Limit(depth=4)
 _FINDING_SHARE = 20  # A shot is found with this fraction of the nodes that confirm it.
 _LONGEST_SOLUTION = 21
 _EVERY_MOVE = 64
@@ -24,7 +24,7 @@ _SELF_PLAY_PLIES = 90
 _ENDING = 0.4  # With a smaller share of the pieces left, a man more often fails to win.
 _PUZZLES_A_GAME = 2
 _PLIES_APART = 12  # Nearer than this, a game tends to offer the same shot again.
-_BARREN_GAMES = 200
+_GAMES_WITHOUT_A_SHOT = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +43,11 @@ class Miner:
     ) -> Iterator[list[Puzzle]]:
         """Yield the new shots of one game after another, until a long run of games gives none."""
         games = ((variant, f"{seed} {number}") for number in itertools.count())
-        barren = 0
+        without_a_shot = 0
         for puzzles in _without_repeats(pool.map(self._mine_self_play, games)):
             yield puzzles
-            barren = 0 if puzzles else barren + 1
-            if barren == _BARREN_GAMES:
+            without_a_shot = 0 if puzzles else without_a_shot + 1
+            if without_a_shot == _GAMES_WITHOUT_A_SHOT:
                 return
 
     def puzzle(self, analyst: Analyst, position: Position) -> Puzzle | None:
@@ -101,7 +101,7 @@ def _traps(analyst: Analyst, variant: Variant, seed: str) -> Iterator[tuple[int,
     for ply in range(_SELF_PLAY_PLIES):
         if position.outcome() or len(position.pieces()) <= fewest:
             return
-        lines = analyst.lines(position, _SCOUT, _EVERY_MOVE)
+        lines = analyst.lines(position, _SELF_PLAY_LIMIT, _EVERY_MOVE)
         best = lines[0].score
         if abs(best) >= WINS:
             return

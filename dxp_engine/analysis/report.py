@@ -33,7 +33,7 @@ class _Step(NamedTuple):
         return f"{self.number}{'.' if self.opens else '...'} {self.move}"
 
     @property
-    def score(self) -> float:
+    def score(self) -> Score:
         return white_score(self.verdict.position, self.verdict.played.score)
 
     @property
@@ -74,7 +74,7 @@ def _game(review: Review, number: int) -> Iterator[str]:
     if line := review.best_line:
         position = game.root.position
         moves = " ".join(map(str, shown_line(position, line.pv)))
-        score = Score(white_score(position, line.score)).text
+        score = white_score(position, line.score).text
         yield f'<div class="points"><figure>{position.svg(move=line.move)}'
         yield f"<figcaption>Best line ({score}): {moves}</figcaption></figure></div>"
     if steps := list(_steps(review, number)):
@@ -116,8 +116,8 @@ def _turning_points(steps: list[_Step]) -> list[_Step]:
 
 
 def _graph(steps: list[_Step], pictured: set[str]) -> Iterator[str]:
-    def y(score: float) -> float:
-        return 8 + (_HEIGHT - 16) * (1 - Score(score).expected_result)
+    def y(score: Score) -> float:
+        return 8 + (_HEIGHT - 16) * (1 - score.expected_result)
 
     first = steps[0].verdict
     gap = (_WIDTH - 8) / len(steps)
@@ -140,7 +140,7 @@ def _graph(steps: list[_Step], pictured: set[str]) -> Iterator[str]:
         dot = f'<circle class="{step.style}" cx="{x:.1f}" cy="{height:.1f}" r="5"/>'
         yield (
             f'<a href="#{step.anchor}{"-diagram" if step.anchor in pictured else ""}">'
-            f"<title>{step.name} {Score(step.score).text}</title>"
+            f"<title>{step.name} {step.score.text}</title>"
             f'<rect class="column" x="{x - gap / 2:.1f}" width="{gap:.1f}" height="{_HEIGHT}"/>'
             f"{dot if step.verdict.mark else ''}</a>"
         )
@@ -168,7 +168,7 @@ def _figure(step: _Step) -> str:
     if verdict.mark is Mark.GOOD:
         text = f"Every other move is clearly worse.<br>{_line(position, verdict, best=True)}"
     else:
-        chances = (f"{Score(line.score).expected_result:.0%}" for line in (best, played))
+        chances = (f"{line.score.expected_result:.0%}" for line in (best, played))
         text = (
             f"{position.turn}'s expected result falls from {' to '.join(chances)}.<br>"
             f"<b>Better:</b> {_line(position, verdict, best=True)}<br>"
@@ -185,12 +185,12 @@ def _figure(step: _Step) -> str:
 def _line(position: Position, verdict: Verdict, *, best: bool) -> str:
     line = verdict.best if best else verdict.played
     moves = " ".join(f"<span>{move}</span>" for move in shown_line(position, line.pv))
-    return f"{moves} <span>({Score(white_score(position, line.score)).text})</span>"
+    return f"{moves} <span>({white_score(position, line.score).text})</span>"
 
 
 def _move(step: _Step) -> str:
     comments = "".join(f" <i>{escape(comment)}</i>" for comment in user_comments(step.node))
     return (
         f'<span id="{step.anchor}" class="{step.style}">{step.name if step.opens else step.move}'
-        f"<small>{Score(step.score).text}</small></span>{comments}"
+        f"<small>{step.score.text}</small></span>{comments}"
     )

@@ -28,7 +28,7 @@ _STILL_PLAYABLE = 0.3
 _WINNING = 0.75
 _SUSPECT = 0.06  # A loss that earns a longer search
 _BEYOND_DOUBT = 0.35  # A loss so far past a blunder's that no third search is spent on it
-_GLANCE = Limit(depth=2)
+_SHALLOW = Limit(depth=2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +57,11 @@ def judge(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Ver
     """Search for about ``limit``, and longer for as long as a mark is in question."""
     if limit.move_time is None:
         analyst.forget()
-    verdict = _weigh(analyst, position, move, limit)
+    verdict = _search_move(analyst, position, move, limit)
     is_find = _is_only_move(verdict) and _is_hard(analyst, verdict)
     if not is_find and verdict.loss < _SUSPECT:
         return verdict
-    verdict = _weigh(analyst, position, move, _scaled(limit, 3, plies=2))
+    verdict = _search_move(analyst, position, move, _scaled(limit, 3, plies=2))
     if _is_only_move(verdict) and _is_hard(analyst, verdict):
         return replace(verdict, mark=Mark.GOOD)
     if _SUSPECT <= verdict.loss < _BEYOND_DOUBT:
@@ -69,7 +69,7 @@ def judge(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Ver
     return replace(verdict, mark=next((m for least, m in _LOSSES if verdict.loss >= least), None))
 
 
-def _weigh(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Verdict:
+def _search_move(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Verdict:
     if len(position.legal_moves()) == 1:
         forced = analyst.line_after(position, move, _scaled(limit, 0.5))
         return Verdict(position, forced, forced, None)
@@ -99,14 +99,14 @@ def _is_only_move(verdict: Verdict) -> bool:
 
 
 def _is_hard(analyst: Analyst, verdict: Verdict) -> bool:
-    """Tell a winning sacrifice, or a move that a glance would miss, from a routine reply."""
+    """Tell a winning sacrifice, or a move that a shallow search misses, from a routine reply."""
     position, move = verdict.position, verdict.played.move
     if move.is_capture:
         return False
     offers = any(reply.is_capture for reply in position.play(move).legal_moves())
     if offers and verdict.best.score.expected_result >= _WINNING:
         return True
-    return analyst.glance(position, _GLANCE)[0].move != move
+    return analyst.glance(position, _SHALLOW)[0].move != move
 
 
 def _scaled(limit: Limit, share: float, plies: int = 0) -> Limit:

@@ -21,7 +21,7 @@ from dxp_engine.game.score import Score
 _PLY_COST = 4  # Hundredths of a man
 _WIDTH = 4  # Moves kept in a position
 _START_WIDTH = 16
-_DECIDED = 150  # Beyond this a search needs no help.
+_LARGEST_LEAD = 150  # A line ends here: with such a lead a search needs no book.
 _LONGEST_LINE = 60
 _SAVE_SECONDS = 20
 
@@ -88,10 +88,10 @@ def back_up(draft: Draft, roots: Iterable[_Place]) -> None:
     stack = [(position, ply, False) for position, ply in roots]
     while stack:
         position, ply, returning = stack.pop()
-        branches = draft.fork(position, ply).branches.values()
+        branches = draft.node(position, ply).branches.values()
         if returning:
             for branch in branches:
-                if (child := draft.fork(branch.after, ply + 1)).searched:
+                if (child := draft.node(branch.after, ply + 1)).searched:
                     branch.value = Score(child.value / 100).before().hundredths
         elif position not in seen:
             seen.add(position)
@@ -109,7 +109,7 @@ def _roots(start: Position, openings: Iterable[Sequence[str]]) -> list[_Place]:
 
 def _cheapest_leaves(draft: Draft, roots: list[_Place], count: int) -> list[_Place]:
     """Return the positions to search next: missing roots, or else the ends of cheapest lines."""
-    missing = [root for root in roots if not draft.fork(*root).searched and not root[0].outcome()]
+    missing = [root for root in roots if not draft.node(*root).searched and not root[0].outcome()]
     if missing:
         return missing[:count]
     order = itertools.count()
@@ -121,22 +121,22 @@ def _cheapest_leaves(draft: Draft, roots: list[_Place], count: int) -> list[_Pla
         if position in seen or position.outcome():
             continue
         seen.add(position)
-        fork = draft.fork(position, ply)
-        if not fork.searched:
+        node = draft.node(position, ply)
+        if not node.searched:
             leaves.append((position, ply))
         elif ply < _LONGEST_LINE:
-            cost += fork.value + (_PLY_COST if len(fork.branches) > 1 else 0)
-            for branch in fork.branches.values():
-                if abs(branch.value) < _DECIDED:
+            cost += node.value + (_PLY_COST if len(node.branches) > 1 else 0)
+            for branch in node.branches.values():
+                if abs(branch.value) < _LARGEST_LEAD:
                     heapq.heappush(heap, (cost - branch.value, next(order), branch.after, ply + 1))
     return leaves
 
 
 def _add_lines(draft: Draft, position: Position, ply: int, lines: list[Info]) -> None:
-    fork = draft.fork(position, ply)
-    branches = dict(fork.branches)
+    node = draft.node(position, ply)
+    branches = dict(node.branches)
     for line in lines:
         games = branches[line.move].games if line.move in branches else 0
-        branches[line.move] = Branch(position.play(line.move), round(line.score * 100), True, games)
+        branches[line.move] = Branch(position.play(line.move), line.score.hundredths, True, games)
     # In the order of a draft that is read from the file, so that ties fall alike after a resume.
-    fork.branches = dict(sorted(branches.items(), key=lambda item: str(item[0])))
+    node.branches = dict(sorted(branches.items(), key=lambda item: str(item[0])))

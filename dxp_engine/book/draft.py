@@ -18,7 +18,7 @@ class Branch:
 
 
 @dataclass(slots=True)
-class Fork:
+class BookNode:
     """A position of the book, and its moves."""
 
     ply: int
@@ -40,12 +40,12 @@ class Draft:
         self.path = path
         self.variant = variant
         self._stored = Book.read(path, variant.name) if path.exists() else Book()
-        self._forks: dict[Position, Fork] = {}
+        self._nodes: dict[Position, BookNode] = {}
 
-    def fork(self, position: Position, ply: int) -> Fork:
+    def node(self, position: Position, ply: int) -> BookNode:
         """Return the position's entry, which may have no moves, as reached after ``ply`` plies."""
-        fork = self._forks.get(position)
-        if fork is None:
+        node = self._nodes.get(position)
+        if node is None:
             moves = self._stored.moves(position)
             branches = {
                 entry.move: Branch(
@@ -53,9 +53,9 @@ class Draft:
                 )
                 for entry in sorted(moves, key=lambda entry: str(entry.move))
             }
-            fork = self._forks[position] = Fork(moves[0].ply if moves else ply, branches)
-        fork.ply = min(fork.ply, ply)
-        return fork
+            node = self._nodes[position] = BookNode(moves[0].ply if moves else ply, branches)
+        node.ply = min(node.ply, ply)
+        return node
 
     def stored_searches(self) -> int:
         """Count the positions that had been searched when the file was read."""
@@ -63,13 +63,13 @@ class Draft:
 
     def save(self) -> tuple[int, int]:
         """Replace the file, and return its numbers of positions and moves."""
-        forks = {position: fork for position, fork in self._forks.items() if fork.branches}
-        changed = set(map(position_key, forks))
+        nodes = {position: node for position, node in self._nodes.items() if node.branches}
+        changed = set(map(position_key, nodes))
         records = [record for record in self._stored.records() if record.key not in changed]
         records += [
-            BookMove(move, branch.value, fork.ply, branch.searched, branch.games).record(position)
-            for position, fork in forks.items()
-            for move, branch in fork.branches.items()
+            BookMove(move, branch.value, node.ply, branch.searched, branch.games).record(position)
+            for position, node in nodes.items()
+            for move, branch in node.branches.items()
         ]
         write_book(self.path, self.variant.name, records)
         return len({record.key for record in records}), len(records)

@@ -65,12 +65,12 @@ def import_repertoire(
             best if move == best.move else analyst.line_after(position, move, limit)
             for move in repertoire.counts[position]
         ]
-        return round(best.score * 100), {line.move: round(line.score * 100) for line in lines}
+        return best.score.hundredths, {line.move: line.score.hundredths for line in lines}
 
     mistakes = 0
     results = zip(repertoire.counts.items(), pool.map(values, repertoire.counts), strict=True)
     for done, ((position, counts), (best, played)) in enumerate(results, 1):
-        branches = draft.fork(position, repertoire.earliest[position]).branches
+        branches = draft.node(position, repertoire.earliest[position]).branches
         for move, value in played.items():
             if move in branches or value >= best - _MISTAKE:
                 branches.setdefault(move, Branch(position.play(move), value)).games += counts[move]

@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from dxp_engine.book.build import ballot_lines, grow_book
@@ -11,17 +12,18 @@ from dxp_engine.book.repertoire import Repertoire, import_repertoire
 from dxp_engine.cli.actions import add_action
 from dxp_engine.cli.analysts import add_analyst_arguments, analyst_options
 from dxp_engine.cli.engine_settings import engine_options
-from dxp_engine.cli.games_input import add_encoding_argument, check_output, games_of_one_variant
+from dxp_engine.cli.games_input import PdnSettings, check_output, games_of_one_variant
 from dxp_engine.cli.progress import Progress
-from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
+from dxp_engine.engine import ENGINE_OPTIONS
 from dxp_engine.engine.book import book_line, playable
 from dxp_engine.engine.book_file import load_book
 from dxp_engine.engine.pool import AnalystPool
 from dxp_engine.errors import PdnError
 from dxp_engine.game import Position, get_variant
 from dxp_engine.game.score import Score
-from dxp_engine.settings import Option
-from dxp_engine.settings.flags import add_options
+from dxp_engine.settings import Settings, options_of, setting, shared
+from dxp_engine.settings.common import VARIANT
+from dxp_engine.settings.flags import add_options, read_flags
 
 EXAMPLE = """
 dxp-engine book build --variant english --positions 5000 --out my.book
@@ -30,74 +32,67 @@ dxp-engine book show --variant english --book-file my.book
 """
 
 _MOVE_NUMBER = re.compile(r"[0-9]+\.+")
-_BUILD = (
-    Option("positions", int, "stop when the book has so many searched positions", 1, 10**7),
-    Option("nodes", int, "nodes of each search", 1, 10**12),
-)
-_IMPORT = (
-    Option("plies", int, "take so many first plies of each game", 1, 255),
-    Option("min-games", int, "leave out a move that fewer games played", 1, 10**9),
-    Option("nodes", int, "nodes of the search that values each move", 1, 10**12),
-)
-_BUILD_DEFAULTS = argparse.Namespace(positions=1000, nodes=1_000_000)
-_IMPORT_DEFAULTS = argparse.Namespace(plies=20, min_games=1, nodes=50_000)
+_BUILD_TT_SIZE, _IMPORT_TT_SIZE = 20, 16
+
+
+@dataclass(frozen=True, slots=True)
+class BuildSettings(Settings):
+    variant: str = shared(VARIANT)
+    positions: int = setting(1000, "stop when the book has so many searched positions", 1, 10**7)
+    nodes: int = setting(1_000_000, "nodes of each search", 1, 10**12)
+
+
+@dataclass(frozen=True, slots=True)
+class ImportSettings(PdnSettings):
+    variant: str | None = shared(VARIANT, default=None, help="default: that of the first game")
+    plies: int = setting(20, "take so many first plies of each game", 1, 255)
+    min_games: int = setting(1, "leave out a move that fewer games played", 1, 10**9)
+    nodes: int = setting(50_000, "nodes of the search that values each move", 1, 10**12)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
-
-    def add_book_action(name: str, summary: str, variant: str) -> argparse.ArgumentParser:
-        action = add_action(actions, "book", name, summary, EXAMPLE)
-        action.add_argument("--variant", metavar="V", help=f"default: {variant}")
-        return action
-
-    build = add_book_action(
-        "build", "grow a book by search; run it again to resume", "international"
+    build = add_action(
+        actions, "book", "build", "grow a book by search; run it again to resume", EXAMPLE
     )
-    imports = add_book_action(
-        "import", "add the openings of games to a book", "that of the first game"
-    )
+    add_options(build, options_of(BuildSettings))
+    imports = add_action(actions, "book", "import", "add the openings of games to a book", EXAMPLE)
     imports.add_argument("file", metavar="FILE", help="PDN file, or - for stdin")
-    add_encoding_argument(imports)
-    add_options(build, _BUILD, _BUILD_DEFAULTS)
-    add_options(imports, _IMPORT, _IMPORT_DEFAULTS)
-    for action, tt_size in ((build, 20), (imports, 16)):
+    add_options(imports, options_of(ImportSettings))
+    for action, tt_size in (build, _BUILD_TT_SIZE), (imports, _IMPORT_TT_SIZE):
         action.add_argument(
             "--out", type=Path, metavar="FILE", help="the book to extend (default: VARIANT.book)"
         )
         add_analyst_arguments(action, tt_size)
 
-    show = add_book_action("show", "list a position's book moves and their values", "international")
-    show.add_argument("fen", nargs="?", metavar="FEN", help="default: the start position")
-    show.add_argument(
-        "--moves", default="", metavar="MOVES", help="play these first: '32-28 19-23'"
+    show = add_action(
+        actions, "book", "show", "list a position's book moves and their values", EXAMPLE
     )
-    add_options(show, [o for o in ENGINE_OPTIONS if o.name.startswith("book-")], EngineOptions())
+    show.add_argument("fen", nargs="?", metavar="FEN", help="default: the start position")
+    show.add_argument("--moves", metavar="MOVES", help="play these first: '32-28 19-23'")
+    add_options(show, [VARIANT, *(o for o in ENGINE_OPTIONS if o.name.startswith("book-"))])
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.action == "build":
-        return _build(argparse.Namespace(**vars(_BUILD_DEFAULTS) | vars(args)))
-    if args.action == "import":
-        return _import(argparse.Namespace(**vars(_IMPORT_DEFAULTS) | vars(args)))
-    return _show(args)
+    return {"build": _build, "import": _import, "show": _show}[args.action](args)
 
 
 def _build(args: argparse.Namespace) -> int:
-    variant = get_variant(args.variant or "international")
+    settings = BuildSettings(**read_flags(args, options_of(BuildSettings)))
+    variant = get_variant(settings.variant)
     path = args.out or Path(f"{variant}.book")
     check_output(path)
     draft = Draft(path, variant)
     with (
-        AnalystPool(analyst_options(args)) as pool,
-        Progress("positions", args.positions, done=draft.stored_searches()) as progress,
+        AnalystPool(analyst_options(args, _BUILD_TT_SIZE)) as pool,
+        Progress("positions", settings.positions, done=draft.stored_searches()) as progress,
     ):
         searched = grow_book(
             draft,
             ballot_lines(variant),
             pool,
-            positions=args.positions,
-            nodes=args.nodes,
+            positions=settings.positions,
+            nodes=settings.nodes,
             progress=progress.update,
         )
     print(f"{path}: {searched} searched positions. Use it with --book-file {path}")
@@ -105,24 +100,25 @@ def _build(args: argparse.Namespace) -> int:
 
 
 def _import(args: argparse.Namespace) -> int:
-    variant, games = games_of_one_variant(args)
+    settings = ImportSettings(**read_flags(args, options_of(ImportSettings)))
+    variant, games = games_of_one_variant(args.file, settings)
     path = args.out or Path(f"{variant}.book")
     check_output(path, args.file)
     draft = Draft(path, variant)
-    repertoire = Repertoire(args.plies)
+    repertoire = Repertoire(settings.plies)
     for game in games:
         repertoire.add(game)
-    repertoire.drop_rare(args.min_games)
+    repertoire.drop_rare(settings.min_games)
     if not repertoire.counts:
         raise PdnError(
-            f"{args.file} has no {variant} move played in {args.min_games} or more games"
+            f"{args.file} has no {variant} move played in {settings.min_games} or more games"
         )
     with (
-        AnalystPool(analyst_options(args)) as pool,
+        AnalystPool(analyst_options(args, _IMPORT_TT_SIZE)) as pool,
         Progress("positions", len(repertoire.counts)) as progress,
     ):
         mistakes = import_repertoire(
-            draft, repertoire, pool, nodes=args.nodes, progress=progress.update
+            draft, repertoire, pool, nodes=settings.nodes, progress=progress.update
         )
     positions, moves = draft.save()
     print(f"games imported: {repertoire.games}; moves left out as mistakes: {mistakes}")
@@ -132,8 +128,8 @@ def _import(args: argparse.Namespace) -> int:
 
 def _show(args: argparse.Namespace) -> int:
     options = engine_options(args)
-    position = Position(args.fen, args.variant or "international")
-    for text in _MOVE_NUMBER.sub(" ", args.moves).split():
+    position = Position(args.fen, **read_flags(args, [VARIANT]))
+    for text in _MOVE_NUMBER.sub(" ", args.moves or "").split():
         position = position.play(text)
     book = load_book(position.variant.name, options.book_file)
     if not options.book_file and not any(book.records()):

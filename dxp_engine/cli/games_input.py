@@ -1,38 +1,47 @@
 """The PDN file that a command works on, and the files that it is to write."""
 
-import argparse
 import itertools
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from dxp_engine.errors import ConfigError, PdnError
 from dxp_engine.game import Variant, get_variant
 from dxp_engine.game.pdn import GameTree, read_pdn
+from dxp_engine.settings import Settings, shared
+from dxp_engine.settings.common import ENCODING, VARIANT
 
 
-def add_encoding_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--encoding", metavar="NAME", help="for PDN text that is not Unicode (default: cp1252)"
+@dataclass(frozen=True, slots=True)
+class PdnSettings(Settings):
+    """How to read a file of games."""
+
+    variant: str | None = shared(
+        VARIANT, default=None, help=f"for games with no GameType tag: {VARIANT.help}"
     )
+    encoding: str | None = shared(ENCODING)
+
+    def read(self, file: str, strict: bool = False) -> Iterator[GameTree]:
+        source = sys.stdin.buffer if file == "-" else file
+        return read_pdn(source, variant=self.variant, encoding=self.encoding, strict=strict)
 
 
-def read_games(args: argparse.Namespace) -> Iterator[GameTree]:
-    """Yield the games of ``args.file``, and say on stderr where one cannot be followed."""
-    source = sys.stdin.buffer if args.file == "-" else args.file
-    for game in read_pdn(source, variant=args.variant, encoding=args.encoding):
+def read_games(file: str, settings: PdnSettings) -> Iterator[GameTree]:
+    """Yield the games of the file, and say on stderr where one cannot be followed."""
+    for game in settings.read(file):
         for problem in game.errors:
             print(f"warning: {problem}", file=sys.stderr)
         yield game
 
 
-def games_of_one_variant(args: argparse.Namespace) -> tuple[Variant, Iterator[GameTree]]:
-    """Return ``args.variant``, or else that of the first game, and the games that are of it."""
-    games = (game for game in read_games(args) if game.playable)
+def games_of_one_variant(file: str, settings: PdnSettings) -> tuple[Variant, Iterator[GameTree]]:
+    """Return the variant that is set, or else that of the first game, and its games."""
+    games = (game for game in read_games(file, settings) if game.playable)
     first = next(games, None)
     if first is None:
-        raise PdnError(f"{args.file} holds no game that can be replayed")
-    variant = get_variant(args.variant or first.variant)
+        raise PdnError(f"{file} holds no game that can be replayed")
+    variant = get_variant(settings.variant or first.variant)
 
     def matching() -> Iterator[GameTree]:
         others = 0

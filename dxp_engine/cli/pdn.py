@@ -8,14 +8,16 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from dxp_engine.cli.games_input import add_encoding_argument
+from dxp_engine.cli.actions import add_action
+from dxp_engine.cli.games_input import PdnSettings
 from dxp_engine.errors import ConfigError, PdnError
-from dxp_engine.game import VARIANTS
-from dxp_engine.game.pdn import GameTree, Problem, read_pdn, write_pdn
+from dxp_engine.game.pdn import GameTree, Problem, write_pdn
+from dxp_engine.settings import options_of
+from dxp_engine.settings.flags import add_options, read_flags
 
 EXAMPLE = """
 dxp-engine pdn check games.pdn --json
-dxp-engine pdn convert old.pdn --variant russian --encoding cp1251 --out clean.pdn
+dxp-engine pdn convert old.pdn --variant russian --out clean.pdn
 """
 
 _JSON_VERSION = 1
@@ -23,43 +25,23 @@ _JSON_VERSION = 1
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
-    check = _add_action(actions, "check", "replay every game and report what is wrong", 0)
+    check = add_action(
+        actions, "pdn", "check", "replay every game; exit with 1 on an error", EXAMPLE
+    )
+    convert = add_action(
+        actions, "pdn", "convert", "write strict PDN 3.0 in UTF-8; exit with 1 on an error", EXAMPLE
+    )
+    for action in check, convert:
+        action.add_argument("file", metavar="FILE", help="PDN file, or - for stdin")
+        add_options(action, options_of(PdnSettings))
     check.add_argument("--strict", action="store_true", help="count what was repaired as errors")
     check.add_argument("--json", action="store_true", help="print the report as JSON")
-    convert = _add_action(actions, "convert", "write the games as strict PDN 3.0, in UTF-8", 1)
     convert.add_argument("--out", type=Path, metavar="FILE", help="where to (default: stdout)")
 
 
-def _add_action(
-    actions: "argparse._SubParsersAction[argparse.ArgumentParser]",
-    name: str,
-    summary: str,
-    example: int,
-) -> argparse.ArgumentParser:
-    parser = actions.add_parser(
-        name,
-        help=summary,
-        description=f"{summary[0].upper()}{summary[1:]}. Exits with 1 if a game has an error.",
-        epilog=f"example:\n  {EXAMPLE.strip().splitlines()[example]}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("file", metavar="FILE", help="PDN file, or - for stdin")
-    parser.add_argument(
-        "--variant",
-        metavar="V",
-        help=f"for games with no GameType tag: {', '.join(VARIANTS)} (default: guess)",
-    )
-    add_encoding_argument(parser)
-    return parser
-
-
 def run(args: argparse.Namespace) -> int:
-    games = read_pdn(
-        sys.stdin.buffer if args.file == "-" else args.file,
-        variant=args.variant,
-        encoding=args.encoding,
-        strict=getattr(args, "strict", False),
-    )
+    settings = PdnSettings(**read_flags(args, options_of(PdnSettings)))
+    games = settings.read(args.file, strict=args.action == "check" and args.strict)
     if args.action == "convert":
         return _convert(games, args.file, args.out)
     return _check_as_json(games, args.file) if args.json else _check(games)

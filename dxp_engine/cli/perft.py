@@ -3,7 +3,9 @@
 import argparse
 
 from dxp_engine.errors import ConfigError
-from dxp_engine.game import VARIANTS, Position
+from dxp_engine.game import Position
+from dxp_engine.settings.common import VARIANT
+from dxp_engine.settings.flags import add_options, read_flags
 
 EXAMPLE = """
 dxp-engine perft 8
@@ -13,12 +15,7 @@ dxp-engine perft 6 --variant english --fen B:W6,7,14,15:B2 --divide
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("depth", type=int, metavar="DEPTH", help="length of the lines, in plies")
-    parser.add_argument(
-        "--variant",
-        default="international",
-        metavar="V",
-        help=f"{', '.join(VARIANTS)} (default: %(default)s)",
-    )
+    add_options(parser, [VARIANT])
     parser.add_argument("--fen", help="position to count from (default: the start)")
     parser.add_argument("--divide", action="store_true", help="also print the count of each move")
 
@@ -26,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not 0 <= args.depth <= 64:
         raise ConfigError(f"DEPTH must be from 0 to 64, not {args.depth}")
-    position = Position(args.fen, args.variant)
+    position = Position(args.fen, **read_flags(args, [VARIANT]))
     if not args.divide or args.depth == 0:
         print(position.perft(args.depth))
         return 0

@@ -45,7 +45,7 @@ def test_values_are_backed_up(tmp_path, pool):
 def test_poor_moves_drop_out(tmp_path, pool):
     draft = Draft(tmp_path / "b", VARIANTS["international"])
     grow_book(draft, (), pool, positions=1, nodes=1000, progress=lambda done: None)
-    branches = draft.fork(Position(), 0).branches
+    branches = draft.node(Position(), 0).branches
     for move, branch in branches.items():
         branch.value = -140 * (str(move) != "32-28")
     draft.save()
