@@ -18,13 +18,12 @@ from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.event import Conditions, Event
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.openings import Openings
-from dxp_engine.arena.pace import Pace
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.runner import Runner
 from dxp_engine.arena.schedule import Schedule
-from dxp_engine.arena.venue import LocalVenue
+from dxp_engine.arena.executor import LocalExecutor
 from dxp_engine.game import Game
-from dxp_engine.game.clock import TimeControl
 from dxp_engine.protocols.hub.notation import format_move
 from dxp_engine.protocols.numbering import Numbering
 from dxp_engine.transport.command import Command
@@ -52,7 +51,7 @@ def scripted_event(games: int, plies: int, folder: Path) -> Event:
     moves = [format_move(move, Numbering(game.variant)) for move in game.moves[-plies:]]
     (folder / "start.fen").write_text(game.positions[-len(moves) - 1].fen())
     command = Command((sys.executable, "-c", _ENGINE, *moves), folder)
-    entrants = tuple(Entrant(name, "hub", command, Pace(TimeControl(60, 1))) for name in "ab")
+    entrants = tuple(Entrant(name, "hub", command, EngineLimit("60+1")) for name in "ab")
     openings = Openings(folder / "start.fen", game.variant, 1)
     return Event(Conditions("Bench", game.variant.name, entrants), Schedule.match(games), openings)
 
@@ -69,7 +68,7 @@ def measure(games: int, plies: int) -> None:
 
         with Folder(Path(name, "out"), event) as folder:
             tally, wall, cpu = folder.resume(), time.perf_counter(), time.process_time()
-            asyncio.run(Runner(folder, tally, LocalVenue(event.conditions), on_game).run())
+            asyncio.run(Runner(folder, tally, LocalExecutor(event.conditions), on_game).run())
             wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
             started = time.perf_counter()
             folder.resume()

@@ -5,7 +5,7 @@
     python benchmarks/tune.py --set horizon_moves=18 --clock 0.6 0 --sprt 0 10
     python benchmarks/tune.py --variant russian --against hand-set --nodes 10000 --pairs 200
 
-The settings are those of cext/tuning.pxi, and of Allocation in dxp_engine/engine/budget.py.
+The settings are those of the core's tuning.pxi, and of Allocation in dxp_engine/engine/budget.py.
 Each pair of games has a random opening of its own, which follows from --seed. The result is the
 first side's, with its 95% interval.
 """
@@ -16,7 +16,7 @@ from pathlib import Path
 from dxp_engine import _core
 from dxp_engine.arena.statistics import Sprt, estimate
 from dxp_engine.engine.budget import Allocation
-from dxp_engine.engine.limit import Limit
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.game import get_variant
 from dxp_engine.training.duel import Side, play_pairs
@@ -31,7 +31,7 @@ def setting(text: str) -> tuple[str, int]:
     return name, int(value)
 
 
-def side(evaluator: _core.Evaluator, limit: Limit, settings: list[tuple[str, int]]) -> Side:
+def side(evaluator: _core.Evaluator, limit: EngineLimit, settings: list[tuple[str, int]]) -> Side:
     tuning = dict(settings)
     timing = {name: tuning.pop(name) for name in Allocation._fields if name in tuning}
     return Side(evaluator, limit, tuning, Allocation(**timing))
@@ -68,9 +68,9 @@ def main() -> None:
     else:
         other = load_evaluator(variant.name, args.against and Path(args.against))
     if args.clock:
-        limit = Limit(clock=args.clock[0], increment=args.clock[1])
+        limit = EngineLimit(tc="{:f}+{:f}".format(*args.clock))
     else:
-        limit = Limit(nodes=args.nodes) if args.nodes else Limit(move_time=args.move_time)
+        limit = EngineLimit(nodes=args.nodes) if args.nodes else EngineLimit(move_time=args.move_time)
     first = side(load_evaluator(variant.name, args.weights), limit, args.set)
     second = side(other, limit, args.base)
 

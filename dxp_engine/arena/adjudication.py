@@ -9,40 +9,35 @@ from dxp_engine.engine import Engine, EngineOptions, Limit, Tablebase
 from dxp_engine.engine.tablebase.reader import shared_tablebase
 from dxp_engine.game import Color, Outcome, Position, Reason
 from dxp_engine.players.player import Choice, Claim
-from dxp_engine.settings import Option
+from dxp_engine.settings import options_of, setting, shared
+from dxp_engine.settings.common import BB_DIR
 
-ADJUDICATION_OPTIONS = (
-    Option("draw-score", float, "draw if both scores stay within this", 0, 10, metavar="MEN"),
-    Option("draw-moves", int, "for so many moves each, with no capture", 1, 1000),
-    Option("draw-from", int, "counting from this move", 1, 1000),
-    Option("win-score", float, "win if both scores give a side this lead", 0.5, 100, metavar="MEN"),
-    Option("win-moves", int, "for so many moves each", 1, 1000),
-    Option("max-moves", int, "stop after so many moves each, and settle the game", 1, 999),
-    Option("agreement", bool, "let a DXP claim stand if the opponent's score agrees"),
-    Option("settle-nodes", int, "the search that settles a stopped game; 0 for none", 0, 2**53),
-    Option("table-pieces", int, "let endgame tables decide from so many pieces; 0 for never", 0, 8),
-    Option("table-dir", Path, "those tables, in place of the user's own", metavar="DIR"),
-)
 WON_MEN = 2.0
 LEVEL_MEN = 0.5
-_FORCED = 80.0  # A score beyond this is a known result, from a search or a table.
 
 
 @dataclass(frozen=True, slots=True)
 class Adjudication:
-    draw_score: float | None = None
-    draw_moves: int = 10
-    draw_from: int = 40
-    win_score: float | None = None
-    win_moves: int = 5
-    max_moves: int | None = None
-    agreement: bool = False
-    settle_nodes: int = 1_000_000
-    table_pieces: int = 0
-    table_dir: Path | None = None
+    draw_score: float | None = setting(
+        None, "draw if both scores stay within this", 0, 10, metavar="MEN"
+    )
+    draw_moves: int = setting(10, "for so many moves each, with no capture", 1, 1000)
+    draw_from: int = setting(40, "counting from this move", 1, 1000)
+    win_score: float | None = setting(
+        None, "win if both scores give a side this lead", 0.5, 100, metavar="MEN"
+    )
+    win_moves: int = setting(5, "for so many moves each", 1, 1000)
+    max_moves: int | None = setting(None, "stop and settle after so many moves each", 1, 999)
+    agreement: bool = setting(False, "let a DXP claim stand if the opponent's score agrees")
+    settle_nodes: int = setting(10**6, "the search that settles a game; 0 for none", 0, 2**53)
+    table_pieces: int = setting(0, "endgame tables decide from so many pieces; 0 for never", 0, 8)
+    table_dir: Path | None = shared(BB_DIR, name="table-dir", aliases=(BB_DIR.name,))
 
     def tablebase(self, variant: str) -> Tablebase:
         return shared_tablebase(variant, self.table_dir, self.table_pieces)
+
+
+ADJUDICATION_OPTIONS = options_of(Adjudication)
 
 
 class Ruling(NamedTuple):
@@ -131,7 +126,7 @@ class Adjudicator:
             await asyncio.to_thread(engine.close)
         details = f"{cause}; a search of {nodes} nodes gives {position.turn} {score:+.2f}"
         leader = _leader(position.turn, score, WON_MEN)
-        if leader and (abs(score) >= _FORCED or not _has_flying_king(position, leader.opponent)):
+        if leader and (score.decided or not _has_flying_king(position, leader.opponent)):
             return Ruling(Outcome(leader, Reason.ADJUDICATION), details)
         drawn = may_draw and abs(score) <= LEVEL_MEN
         return Ruling(Outcome(None, Reason.ADJUDICATION) if drawn else None, details)

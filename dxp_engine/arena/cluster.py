@@ -13,7 +13,7 @@ from dxp_engine.arena.openings import Opening
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.referee import Referee
 from dxp_engine.arena.schedule import Fixture
-from dxp_engine.arena.venue import Keeper, LocalVenue
+from dxp_engine.arena.executor import Keeper, LocalExecutor
 from dxp_engine.errors import ConfigError, DraughtsError, ProtocolError
 from dxp_engine.transport.tcp import Address
 
@@ -50,7 +50,7 @@ class Played(NamedTuple):
     proven: frozenset[int]
 
 
-class ClusterVenue:
+class ClusterExecutor:
     """Each game is one task. If its worker dies, Dask has another play it from the start."""
 
     def __init__(self, conditions: Conditions, scheduler: str, concurrency: int | None) -> None:
@@ -119,14 +119,14 @@ def play_game(
 ) -> Played:
     """Run on a worker. Engines start for this game alone, so that none outlives the event."""
     records: list[Record] = []
-    host, venue = platform.node(), LocalVenue(conditions)
-    venue.proven.update(proven.get(host, ()))
+    host, executor = platform.node(), LocalExecutor(conditions)
+    executor.proven.update(proven.get(host, ()))
 
     async def keep(record: Record) -> None:
         records.append(record)
 
     async def play() -> None:
-        game = asyncio.create_task(venue.play(fixture, opening, keep))
+        game = asyncio.create_task(executor.play(fixture, opening, keep))
         try:
             while not game.done():
                 if _is_abandoned():
@@ -136,10 +136,10 @@ def play_game(
         finally:
             game.cancel()
             await asyncio.gather(game, return_exceptions=True)
-            await venue.close()
+            await executor.close()
 
     asyncio.run(play())
-    return Played(records[0], host, frozenset(venue.proven))
+    return Played(records[0], host, frozenset(executor.proven))
 
 
 def _is_abandoned() -> bool:

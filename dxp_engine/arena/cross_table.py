@@ -1,4 +1,4 @@
-"""Standings, cross-table and ratings in one table: as text, as CSV and as a web page."""
+"""The cross-table, with standings and ratings: as text, as CSV and as a web page."""
 
 import csv
 import html

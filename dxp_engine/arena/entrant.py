@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dxp_engine.arena.pace import PACE_OPTIONS, Pace
+from dxp_engine.arena.engine_limit import LIMIT_OPTIONS, EngineLimit
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.errors import ConfigError
@@ -19,24 +19,12 @@ from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.hub.client import Version1, Version2
 from dxp_engine.protocols.numbering import Numbering, Scheme
-from dxp_engine.settings import Option
+from dxp_engine.settings import options_of, setting
 from dxp_engine.transport.command import Command
 from dxp_engine.transport.dxp_endpoint import Endpoint, Route
 from dxp_engine.transport.tcp import Address
 
 SPECS = "self, hub:COMMAND, hub1:COMMAND or dxp:HOST:PORT"
-ENTRANT_OPTIONS = (
-    Option("spec", str, SPECS),
-    Option("name", str, "the name in the results"),
-    Option("folder", Path, "where its command runs"),
-    Option("ponder", bool, "think on the opponent's time"),
-    Option("numbering", str, "8x8 squares in moves", choices=tuple(s.value for s in Scheme)),
-    Option("start-timeout", float, "seconds to start up", 0.1, 86400),
-    Option("command", str, "launches a DXP engine; {port} stands for the port"),
-    Option("connects", bool, "the DXP engine connects to us"),
-    Option("trust-claims", bool, "believe its reason for ending a game"),
-    *PACE_OPTIONS,
-)
 _DXP_ONLY = ("command", "connects", "trust_claims", "chat")
 _NOT_FOR = {
     "self": ("folder", "numbering", *_DXP_ONLY),
@@ -48,19 +36,30 @@ _MAX_NAME_LENGTH = 64
 
 
 @dataclass(frozen=True, slots=True)
+class _Source:
+    """The settings that say which program an entrant is, and how to reach it."""
+
+    spec: str | None = setting(None, SPECS)
+    name: str | None = setting(None, "the name in the results")
+    folder: Path | None = setting(None, "where its command runs")
+    command: str | None = setting(None, "launches a DXP engine; {port} stands for the port")
+    connects: bool = setting(False, "the DXP engine connects to us")
+
+
+@dataclass(frozen=True, slots=True)
 class Entrant:
     """``engine`` is our own engine's options, a Hub command, or the way to a DXP program."""
 
     name: str
     protocol: str
     engine: EngineOptions | Command | Route
-    pace: Pace = field(default_factory=Pace)
+    limit: EngineLimit = field(default_factory=EngineLimit)
     parameters: Mapping[str, str] = field(default_factory=dict)
     chat: Sequence[str] = ()
-    ponder: bool = False
-    trust_claims: bool = False
-    numbering: str = Scheme.NATIVE
-    start_timeout: float = 60.0
+    ponder: bool = setting(False, "think on the opponent's time")
+    trust_claims: bool = setting(False, "believe its reason for ending a game")
+    numbering: str = setting(Scheme.NATIVE, "8x8 squares", choices=tuple(map(str, Scheme)))
+    start_timeout: float = setting(60.0, "seconds to start up", 0.1, 86400)
 
     @property
     def fixed_address(self) -> Address | None:
@@ -85,14 +84,14 @@ class Entrant:
         return (Version1 if self.protocol == "hub1" else Version2)(numbering)
 
     def check(self, variant: Variant) -> None:
-        """Raise a DraughtsError if it cannot play this variant at its pace."""
+        """Raise a DraughtsError if it cannot play this variant at its limit."""
         if isinstance(self.engine, EngineOptions):
             load_evaluator(variant.name, self.engine.weights)
-        elif self.protocol == "hub1" and self.pace.nodes:
+        elif self.protocol == "hub1" and self.limit.nodes:
             raise ConfigError("Hub version 1 has no node limit; give it a depth or a time")
-        elif self.protocol == "dxp" and self.pace.control != (clock := self.pace.nearest_in_dxp()):
+        elif self.protocol == "dxp" and self.limit.control != (clock := self.limit.nearest_in_dxp()):
             raise ConfigError(
-                f"DXP cannot send {self.pace}: it has only a clock for the whole game, as three "
+                f"DXP cannot send {self.limit}: it has only a clock for the whole game, as three "
                 "characters of minutes, with no increment. Give this engine a clock of its own: "
                 f'add tc={clock} after its SPEC, or tc = "{clock}" to its [[engines]]'
             )
@@ -100,7 +99,7 @@ class Entrant:
     def identity(self) -> dict[str, object]:
         """Return what must stay the same for an event to be resumed."""
         engine = self.engine
-        about: dict[str, object] = {"protocol": self.protocol, "limit": str(self.pace)}
+        about: dict[str, object] = {"protocol": self.protocol, "limit": str(self.limit)}
         if isinstance(engine, EngineOptions):
             usual = EngineOptions()
             for option in ENGINE_OPTIONS:
@@ -116,12 +115,16 @@ class Entrant:
         return {"name": self.name, **about, "parameters": dict(self.parameters)}
 
 
-def make_entrant(values: Mapping[str, Any], base: Path, pace: Pace | None = None) -> Entrant:
+ENTRANT_OPTIONS = (*options_of(_Source), *options_of(Entrant), *LIMIT_OPTIONS)
+
+
+def make_entrant(values: Mapping[str, Any], base: Path, limit: EngineLimit | None = None) -> Entrant:
     """Build an entrant from checked ENTRANT_OPTIONS, with ``parameters`` and ``chat``.
 
-    Relative paths start from ``base``. ``pace`` applies unless it has a limit of its own.
+    Relative paths start from ``base``. ``limit`` applies unless it has one of its own.
     """
-    spec = values.get("spec", "")
+    source = _Source(**given(_Source, values))
+    spec = source.spec or ""
     protocol, _, target = (part.strip() for part in spec.partition(":"))
     if protocol not in _NOT_FOR or (protocol == "self") == bool(target):
         raise ConfigError(f"an engine's spec is {SPECS}, not {spec!r}")
@@ -132,25 +135,29 @@ def make_entrant(values: Mapping[str, Any], base: Path, pace: Pace | None = None
     if protocol == "self":
         engine, name, parameters = _options(parameters, base), "dxp-engine", {}
     elif protocol == "dxp":
-        engine = _route(target, values, base)
+        engine = _route(target, source, base)
         name = engine.command.name if engine.command else str(engine.address)
     else:
-        engine = Command.parse(target, base, values.get("folder"))
+        engine = Command.parse(target, base, source.folder)
         name = engine.name
-    name = values.get("name", name[:_MAX_NAME_LENGTH]).strip()
+    name = (name[:_MAX_NAME_LENGTH] if source.name is None else source.name).strip()
     if not (name.isprintable() and 0 < len(name) <= _MAX_NAME_LENGTH):
         raise ConfigError(f"a name is 1 to {_MAX_NAME_LENGTH} printable characters, not {name!r}")
-    same = ("chat", "ponder", "trust_claims", "numbering", "start_timeout")
-    rest = {key: values[key] for key in same if key in values}
-    return Entrant(name, protocol, engine, Pace.given(values) or pace or Pace(), parameters, **rest)
+    limit, chat = EngineLimit.given(values) or limit or EngineLimit(), values.get("chat", ())
+    return Entrant(name, protocol, engine, limit, parameters, chat, **given(Entrant, values))
 
 
-def _route(target: str, values: Mapping[str, Any], base: Path) -> Route:
-    address, text = Address.parse(target, PORT), values.get("command", "")
+def given(holder: type, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Return those of the values that are settings of this dataclass."""
+    return {o.field: values[o.field] for o in options_of(holder) if o.field in values}
+
+
+def _route(target: str, source: _Source, base: Path) -> Route:
+    address, text = Address.parse(target, PORT), source.command or ""
     if address.port == 0 and "{port}" not in text:
         raise ConfigError(f"dxp:{target} means any free port, so it needs a command with {{port}}")
-    command = Command.parse(text, base, values.get("folder")) if text else None
-    return Route(address, values.get("connects", False), command)
+    command = Command.parse(text, base, source.folder) if text else None
+    return Route(address, source.connects, command)
 
 
 def _options(parameters: Mapping[str, str], base: Path) -> EngineOptions:

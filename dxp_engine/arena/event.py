@@ -7,11 +7,13 @@ from dataclasses import asdict, dataclass, field, replace
 from dxp_engine.arena.adjudication import Adjudication
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.openings import Openings
-from dxp_engine.arena.pace import Pace
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.schedule import Schedule
 from dxp_engine.arena.statistics import Sprt
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Variant
+from dxp_engine.settings import setting
+from dxp_engine.settings.common import SEED
 
 TIE_BREAKS = ("wins", "direct", "sonneborn-berger")
 
@@ -26,8 +28,10 @@ class Conditions:
     variant: str
     entrants: tuple[Entrant, ...]
     adjudication: Adjudication = field(default_factory=Adjudication)
-    margin: float = 0.1
-    move_timeout: float = 600.0
+    margin: float = setting(0.1, "how far an engine may overstep", 0, 3600, metavar="SECONDS")
+    move_timeout: float = setting(
+        600.0, "the wait for a move by nodes or depth", 0.01, 1e6, metavar="SECONDS"
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +39,7 @@ class Event:
     conditions: Conditions
     schedule: Schedule
     openings: Openings
-    seed: int = 1
+    seed: int = SEED.default
     sprt: Sprt | None = None
     tie_breaks: tuple[str, ...] = TIE_BREAKS
 
@@ -47,7 +51,7 @@ class Event:
         """Return what must stay the same for the event to be resumed."""
         conditions, schedule = self.conditions, self.schedule
         adjudication = asdict(conditions.adjudication)
-        del adjudication["table_dir"]  # The same tables may move to another folder.
+        del adjudication["table_dir"]  # The same endgame tables may move to another folder.
         return {
             "variant": conditions.variant,
             "engines": [entrant.identity() for entrant in conditions.entrants],
@@ -81,12 +85,12 @@ def line_up(entrants: list[Entrant], variant: Variant) -> tuple[Entrant, ...]:
 
 def _check(entrant: Entrant, variant: Variant) -> None:
     try:
-        if entrant.pace == Pace():
+        if entrant.limit == EngineLimit():
             raise ConfigError("no limit is given: set one of tc, move-time, nodes and depth")
         entrant.check(variant)
     except DraughtsError as error:
         raise ConfigError(f"{entrant.name}: {error}") from None
-    control = entrant.pace.control
+    control = entrant.limit.control
     if entrant.protocol == "dxp" and control and control.seconds % 60:
         _log.warning(
             "%s: its clock is sent as %g minutes; fractions are outside DXP, and some programs "

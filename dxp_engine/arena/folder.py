@@ -4,7 +4,6 @@ import json
 import logging
 import os
 import re
-import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,13 +14,16 @@ from dxp_engine.arena.event import Event
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.tally import Tally
 from dxp_engine.errors import ConfigError, DataFileError
+from dxp_engine.files.atomic import write_atomically
 
 SETTINGS_FORMAT = {"format": "dxp-engine-event", "version": 1}
 
 _TAG = re.compile(rb'\[(\w+) "(.*)"\]')
 _MAX_LINE_BYTES = 1 << 16
 _LOCK_VIOLATION = 33
-_OUR_TEMPORARY = re.compile(r"((settings|results|live)\.json|standings\.(csv|html))\.\d+\.tmp")
+_OUR_TEMPORARY = re.compile(
+    r"((settings|results|live)\.json|standings\.(csv|html)|unfinished\.txt)\.\d+\.tmp"
+)
 
 _log = logging.getLogger(__name__)
 
@@ -75,8 +77,7 @@ class Folder:
         aside = self.path / "unfinished.txt"
         _log.warning("the last game in %s is incomplete; moved to %s", self.games, aside)
         file.seek(whole)
-        with aside.open("ab") as target:
-            shutil.copyfileobj(file, target)
+        write_atomically(aside, (aside.read_bytes() if aside.exists() else b"") + file.read())
         file.truncate(whole)
         os.fsync(file.fileno())
 

@@ -47,7 +47,7 @@ def live_boards(referees: Iterable[Referee]) -> list[dict[str, Any]]:
 
 def _board(referee: Referee) -> dict[str, Any]:
     moves, clocks, last = referee.game.moves, None, None
-    if all(entrant.pace.control for entrant in referee.entrants.values()):
+    if all(entrant.limit.control for entrant in referee.entrants.values()):
         clocks = {color.value: round(referee.clocks[color].remaining(0), 3) for color in Color}
     if moves:
         move = moves[-1]

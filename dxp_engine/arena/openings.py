@@ -1,4 +1,4 @@
-"""Where games start: generated level positions, a ballot, or a file of FENs or games."""
+"""Where games start: generated positions, a ballot, or a file of FENs or games."""
 
 import os
 import random
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from dxp_engine import _core
 from dxp_engine.arena.ballots import BALLOTS, ballots
 from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.errors import ConfigError, DraughtsError
@@ -22,6 +23,9 @@ _PLIES = (6, 9)
 _LEVEL_MEN = 0.5
 _JUDGE_NODES = 5000
 _TRIES_TO_DOUBLE = 50  # Where few positions are level, the bound gives way.
+_UNEVEN_PLIES = (6, 12)
+_UNEVEN_HUNDREDTHS = 70
+_UNEVEN_NODES = 2000
 _FEN_LINE = re.compile(r'"?[WBwb]\s*:')
 
 
@@ -76,15 +80,38 @@ def _level_opening(variant: Variant, fen: str | None, rng: random.Random) -> Ope
     with Engine(EngineOptions(tt_size=16)) as judge:
         while True:
             bound += _LEVEL_MEN / _TRIES_TO_DOUBLE
-            position, line = Position(fen, variant), []
-            for _ in range(rng.randint(*_PLIES)):
-                if moves := position.legal_moves():
-                    line.append(rng.choice(sorted(moves, key=str)))
-                    position = position.play(line[-1])
+            position, line = _random_line(Position(fen, variant), _PLIES, rng)
             if _is_quiet_and_even(position):
                 score = judge.best_move(position, Limit(nodes=_JUDGE_NODES)).score
                 if abs(score) <= bound:
-                    return Opening(fen, tuple(map(str, line)))
+                    return Opening(fen, line)
+
+
+def uneven_openings(evaluator: _core.Evaluator, seed: int) -> Iterator[Opening]:
+    """Yield random starts that are uneven enough to give results, but not yet decided.
+
+    None comes twice: under a node limit it would count the same pair of games again.
+    """
+    start, rng = Position(variant=evaluator.variant), random.Random(seed)
+    judge, seen = _core.Searcher(evaluator, 1 << 20), set()
+    while True:
+        position, line = _random_line(start, _UNEVEN_PLIES, rng)
+        if position.outcome() is None and position not in seen:
+            judge.prepare(position._board, nodes=_UNEVEN_NODES, hurry=False)
+            if abs(judge.run()[0].score) <= _UNEVEN_HUNDREDTHS:
+                seen.add(position)
+                yield Opening(None, line)
+
+
+def _random_line(
+    position: Position, plies: tuple[int, int], rng: random.Random
+) -> tuple[Position, tuple[str, ...]]:
+    line = []
+    for _ in range(rng.randint(*plies)):
+        if moves := position.legal_moves():
+            line.append(rng.choice(sorted(moves, key=str)))
+            position = position.play(line[-1])
+    return position, tuple(map(str, line))
 
 
 def _is_quiet_and_even(position: Position) -> bool:

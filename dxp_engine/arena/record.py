@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from dxp_engine.game import Color, Outcome
-from dxp_engine.players.player import Fault
+from dxp_engine.transport.fault import Fault
 
 UNRESOLVED = "unresolved"
 _USAGE = re.compile(r"([0-9]{1,9}) moves, ([0-9]{1,12}\.[0-9]+) s, ([0-9]{1,9}) in the margin")

@@ -12,7 +12,8 @@ from dxp_engine.arena.record import UNRESOLVED, Record, Usage
 from dxp_engine.arena.schedule import Fixture
 from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Color, Outcome, Reason, get_variant
-from dxp_engine.players.player import Choice, Claim, Fault, Player, PlayerError, Terms, fault_of
+from dxp_engine.players.player import Choice, Claim, Player, Terms
+from dxp_engine.transport.fault import Fault, PlayerError, fault_of
 from dxp_engine.protocols.dxp.session import MAX_PLIES
 
 # An answer is judged by when it came. We wait a little longer, in case we were busy just then.
@@ -30,7 +31,7 @@ class Referee:
         self.seats = {opens: fixture.first, opens.opponent: fixture.second}
         self.entrants = {color: conditions.entrants[self.seats[color]] for color in Color}
         self.game = opening.game(variant)
-        self.clocks = {color: self.entrants[color].pace.clock() for color in Color}
+        self.clocks = {color: self.entrants[color].limit.clock() for color in Color}
         self.score: float | None = None
         self._conditions = conditions
         self._adjudicator = Adjudicator(conditions.adjudication)
@@ -38,19 +39,23 @@ class Referee:
         self._fault_tags: dict[str, str] = {}
         self._opening_plies = len(opening.moves)
         # DXP's clock does not repeat, so the game cannot outlast its first period.
-        controls = (e.pace.control for e in self.entrants.values() if e.protocol == "dxp")
+        controls = (e.limit.control for e in self.entrants.values() if e.protocol == "dxp")
         limits = [conditions.adjudication.max_moves, *(c.moves for c in controls if c)]
         self._move_limit = min(filter(None, limits), default=0)
 
     async def run(self, players: Mapping[Color, Player], proven: set[int]) -> Record:
+        """Play the game and write it down."""
+        return await asyncio.to_thread(self._record, await self.play(players, proven))
+
+    async def play(self, players: Mapping[Color, Player], proven: set[int]) -> Ruling:
         """Play the game. ``proven`` holds the entrants that have begun one before.
 
         Such an entrant loses if it cannot begin. Any other raises: its settings must be wrong.
         """
-        ruling = await self._begin(players, proven) or await self._play(players)
+        ruling = await self._begin(players, proven) or await self._play_moves(players)
         if ruling.outcome:
             self.game.end(ruling.outcome)
-        return await asyncio.to_thread(self._record, ruling)
+        return ruling
 
     async def _begin(self, players: Mapping[Color, Player], proven: set[int]) -> Ruling | None:
         start = self.game.position
@@ -58,7 +63,7 @@ class Referee:
         for color in start.turn.opponent, start.turn:
             entrant, player = self.entrants[color], players[color]
             try:
-                await player.begin_game(Terms(start, color, entrant.pace.control, self._move_limit))
+                await player.begin_game(Terms(start, color, entrant.limit.control, self._move_limit))
             except DraughtsError as error:
                 if self.seats[color] not in proven:
                     raise start_failure(entrant.name, player, error) from None
@@ -66,7 +71,7 @@ class Referee:
             proven.add(self.seats[color])
         return None
 
-    async def _play(self, players: Mapping[Color, Player]) -> Ruling:
+    async def _play_moves(self, players: Mapping[Color, Player]) -> Ruling:
         game = self.game
         for _ in range(2 * self._move_limit or MAX_PLIES):
             color = game.position.turn
@@ -83,16 +88,16 @@ class Referee:
             if ruling := self._adjudicator.after_move(game.position, reply):
                 return ruling
             try:
-                await player.moved(game, entrant.pace.limit(self.clocks[color]))
+                await player.moved(game, entrant.limit.for_move(self.clocks[color]))
             except DraughtsError as error:
                 return self._forfeit(color, player, error)
         return await self._adjudicator.at_move_limit(game.position)
 
     async def _turn(self, color: Color, player: Player) -> Choice | Claim:
         """Get a reply in time and play its move, or raise a DraughtsError."""
-        pace, clock, margin = self.entrants[color].pace, self.clocks[color], self._conditions.margin
-        limit = pace.limit(clock)
-        allowed = limit.clock if pace.control else limit.move_time
+        clock, margin = self.clocks[color], self._conditions.margin
+        limit = self.entrants[color].limit.for_move(clock)
+        allowed = limit.move_time if limit.clock is None else limit.clock
         wait = self._conditions.move_timeout if allowed is None else allowed + margin
         started = time.monotonic()
         try:
@@ -120,7 +125,7 @@ class Referee:
 
     def _comment(self, color: Color, choice: Choice, seconds: float) -> str:
         text = f"[%emt {_time(seconds)}]"
-        if self.entrants[color].pace.control:
+        if self.entrants[color].limit.control:
             text = f"[%clk {_time(self.clocks[color].remaining(0))}]{text}"
         if choice.score is not None:
             text += f"[%eval {self.score or 0:+.2f}]"
@@ -145,11 +150,11 @@ class Referee:
             **self._fault_tags,
             "OpeningPlies": str(self._opening_plies or ""),
         }
-        white, black = (entrant.pace.control for entrant in self.entrants.values())
+        white, black = (entrant.limit.control for entrant in self.entrants.values())
         if white and white == black:
             tags["TimeControl"] = white.pdn() or ""
         for color, clock in self.clocks.items():
-            tags[f"{color}Limit"] = str(self.entrants[color].pace)
+            tags[f"{color}Limit"] = str(self.entrants[color].limit)
             tags[f"{color}Usage"] = str(Usage(clock.moves_made, clock.used, self._late[color]))
         game.tags = {name: value for name, value in tags.items() if value}
         return Record(game.tags, game.pdn())

@@ -5,7 +5,7 @@ from typing import Any
 
 from dxp_engine.arena.standings import standings
 from dxp_engine.arena.statistics import Estimate, estimate
-from dxp_engine.arena.tally import Score, Tally
+from dxp_engine.arena.tally import HeadToHead, Tally
 
 RESULTS_FORMAT = {"format": "dxp-engine-results", "version": 1}
 _LISTED = 20
@@ -94,7 +94,7 @@ def conduct(tally: Tally) -> list[str]:
         each = f"{1000 * usage.seconds / usage.moves:.1f} ms" if usage.moves else "n/a"
         failed = ", ".join(f"{fault} {count}" for fault, count in sorted(faults.items()))
         lines.append(
-            f"{entrant.name} ({entrant.pace}): {usage.seconds:.1f} s for {usage.moves} moves, "
+            f"{entrant.name} ({entrant.limit}): {usage.seconds:.1f} s for {usage.moves} moves, "
             f"{each} a move, {usage.late} in the margin; faults: {failed or 'none'}"
         )
     endings = (f"{reason} {count}" for reason, count in tally.terminations.most_common())
@@ -105,7 +105,7 @@ def conduct(tally: Tally) -> list[str]:
     return lines
 
 
-def _estimate(score: Score) -> tuple[Estimate, str]:
+def _estimate(score: HeadToHead) -> tuple[Estimate, str]:
     """Use pairs, unless unresolved or single games would leave more than a few games out."""
     paired, games = 2 * sum(score.pairs), sum(score.games)
     if paired and 10 * paired >= 9 * games:
@@ -113,7 +113,7 @@ def _estimate(score: Score) -> tuple[Estimate, str]:
     return estimate(score.games), "logistic, trinomial"
 
 
-def _wins_draws_losses(score: Score) -> str:
+def _wins_draws_losses(score: HeadToHead) -> str:
     losses, draws, wins = score.games
     return f"+{wins} ={draws} -{losses}"
 

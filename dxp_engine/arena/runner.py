@@ -17,7 +17,7 @@ from dxp_engine.arena.record import Record
 from dxp_engine.arena.report import results
 from dxp_engine.arena.schedule import Fixture
 from dxp_engine.arena.tally import Tally
-from dxp_engine.arena.venue import Keeper, LocalVenue, Venue
+from dxp_engine.arena.executor import Keeper, LocalExecutor, Executor
 from dxp_engine.errors import DataFileError
 from dxp_engine.files.atomic import write_atomically
 from dxp_engine.game.pdn import append_game
@@ -33,23 +33,23 @@ class Runner:
     """``on_game`` hears of each game once it is on disk and in the tally."""
 
     def __init__(
-        self, folder: Folder, tally: Tally, venue: Venue, on_game: Callable[[Record], object]
+        self, folder: Folder, tally: Tally, executor: Executor, on_game: Callable[[Record], object]
     ) -> None:
         self._folder = folder
         self._tally = tally
-        self._venue = venue
+        self._executor = executor
         self._on_game = on_game
         self._saving = asyncio.Lock()
         self._disk_failed = False
 
     async def run(self) -> None:
-        """Play to the end. However this stops, the venue is closed and the totals are written."""
+        """Play to the end. However this stops, the executor is closed and the totals are written."""
         tasks = [asyncio.create_task(self._publish())]
         try:
             if not self._tally.finished:
                 fixtures = self._missing()
-                tables = await self._venue.open()
-                tasks += (asyncio.create_task(self._play_all(fixtures)) for _ in range(tables))
+                at_once = await self._executor.open()
+                tasks += (asyncio.create_task(self._play_all(fixtures)) for _ in range(at_once))
                 await asyncio.gather(*tasks[1:])
         except BaseException:
             with suppress(OSError):  # The first fault is the one to report.
@@ -65,11 +65,11 @@ class Runner:
             self._on_game(record)
 
         try:
-            if not isinstance(self._venue, LocalVenue):  # There, only two engines need start.
-                await self._venue.open()
+            if not isinstance(self._executor, LocalExecutor):  # There, only two engines need start.
+                await self._executor.open()
             await self._play(fixture, keep)
         finally:
-            await _to_the_end(self._venue.close())
+            await _to_the_end(self._executor.close())
 
     def _missing(self) -> Iterator[Fixture]:
         tally, schedule = self._tally, self._tally.event.schedule
@@ -85,7 +85,7 @@ class Runner:
 
     async def _play(self, fixture: Fixture, keep: Keeper) -> None:
         opening = await asyncio.to_thread(self._tally.event.openings.get, fixture.opening)
-        await self._venue.play(fixture, opening, keep)
+        await self._executor.play(fixture, opening, keep)
 
     async def _keep(self, fixture: Fixture, record: Record) -> None:
         await _to_the_end(self._save(fixture, record))
@@ -116,7 +116,7 @@ class Runner:
             now, played = time.monotonic(), self._tally.played
             if totals.get("played") != played:
                 totals = await self._count(live_totals)
-            live = totals | {"running": True, "boards": live_boards(self._venue.referees)}
+            live = totals | {"running": True, "boards": live_boards(self._executor.referees)}
             with suppress(OSError):
                 if live != shown or now - shown_at > SILENT_SECONDS / 3:
                     await _to_the_end(self._write_live(live))
@@ -130,7 +130,7 @@ class Runner:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        await self._venue.close()
+        await self._executor.close()
         with suppress(OSError):
             await self._write_live(live_totals(self._tally) | {"running": False, "boards": []})
         await self._write_results()
@@ -147,10 +147,10 @@ class Runner:
     async def _write_results(self) -> None:
         path, totals = self._folder.path, await self._count(results)
         # Spreadsheets take a CSV file for UTF-8 only if it has a byte order mark.
-        table = (await self._count(cross_table.as_csv)).encode("utf-8-sig")
+        sheet = (await self._count(cross_table.as_csv)).encode("utf-8-sig")
         page = (await self._count(cross_table.as_html)).encode()
         await asyncio.to_thread(write_document, path / "results.json", totals)
-        for name, data in ("standings.csv", table), ("standings.html", page):
+        for name, data in ("standings.csv", sheet), ("standings.html", page):
             try:
                 await asyncio.to_thread(write_atomically, path / name, data)
             except PermissionError:  # Windows, while a spreadsheet has it open

@@ -34,7 +34,7 @@ class Schedule:
 
     @classmethod
     def round_robin(cls, entrants: int, games: int, cycles: int) -> Self:
-        """Berger tables: in single games too, every entrant has each side about equally often."""
+        """Berger's pairings: in single games too, every entrant has each side about equally often."""
         circle = entrants - 1 + entrants % 2
         rounds = []
         for number in range(circle):
@@ -62,8 +62,8 @@ class Schedule:
             assert self.games
             number, place = divmod(index, self.games * len(self.rounds[0]))
             cycle, turn = divmod(number, len(self.rounds))
-            game, table = divmod(place, len(self.rounds[0]))
-            pairing, met = self.rounds[turn][table], cycle * self.games + game
+            game, board = divmod(place, len(self.rounds[0]))
+            pairing, met = self.rounds[turn][board], cycle * self.games + game
             label = f"{number + 1}.{place + 1}"
         first, second = pairing[::-1] if met % 2 else pairing
         return Fixture(index, label, first, second, met // 2)

@@ -12,7 +12,7 @@ _LISTED_UNRESOLVED = 1000
 
 
 @dataclass(slots=True)
-class Score:
+class HeadToHead:
     """One entrant against another. Both lists are indexed by the points that it made."""
 
     games: list[int] = field(default_factory=lambda: [0] * 3)
@@ -27,7 +27,7 @@ class Tally:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.played = 0
-        self.scores: defaultdict[tuple[int, int], Score] = defaultdict(Score)
+        self.scores: defaultdict[tuple[int, int], HeadToHead] = defaultdict(HeadToHead)
         self.usage = [Usage() for _ in event.names]
         self.faults: list[Counter[str]] = [Counter() for _ in event.names]
         self.terminations: Counter[str] = Counter()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from dxp_engine.arena.entrant import make_entrant
-from dxp_engine.arena.pace import PACE_FIELDS
+from dxp_engine.arena.engine_limit import LIMIT_FIELDS
 from dxp_engine.arena.referee import start_failure
 from dxp_engine.cli.event_settings import engine_from_flag
 from dxp_engine.engine import ENGINE_OPTIONS
@@ -25,7 +25,7 @@ def bridge(
     entrant = make_entrant(values, base)
     if entrant.protocol not in ("hub", "hub1"):
         raise ConfigError(f"--engine takes hub:COMMAND or hub1:COMMAND, not {args.engine[0]!r}")
-    if values.keys() & PACE_FIELDS:
+    if values.keys() & LIMIT_FIELDS:
         raise ConfigError("the DXP peer sets the clock; for a fixed time, give --move-time")
     for option in ENGINE_OPTIONS:
         if hasattr(args, option.field):

@@ -5,39 +5,38 @@ import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
-from dxp_engine.arena.cluster import ClusterVenue
+from dxp_engine.arena.cluster import ClusterExecutor
 from dxp_engine.arena.event import Event
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.report import running_score
 from dxp_engine.arena.runner import Runner
 from dxp_engine.arena.tally import Tally
-from dxp_engine.arena.venue import LocalVenue, Venue
+from dxp_engine.arena.executor import LocalExecutor, Executor
+from dxp_engine.cli.event_settings import EventSettings
 from dxp_engine.cli.progress import Progress
 from dxp_engine.errors import ConfigError
 
 
 def run_event(
-    event: Event, values: dict[str, Any], replay: str | None, summary: Callable[[Tally], list[str]]
+    event: Event, settings: EventSettings, replay: str | None, summary: Callable[[Tally], list[str]]
 ) -> int:
-    concurrency = values.get("concurrency")
-    venue: Venue = LocalVenue(event.conditions, concurrency or 1)
-    if values.get("scheduler"):
-        venue = ClusterVenue(event.conditions, values["scheduler"], concurrency)
-    with Folder(values["out"].resolve(), event) as folder:
+    executor: Executor = LocalExecutor(event.conditions, settings.concurrency or 1)
+    if settings.scheduler:
+        executor = ClusterExecutor(event.conditions, settings.scheduler, settings.concurrency)
+    with Folder(settings.out.resolve(), event) as folder:
         tally = folder.resume()
         if replay is not None:
             if (fixture := event.schedule.find(replay)) is None:
                 first = event.schedule.fixture(0).round
                 raise ConfigError(f"this event has no round {replay!r}; its first is {first}")
             with Progress("games") as progress, _logging_to(progress):
-                asyncio.run(Runner(folder, tally, venue, print).replay(fixture))
+                asyncio.run(Runner(folder, tally, executor, print).replay(fixture))
             print(f"Saved to {folder.path / 'replays.pdn'}")
             return 0
         try:
-            _play(folder, tally, venue)
+            _play(folder, tally, executor)
         except KeyboardInterrupt:
             print("\n".join(summary(tally)))
             print("Interrupted; the same command resumes.", file=sys.stderr)
@@ -46,7 +45,7 @@ def run_event(
     return 0
 
 
-def _play(folder: Folder, tally: Tally, venue: Venue) -> None:
+def _play(folder: Folder, tally: Tally, executor: Executor) -> None:
     event = tally.event
     progress = Progress("games", event.schedule.total, done=tally.played)
 
@@ -62,7 +61,7 @@ def _play(folder: Folder, tally: Tally, venue: Venue) -> None:
         if count and (games is None or games * event.schedule.cycles > 2 * count):
             progress.say(f"openings repeat after {2 * count} games, which may then repeat too")
         progress.update(tally.played, running_score(tally))
-        asyncio.run(Runner(folder, tally, venue, on_game).run())
+        asyncio.run(Runner(folder, tally, executor, on_game).run())
 
 
 @contextmanager

@@ -2,72 +2,72 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from dxp_engine.arena.adjudication import ADJUDICATION_OPTIONS, Adjudication
-from dxp_engine.arena.entrant import ENTRANT_OPTIONS, make_entrant
+from dxp_engine.arena.entrant import ENTRANT_OPTIONS, given, make_entrant
 from dxp_engine.arena.event import Conditions, line_up
 from dxp_engine.arena.openings import BUILT_IN, Openings
-from dxp_engine.arena.pace import PACE_FIELDS, PACE_OPTIONS, Pace
+from dxp_engine.arena.engine_limit import LIMIT_FIELDS, LIMIT_OPTIONS, EngineLimit
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import get_variant
-from dxp_engine.settings import Option
-from dxp_engine.settings.flags import add_options
+from dxp_engine.settings import Option, options_of, setting, shared
+from dxp_engine.settings.common import SCHEDULER, SEED, VARIANT
+from dxp_engine.settings.flags import add_options, read_flags
 from dxp_engine.settings.toml import parse_table, read_toml
 
 MAX_ENGINES = 256
-EVENT_OPTIONS = (
-    Option("out", Path, "the folder for games and results; the same again resumes", metavar="DIR"),
-    Option("name", str, "the name of the event", metavar="TEXT"),
-    Option("variant", str, "the rules", metavar="NAME"),
-    Option("openings", str, f"a FEN or PDN file, or {', '.join(BUILT_IN)}", metavar="SOURCE"),
-    Option("seed", int, "chooses the openings and their order", 0, 2**53),
-    Option("concurrency", int, "games at once (default: 1, or a cluster's threads)", 1, 4096),
-    Option("scheduler", str, "play on the Dask cluster at this address", metavar="ADDRESS"),
-    Option("margin", float, "how far an engine may overstep its time", 0, 3600, metavar="SECONDS"),
-    Option(
-        "move-timeout", float, "the wait for a move by nodes or depth", 0.01, 1e6, metavar="SECONDS"
-    ),
-)
-_DEFAULTS = {
-    "variant": "international",
-    "openings": "random",
-    "seed": 1,
-    "margin": 0.1,
-    "move_timeout": 600.0,
-}
 
+
+@dataclass(frozen=True, slots=True)
+class EventSettings:
+    out: Path = setting(None, "the folder for results; the same again resumes", metavar="DIR")
+    name: str | None = setting(None, "the name of the event", metavar="TEXT")
+    variant: str = shared(VARIANT)
+    openings: str | Path = setting(
+        BUILT_IN[0], f"a FEN or PDN file, or {', '.join(BUILT_IN)}", metavar="SOURCE"
+    )
+    seed: int = shared(SEED, help="chooses the openings and their order")
+    concurrency: int | None = setting(
+        None, "games at once (default: 1, or a cluster's threads)", 1, 4096
+    )
+    scheduler: str | None = shared(SCHEDULER)
+
+    def make_openings(self) -> Openings:
+        return Openings(self.openings, self.variant, self.seed)
+
+
+EVENT_OPTIONS = (*options_of(EventSettings), *options_of(Conditions))
 EngineEntry = tuple[dict[str, Any], Path]  # Its settings, and where its relative paths start.
 
 
 def add_event_arguments(parser: argparse.ArgumentParser) -> None:
-    defaults = argparse.Namespace(**_DEFAULTS)
-    add_options(parser, EVENT_OPTIONS, defaults)
+    add_options(parser, EVENT_OPTIONS)
     parser.add_argument(
         "--replay", metavar="ROUND", help="play this game again, into DIR/replays.pdn"
     )
-    add_options(parser.add_argument_group("limit (one of these)"), PACE_OPTIONS)
-    group = parser.add_argument_group("adjudication")
-    add_options(group, ADJUDICATION_OPTIONS, Adjudication())
+    add_options(parser.add_argument_group("limit (one of these)"), LIMIT_OPTIONS)
+    add_options(parser.add_argument_group("adjudication"), ADJUDICATION_OPTIONS)
 
 
 def read_event(
-    args: argparse.Namespace, table: str, own: Sequence[Option], lists: Sequence[str]
-) -> tuple[dict[str, Any], list[EngineEntry]]:
-    """Return the settings, flags over file, and the file's engines.
+    args: argparse.Namespace, section: str, own: Sequence[Option], lists: Sequence[str]
+) -> tuple[EventSettings, dict[str, Any], list[EngineEntry]]:
+    """Return the event's settings, all given values (flags over file), and the file's engines.
 
     ``own`` are the command's further options, and ``lists`` its keys that take a list.
     """
-    options = (*own, *EVENT_OPTIONS, *PACE_OPTIONS, *ADJUDICATION_OPTIONS)
-    flags = {o.field: getattr(args, o.field) for o in options if hasattr(args, o.field)}
-    values, engines = _read_file(args.config, table, options, lists) if args.config else ({}, [])
-    if flags.keys() & PACE_FIELDS:
-        values = {key: value for key, value in values.items() if key not in PACE_FIELDS}
-    values = _DEFAULTS | values | _with_openings(flags, Path())
+    options = (*own, *EVENT_OPTIONS, *LIMIT_OPTIONS, *ADJUDICATION_OPTIONS)
+    flags = read_flags(args, options)
+    values, engines = _read_file(args.config, section, options, lists) if args.config else ({}, [])
+    if flags.keys() & LIMIT_FIELDS:
+        values = {key: value for key, value in values.items() if key not in LIMIT_FIELDS}
+    values |= _with_openings(flags, Path())
     if not values.get("out"):
         raise ConfigError("give a folder for the results: --out DIR")
-    return values, engines
+    return EventSettings(**given(EventSettings, values)), values, engines
 
 
 def engine_from_flag(words: Sequence[str]) -> EngineEntry:
@@ -91,13 +91,13 @@ def engine_from_flag(words: Sequence[str]) -> EngineEntry:
 
 
 def make_conditions(
-    values: dict[str, Any], engines: Sequence[EngineEntry], name: str
+    settings: EventSettings, values: dict[str, Any], engines: Sequence[EngineEntry], name: str
 ) -> Conditions:
     if len(engines) > MAX_ENGINES:
         raise ConfigError(f"an event has at most {MAX_ENGINES} engines, not {len(engines)}")
-    variant, pace = get_variant(values["variant"]), Pace.given(values)
-    entrants = line_up([make_entrant(entry, base, pace) for entry, base in engines], variant)
-    rules = {o.field: values[o.field] for o in ADJUDICATION_OPTIONS if o.field in values}
+    variant, limit = get_variant(settings.variant), EngineLimit.given(values)
+    entrants = line_up([make_entrant(entry, base, limit) for entry, base in engines], variant)
+    rules = given(Adjudication, values)
     for score in "draw_score", "win_score":
         idle = [key for key in rules if key.startswith(score.removesuffix("score"))]
         if idle and score not in rules:
@@ -105,35 +105,30 @@ def make_conditions(
     adjudication = Adjudication(**rules)
     pieces = adjudication.table_pieces
     if adjudication.table_dir and not pieces:
-        raise ConfigError("table-dir has no effect without table-pieces")
+        raise ConfigError("bb-dir (or table-dir) has no effect without table-pieces")
     if pieces and adjudication.tablebase(variant.name).pieces < pieces:
         raise ConfigError(f"table-pieces needs all {variant.name} tables of {pieces} pieces")
-    name = values.get("name") or name
+    name = settings.name or name
     if not name.isprintable() or len(name) > 200:
         raise ConfigError("the name of an event is at most 200 printable characters")
-    timing = values["margin"], values["move_timeout"]
-    return Conditions(name, variant.name, entrants, adjudication, *timing)
-
-
-def make_openings(values: dict[str, Any]) -> Openings:
-    return Openings(values["openings"], values["variant"], values["seed"])
+    return Conditions(name, variant.name, entrants, adjudication, **given(Conditions, values))
 
 
 def _read_file(
-    path: Path, table: str, options: Sequence[Option], lists: Sequence[str]
+    path: Path, section: str, options: Sequence[Option], lists: Sequence[str]
 ) -> tuple[dict[str, Any], list[EngineEntry]]:
     document = read_toml(path)
-    entries, engines = document.pop(table, {}), document.pop("engines", [])
-    tables = isinstance(engines, list) and all(isinstance(e, dict) for e in (entries, *engines))
-    if document or not tables:
+    entries, engines = document.pop(section, {}), document.pop("engines", [])
+    shaped = isinstance(engines, list) and all(isinstance(e, dict) for e in (entries, *engines))
+    if document or not shaped:
         found = f", not {next(iter(document))!r}" if document else ""
-        raise ConfigError(f"{path}: expected one [{table}] and an [[engines]] for each{found}")
+        raise ConfigError(f"{path}: expected one [{section}] and an [[engines]] for each{found}")
     listed = {key.replace("-", "_"): entries.pop(key) for key in lists if key in entries}
-    values = _with_openings(parse_table(entries, options, path, table), path.parent)
-    return values | listed, [(_engine_from_table(entry, path), path.parent) for entry in engines]
+    values = _with_openings(parse_table(entries, options, path, section), path.parent)
+    return values | listed, [(_engine_from_file(entry, path), path.parent) for entry in engines]
 
 
-def _engine_from_table(entry: dict[str, Any], path: Path) -> dict[str, Any]:
+def _engine_from_file(entry: dict[str, Any], path: Path) -> dict[str, Any]:
     parameters, chat = entry.pop("parameters", {}), entry.pop("chat", [])
     if not isinstance(parameters, dict):
         raise ConfigError(f"{path}: parameters must be a table, such as {{ threads = 2 }}")

@@ -1,8 +1,9 @@
 """``dxp-engine match``: two engines play each other."""
 
 import argparse
+from dataclasses import dataclass
 
-from dxp_engine.arena.entrant import SPECS
+from dxp_engine.arena.entrant import SPECS, given
 from dxp_engine.arena.event import Event
 from dxp_engine.arena.report import match_summary
 from dxp_engine.arena.schedule import Schedule
@@ -10,7 +11,7 @@ from dxp_engine.arena.statistics import Sprt
 from dxp_engine.cli import event_settings
 from dxp_engine.cli.event_run import run_event
 from dxp_engine.errors import ConfigError
-from dxp_engine.settings import Option
+from dxp_engine.settings import Option, options_of, setting
 from dxp_engine.settings.flags import add_config_argument, add_options
 
 EXAMPLE = """
@@ -19,11 +20,15 @@ dxp-engine match --engine self --engine "hub:scan/scan hub" book=false --tc 10+0
     --sprt 0 20 --concurrency 2 --out runs/scan
 """
 
-OPTIONS = (
-    Option(
-        "games", int, "how many to play (default: each listed opening twice, else 100)", 1, 10**9
-    ),
-)
+
+@dataclass(frozen=True, slots=True)
+class MatchSettings:
+    games: int | None = setting(
+        None, "how many to play (default: each listed opening twice, else 100)", 1, 10**9
+    )
+
+
+OPTIONS = options_of(MatchSettings)
 _USUAL_GAMES = 100
 _ELO = Option("sprt", float, "Elo")
 
@@ -48,19 +53,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    values, engines = event_settings.read_event(args, "match", OPTIONS, ["sprt"])
+    settings, values, engines = event_settings.read_event(args, "match", OPTIONS, ["sprt"])
     # Engines from flags come first, and take the place of the file's first ones if need be.
     flagged = [event_settings.engine_from_flag(words) for words in args.engine or ()]
     engines = flagged + engines[len(flagged) if len(engines) == 2 else 0 :]
     if len(engines) != 2:
         raise ConfigError(f"a match needs two engines, not {len(engines)}: give --engine twice")
     sprt = _sprt(args.sprt or values.get("sprt"))
-    conditions = event_settings.make_conditions(values, engines, "Match")
-    openings = event_settings.make_openings(values)
+    conditions = event_settings.make_conditions(settings, values, engines, "Match")
+    openings = settings.make_openings()
     usual = 2 * openings.count if openings.count else _USUAL_GAMES
-    schedule = Schedule.match(values.get("games", None if sprt else usual))
-    event = Event(conditions, schedule, openings, values["seed"], sprt)
-    return run_event(event, values, args.replay, match_summary)
+    games = MatchSettings(**given(MatchSettings, values)).games
+    schedule = Schedule.match(games or (None if sprt else usual))
+    event = Event(conditions, schedule, openings, settings.seed, sprt)
+    return run_event(event, settings, args.replay, match_summary)
 
 
 def _sprt(bounds: object) -> Sprt | None:

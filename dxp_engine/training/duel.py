@@ -1,103 +1,95 @@
 """Quick paired games between two searchers of this build, to gate weights and tune the search."""
 
-import random
+import asyncio
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
-from threading import Lock, local
+from dataclasses import dataclass, field
+from threading import Lock
 
 from dxp_engine import _core
+from dxp_engine.arena.adjudication import Adjudication
+from dxp_engine.arena.engine_limit import EngineLimit
+from dxp_engine.arena.entrant import Entrant
+from dxp_engine.arena.event import Conditions
+from dxp_engine.arena.openings import Opening, uneven_openings
+from dxp_engine.arena.referee import Referee
+from dxp_engine.arena.schedule import Schedule
+from dxp_engine.engine import EngineOptions, Limit
 from dxp_engine.engine.budget import DEFAULT_ALLOCATION, Allocation, plan_budget
-from dxp_engine.engine.limit import Limit
-from dxp_engine.game import Position
+from dxp_engine.game import Game
+from dxp_engine.players.player import Choice, Player, Terms
 
-_LONGEST_GAME = 300
-_DECIDED = 400
-_TABLE_BYTES = 1 << 22
+_HASH_BYTES = 1 << 22
+_ADJUDICATION = Adjudication(
+    draw_score=0.1, draw_moves=4, win_score=4, win_moves=3, max_moves=150, settle_nodes=0
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Side:
     evaluator: _core.Evaluator
-    limit: Limit  # Its clock is for the whole game.
+    limit: EngineLimit
     tuning: dict[str, int] = field(default_factory=dict)
     allocation: Allocation = DEFAULT_ALLOCATION
 
-    def searcher(self) -> _core.Searcher:
-        return _core.Searcher(self.evaluator, _TABLE_BYTES, tuning=self.tuning)
 
+class _SearcherPlayer(Player):
+    """Searches on the referee's own thread: a hand-over would cost as much as a short search."""
 
-def draw_openings(judge: Side, seed: int) -> Iterator[_core.Board]:
-    """Yield random starts that are uneven enough to give results, but not yet decided.
+    def __init__(self, side: Side) -> None:
+        self._searcher = _core.Searcher(side.evaluator, _HASH_BYTES, tuning=side.tuning)
+        self._allocation = side.allocation
 
-    None comes twice: under a node limit it would count the same pair of games again.
-    """
-    start = Position(variant=judge.evaluator.variant)._board
-    searcher, rng = judge.searcher(), random.Random(seed)
-    seen = set()
-    while True:
-        board = start
-        for _ in range(rng.randint(6, 12)):
-            if moves := board.moves():
-                board = board.play(rng.choice(moves))
-        if board.outcome() is None and board not in seen:
-            searcher.prepare(board, nodes=2000, hurry=False)
-            if abs(searcher.run()[0].score) <= 70:
-                seen.add(board)
-                yield board
+    async def begin_game(self, terms: Terms) -> None:
+        self._searcher.clear()
 
+    async def play(self, game: Game, limit: Limit) -> Choice:
+        target, deadline = plan_budget(limit, lag_margin=0, allocation=self._allocation)
+        board, depth, nodes = game.position._board, limit.depth or 0, limit.nodes or 0
+        self._searcher.prepare(board, depth=depth, nodes=nodes, target=target, deadline=deadline)
+        line = self._searcher.run()[0]
+        # A search ends just after its move time. Only a clock is to lose a game.
+        return Choice(line.moves[0], line.score / 100, seconds=limit.move_time or line.seconds)
 
-def play_game(board: _core.Board, players: list[tuple[Side, _core.Searcher]]) -> int:
-    """Return the points, out of 2, of the first player, who is to move."""
-    sign = 1 if board.white_to_move else -1
-    scores: list[int] = []
-    limits = [side.limit for side, _ in players]
-    while (outcome := board.outcome()) is None and len(scores) < _LONGEST_GAME:
-        turn = len(scores) % 2
-        (side, searcher), limit = players[turn], limits[turn]
-        target, deadline = plan_budget(limit, lag_margin=0, allocation=side.allocation)
-        searcher.prepare(
-            board, depth=limit.depth or 0, nodes=limit.nodes or 0, target=target, deadline=deadline
-        )
-        line = searcher.run()[0]
-        if limit.clock is not None:
-            if line.seconds > limit.clock:
-                return 2 if turn else 0
-            limits[turn] = replace(limit, clock=limit.clock - line.seconds + limit.increment)
-        board = board.play(line.moves[0])
-        scores.append(-line.score if turn else line.score)
-        low, high = min(scores[-6:]), max(scores[-6:])
-        if low >= _DECIDED or high <= -_DECIDED:
-            return 2 if low > 0 else 0
-        if board.reversible_plies >= 8 and max(high, -low) <= 10:
-            return 1
-    return 1 + (sign * outcome[0] if outcome else 0)
+    async def moved(self, game: Game, limit: Limit) -> None: ...
+
+    async def end_game(self, game: Game) -> None: ...
+
+    async def close(self) -> None: ...
 
 
 def play_pairs(
     first: Side, second: Side, pairs: int, seed: int, threads: int = 1
 ) -> Iterator[tuple[int, int]]:
-    """Yield the first side's points, out of 2, in the two games from each opening."""
-    mine, lock = local(), Lock()
-    series = draw_openings(second, seed)
-    openings: list[_core.Board] = []
+    """Yield the first side's points, out of 2, in the two games from each opening.
+
+    The second side judges the openings. Without a time limit, the seed decides every result.
+    """
+    series, lock = uneven_openings(second.evaluator, seed), Lock()
+    openings: list[Opening] = []
 
     def play_pair(number: int) -> tuple[int, int]:
-        if not hasattr(mine, "players"):
-            mine.players = [(side, side.searcher()) for side in (first, second)]
-        players = mine.players
-        points = []
         with lock:
             while len(openings) <= number:
                 openings.append(next(series))
-        for order in (players, players[::-1]):
-            for _, searcher in players:
-                searcher.clear()
-            points.append(play_game(openings[number], order))
-        return points[0], 2 - points[1]
+        return asyncio.run(_play_pair((first, second), openings[number]))
 
     pool = ThreadPoolExecutor(threads)
     try:
         yield from pool.map(play_pair, range(pairs))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+async def _play_pair(sides: tuple[Side, Side], opening: Opening) -> tuple[int, int]:
+    entrants = tuple(Entrant("self", "self", EngineOptions(), side.limit) for side in sides)
+    conditions = Conditions("Duel", sides[0].evaluator.variant, entrants, _ADJUDICATION, margin=0)
+    players = [_SearcherPlayer(side) for side in sides]
+
+    async def points(index: int) -> int:
+        referee = Referee(conditions, Schedule.match(2).fixture(index), opening)
+        seated = {color: players[seat] for color, seat in referee.seats.items()}
+        outcome = (await referee.play(seated, set())).outcome
+        return 2 * (referee.seats[outcome.winner] == 0) if outcome and outcome.winner else 1
+
+    return await points(0), await points(1)

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from dxp_engine.engine.limit import Limit
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.engine.weights import Weights
 from dxp_engine.errors import ConfigError, DataFileError
 from dxp_engine.files.atomic import remove_leftovers, write_atomically
@@ -156,7 +156,7 @@ class Training:
     def _gate(
         self, candidate: Weights, best: Weights, plan: Plan, number: int, progress: Progress
     ) -> list[int]:
-        limit = Limit(nodes=plan.nodes)
+        limit = EngineLimit(nodes=plan.nodes)
         sides = [Side(weights.evaluator(), limit) for weights in (candidate, best)]
         pairs = math.ceil(plan.gate_games / 2)
         seed = _seed(plan.seed, number, "gate")

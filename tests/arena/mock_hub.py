@@ -2,7 +2,8 @@
 
 Arguments are NAME=VALUE. ``at`` is the search, counted from 1, at which ``fault`` strikes;
 with ``once``, only in the process that is first to delete that file. ``stillborn`` is the launch,
-counted in ``pids``, that exits at once.
+counted in ``pids``, that exits at once. With ``child`` it has a child process from the start,
+and not only once it hangs.
 """
 
 import os
@@ -44,13 +45,17 @@ def is_due(searches):
     return True
 
 
+def start_child():
+    note("pids", subprocess.Popen([sys.executable, "-c", "import time; time.sleep(120)"]).pid)
+
+
 def misbehave():
     print("about to fail", file=sys.stderr, flush=True)
     if fault == "exit":
         sys.exit(3)
     if fault == "hang":
-        sleeper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(120)"])
-        note("pids", sleeper.pid)
+        if "child" not in options:
+            start_child()
         time.sleep(120)
     while fault == "flood":
         say("info " * 200)
@@ -73,6 +78,8 @@ def think(position, numbering):
 
 def main():
     note("pids", os.getpid())
+    if "child" in options:
+        start_child()
     if "stillborn" in options:
         launches = Path(options["pids"]).read_text().split()
         if len(launches) == int(options["stillborn"]):

@@ -87,8 +87,18 @@ def test_the_examples_are_valid(name):
     table = name.partition("-")[0]
     options = (match_command if table == "match" else tournament).OPTIONS
     args = argparse.Namespace(config=CONFIG / f"{name}.toml")
-    values, engines = event_settings.read_event(args, table, options, ["sprt", "tie-breaks"])
-    assert len(event_settings.make_conditions(values, engines, name).entrants) >= 2
+    read = event_settings.read_event(args, table, options, ["sprt", "tie-breaks"])
+    assert len(event_settings.make_conditions(*read, name).entrants) >= 2
+
+
+@pytest.mark.parametrize("key", ["bb-dir", "table-dir"])
+def test_the_folder_of_endgame_tables_has_two_names(tmp_path, key):
+    parser = argparse.ArgumentParser()
+    match_command.add_arguments(parser)
+    (tmp_path / "m.toml").write_text(f'[match]\n{key} = "bb"')
+    for words in (f"--{key}", tmp_path / "bb"), ("--config", tmp_path / "m.toml"):
+        args = parser.parse_args(["--out", "o", *map(str, words)])
+        assert event_settings.read_event(args, "match", (), ())[1]["table_dir"] == tmp_path / "bb"
 
 
 def test_progress_is_plain_lines_when_piped():

@@ -138,10 +138,11 @@ def test_a_peer_that_listens_late_and_one_that_never_does(tmp_path, capsys):
 
     assert match(tmp_path / "late", peer(1), SELF, QUICK) == 0
     assert "Fault" not in games(tmp_path / "late")[0].tags
-    assert match(tmp_path / "never", [*peer(100), "start-timeout=3"], SELF) == 1
+    assert match(tmp_path / "never", [*peer(100), "start-timeout=0.1"], SELF) == 1
     error = capsys.readouterr().err
     assert re.search(r"listen=(\d+) wait=100 did not listen on 127.0.0.1:\1", error)
-    assert "mock is starting" in error
+    assert match(tmp_path / "crash", peer("no-number"), SELF) == 1
+    assert "could not convert string to float" in capsys.readouterr().err  # Its last output
 
 
 def test_four_peers_on_four_ports_two_games_at_once(tmp_path):

@@ -33,10 +33,10 @@ def test_a_fault_loses_the_game(tmp_path, fault):
 
 @pytest.mark.parametrize(
     ("flags", "limit", "fault", "count"),
-    [("--margin 0", "tc=1", "time", 2), ("--move-timeout 1", "depth=1", "hang", 1)],
+    [("--margin 0", "tc=0.1", "time", 2), ("--move-timeout 0.1", "depth=1", "hang", 1)],
 )
 def test_a_silent_engine_loses_and_is_ended_with_its_children(tmp_path, flags, limit, fault, count):
-    mock = [*hub("fault=hang", "at=1", f"pids={tmp_path / 'pids'}"), limit]
+    mock = [*hub("fault=hang", "at=1", "child=1", f"pids={tmp_path / 'pids'}"), limit]
     assert match(tmp_path, mock, SELF, f"{flags} --games {count} --openings start") == 0
     assert standing(tmp_path, "mock")["faults"] == {fault: count}
     assert len(pids(tmp_path / "pids")) == 2 * count

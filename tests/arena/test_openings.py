@@ -1,7 +1,10 @@
+from itertools import islice
+
 import pytest
 
 from dxp_engine.arena.ballots import ballots
-from dxp_engine.arena.openings import Opening, Openings
+from dxp_engine.arena.openings import Opening, Openings, uneven_openings
+from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import VARIANTS
 from tests.arena.events import SELF, SHORT, games, match
@@ -31,6 +34,11 @@ def test_generated_openings_are_varied_and_follow_the_seed(variant):
     assert drawn(1) == drawn(1)
     assert len({*drawn(1), *drawn(2)}) == 6
     assert all(opening.game(VARIANTS[variant]).outcome() is None for opening in drawn(1))
+
+
+def test_no_uneven_opening_comes_twice():
+    openings = islice(uneven_openings(load_evaluator("english", None), seed=1), 1500)
+    assert len({opening.game(VARIANTS["english"]).position for opening in openings}) == 1500
 
 
 def test_each_opening_is_played_with_both_colours(tmp_path):

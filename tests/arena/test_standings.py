@@ -11,7 +11,7 @@ from dxp_engine.arena import cross_table
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.event import Conditions, Event
 from dxp_engine.arena.openings import Openings
-from dxp_engine.arena.pace import Pace
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.report import match_summary
 from dxp_engine.arena.schedule import Schedule
@@ -27,7 +27,7 @@ def fixtures(schedule):
 
 
 def tally_of(names, schedule, result, **settings):
-    entrants = tuple(Entrant(name, "self", EngineOptions(), Pace(depth=3)) for name in names)
+    entrants = tuple(Entrant(name, "self", EngineOptions(), EngineLimit(depth=3)) for name in names)
     openings = Openings("start", VARIANTS["international"], 1)
     conditions = Conditions("<Cup>", "international", entrants)
     tally = Tally(Event(conditions, schedule, openings, **settings))

@@ -1,9 +1,7 @@
-from itertools import islice
-
 from dxp_engine.engine.budget import Allocation
-from dxp_engine.engine.limit import Limit
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.engine.weights import load_evaluator
-from dxp_engine.training.duel import Side, draw_openings, play_pairs
+from dxp_engine.training.duel import Side, play_pairs
 
 
 def pairs(first, second, count=3, threads=1, **settings):
@@ -13,24 +11,23 @@ def pairs(first, second, count=3, threads=1, **settings):
 
 
 def test_equal_sides_share_the_points_of_every_pair():
-    assert [sum(pair) for pair in pairs(Limit(nodes=300), Limit(nodes=300))] == [2, 2, 2]
+    assert [sum(pair) for pair in pairs(EngineLimit(nodes=300), EngineLimit(nodes=300))] == [2, 2, 2]
 
 
 def test_node_limited_games_do_not_depend_on_the_threads():
-    limits = Limit(nodes=900), Limit(nodes=100)
+    limits = EngineLimit(nodes=900), EngineLimit(nodes=100)
     assert pairs(*limits, count=6, threads=2) == pairs(*limits, count=6)
 
 
 def test_a_side_whose_clock_runs_out_loses():
-    flagged, other = Limit(clock=-1), Limit(nodes=100)
+    flagged, other = EngineLimit(tc="0.000000001"), EngineLimit(nodes=100)
     assert pairs(flagged, other, allocation=Allocation(10, 2)) == [(0, 0)] * 3
     assert pairs(other, flagged) == [(2, 2)] * 3
 
 
 def test_a_depth_limits_a_side():
-    assert sum(map(sum, pairs(Limit(depth=8), Limit(depth=1)))) >= 10
+    assert sum(map(sum, pairs(EngineLimit(depth=8), EngineLimit(depth=1)))) >= 10
 
 
-def test_no_opening_comes_twice():
-    judge = Side(load_evaluator("english", None), Limit())
-    assert len(set(islice(draw_openings(judge, seed=1), 1500))) == 1500
+def test_a_move_time_is_never_lost_on_time():
+    assert sum(map(sum, pairs(EngineLimit(move_time=0.001), EngineLimit(depth=1)))) > 0

@@ -1,9 +1,10 @@
 import json
-import random
 import threading
 
 import pytest
 from distributed import LocalCluster
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from dxp_engine import _core
 from dxp_engine.cli.main import main
@@ -128,13 +129,17 @@ def test_garbled_games_are_refused_and_never_crash(trained):
     games = bytes(GAMES_FORMAT.read(next((trained / "games").iterdir()), "english"))
     weights = Weights.load(trained / "best.weights", "english")
     fitter = _core.Fitter(weights.features(), weights.parameters, paces(weights), 1000)
-    rng = random.Random(1)
-    refused = 0
-    for _ in range(200):
+    refused = []
+
+    @settings(max_examples=200)
+    @given(st.integers(0, 399), st.integers(1, 255))
+    def garble(place, bits):
         garbled = bytearray(games)
-        garbled[rng.randrange(400)] = rng.randrange(256)
+        garbled[place] ^= bits
         try:
             fitter.add_games(bytes(garbled), 0.5)
         except ValueError:
-            refused += 1
-    assert refused > 50
+            refused.append(place)
+
+    garble()
+    assert len(refused) > 50

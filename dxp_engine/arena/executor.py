@@ -17,8 +17,8 @@ from dxp_engine.players.player import Player
 Keeper = Callable[[Record], Awaitable[None]]
 
 
-class Venue(Protocol):
-    """Somewhere to play. Whoever makes one must ``close`` it."""
+class Executor(Protocol):
+    """Runs games, here or on a cluster. Whoever makes one must ``close`` it."""
 
     referees: list[Referee]  # Of the games in progress that can be watched.
 
@@ -31,7 +31,7 @@ class Venue(Protocol):
     async def close(self) -> None: ...
 
 
-class LocalVenue:
+class LocalExecutor:
     def __init__(self, conditions: Conditions, concurrency: int = 1) -> None:
         self.referees: list[Referee] = []
         self.proven: set[int] = set()  # The entrants that have begun a game on this machine.
@@ -86,7 +86,7 @@ class LocalVenue:
         return player
 
     async def _release(self, players: Iterable[tuple[int, Player]]) -> None:
-        """Keep few idle engines, for their tables are large, but never leave a fixed address."""
+        """Keep few idle engines, for their hash tables are large, but never leave a fixed address."""
         self._idle += players
         spare = [entry for entry in self._idle if entry[0] not in self._turns]
         surplus = spare[: -2 * (self._concurrency + 1)]
