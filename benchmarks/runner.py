@@ -14,15 +14,15 @@ from pathlib import Path
 
 import psutil  # type: ignore[import-untyped, unused-ignore]
 
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.event import Conditions, Event
+from dxp_engine.arena.executor import LocalExecutor
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.openings import Openings
-from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.runner import Runner
 from dxp_engine.arena.schedule import Schedule
-from dxp_engine.arena.executor import LocalExecutor
 from dxp_engine.game import Game
 from dxp_engine.protocols.hub.notation import format_move
 from dxp_engine.protocols.numbering import Numbering

@@ -14,9 +14,9 @@ import argparse
 from pathlib import Path
 
 from dxp_engine import _core
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.statistics import Sprt, estimate
 from dxp_engine.engine.budget import Allocation
-from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.game import get_variant
 from dxp_engine.training.duel import Side, play_pairs
@@ -70,7 +70,9 @@ def main() -> None:
     if args.clock:
         limit = EngineLimit(tc="{:f}+{:f}".format(*args.clock))
     else:
-        limit = EngineLimit(nodes=args.nodes) if args.nodes else EngineLimit(move_time=args.move_time)
+        limit = (
+            EngineLimit(nodes=args.nodes) if args.nodes else EngineLimit(move_time=args.move_time)
+        )
     first = side(load_evaluator(variant.name, args.weights), limit, args.set)
     second = side(other, limit, args.base)
 

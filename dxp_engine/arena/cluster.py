@@ -9,11 +9,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from dxp_engine.arena.event import Conditions
+from dxp_engine.arena.executor import Keeper, LocalExecutor
 from dxp_engine.arena.openings import Opening
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.referee import Referee
 from dxp_engine.arena.schedule import Fixture
-from dxp_engine.arena.executor import Keeper, LocalExecutor
 from dxp_engine.errors import ConfigError, DraughtsError, ProtocolError
 from dxp_engine.transport.tcp import Address
 

@@ -89,7 +89,9 @@ class Entrant:
             load_evaluator(variant.name, self.engine.weights)
         elif self.protocol == "hub1" and self.limit.nodes:
             raise ConfigError("Hub version 1 has no node limit; give it a depth or a time")
-        elif self.protocol == "dxp" and self.limit.control != (clock := self.limit.nearest_in_dxp()):
+        elif self.protocol == "dxp" and self.limit.control != (
+            clock := self.limit.nearest_in_dxp()
+        ):
             raise ConfigError(
                 f"DXP cannot send {self.limit}: it has only a clock for the whole game, as three "
                 "characters of minutes, with no increment. Give this engine a clock of its own: "
@@ -118,7 +120,9 @@ class Entrant:
 ENTRANT_OPTIONS = (*options_of(_Source), *options_of(Entrant), *LIMIT_OPTIONS)
 
 
-def make_entrant(values: Mapping[str, Any], base: Path, limit: EngineLimit | None = None) -> Entrant:
+def make_entrant(
+    values: Mapping[str, Any], base: Path, limit: EngineLimit | None = None
+) -> Entrant:
     """Build an entrant from checked ENTRANT_OPTIONS, with ``parameters`` and ``chat``.
 
     Relative paths start from ``base``. ``limit`` applies unless it has one of its own.

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 
 from dxp_engine.arena.adjudication import Adjudication
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.openings import Openings
-from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.schedule import Schedule
 from dxp_engine.arena.statistics import Sprt
 from dxp_engine.errors import ConfigError, DraughtsError

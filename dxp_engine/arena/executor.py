@@ -86,7 +86,7 @@ class LocalExecutor:
         return player
 
     async def _release(self, players: Iterable[tuple[int, Player]]) -> None:
-        """Keep few idle engines, for their hash tables are large, but never leave a fixed address."""
+        """Keep few idle engines, for they take much memory, but never leave a fixed address."""
         self._idle += players
         spare = [entry for entry in self._idle if entry[0] not in self._turns]
         surplus = spare[: -2 * (self._concurrency + 1)]

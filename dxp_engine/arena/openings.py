@@ -12,9 +12,9 @@ from dxp_engine import _core
 from dxp_engine.arena.ballots import BALLOTS, ballots
 from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.errors import ConfigError, DraughtsError
+from dxp_engine.files.text import decode
 from dxp_engine.game import Color, Game, Position, Variant, get_variant, start_fen
 from dxp_engine.game.pdn import read_pdn
-from dxp_engine.game.pdn.decoding import Decoder
 
 BUILT_IN = ("random", "start", *BALLOTS)
 MAX_OPENINGS = 1_000_000
@@ -142,11 +142,9 @@ def _read(path: Path, name: Variant | str) -> list[Opening]:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    with path.open("rb") as file:
-        lines = (line for piece in Decoder(file, None) for line in piece.splitlines())
-        for number, line in enumerate(lines, 1):
-            if text := line.partition("#")[0].strip(" \t\ufeff\x1a\xa0"):
-                yield number, text
+    for number, line in enumerate(decode(path.read_bytes(), str(path)).splitlines(), 1):
+        if text := line.partition("#")[0].strip(" \t\ufeff\x1a\xa0"):
+            yield number, text
 
 
 def _fens(path: Path) -> Iterator[tuple[str, Opening]]:

@@ -13,8 +13,8 @@ from dxp_engine.arena.schedule import Fixture
 from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Color, Outcome, Reason, get_variant
 from dxp_engine.players.player import Choice, Claim, Player, Terms
-from dxp_engine.transport.fault import Fault, PlayerError, fault_of
 from dxp_engine.protocols.dxp.session import MAX_PLIES
+from dxp_engine.transport.fault import Fault, PlayerError, fault_of
 
 # An answer is judged by when it came. We wait a little longer, in case we were busy just then.
 _GRACE_SECONDS = 0.25
@@ -63,7 +63,9 @@ class Referee:
         for color in start.turn.opponent, start.turn:
             entrant, player = self.entrants[color], players[color]
             try:
-                await player.begin_game(Terms(start, color, entrant.limit.control, self._move_limit))
+                await player.begin_game(
+                    Terms(start, color, entrant.limit.control, self._move_limit)
+                )
             except DraughtsError as error:
                 if self.seats[color] not in proven:
                     raise start_failure(entrant.name, player, error) from None

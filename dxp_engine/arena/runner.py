@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 from dxp_engine.arena import cross_table
 from dxp_engine.arena.documents import write_document
+from dxp_engine.arena.executor import Executor, Keeper, LocalExecutor
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.live import LIVE_FILE, SILENT_SECONDS, live_boards, live_totals
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.report import results
 from dxp_engine.arena.schedule import Fixture
 from dxp_engine.arena.tally import Tally
-from dxp_engine.arena.executor import Keeper, LocalExecutor, Executor
 from dxp_engine.errors import DataFileError
 from dxp_engine.files.atomic import write_atomically
 from dxp_engine.game.pdn import append_game
@@ -43,7 +43,7 @@ class Runner:
         self._disk_failed = False
 
     async def run(self) -> None:
-        """Play to the end. However this stops, the executor is closed and the totals are written."""
+        """Play to the end. However this stops, the executor closes and the totals are written."""
         tasks = [asyncio.create_task(self._publish())]
         try:
             if not self._tally.finished:

@@ -34,7 +34,7 @@ class Schedule:
 
     @classmethod
     def round_robin(cls, entrants: int, games: int, cycles: int) -> Self:
-        """Berger's pairings: in single games too, every entrant has each side about equally often."""
+        """Berger's pairings: even in single games, everyone has each side about equally often."""
         circle = entrants - 1 + entrants % 2
         rounds = []
         for number in range(circle):

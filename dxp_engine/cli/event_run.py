@@ -8,12 +8,12 @@ from contextlib import contextmanager
 
 from dxp_engine.arena.cluster import ClusterExecutor
 from dxp_engine.arena.event import Event
+from dxp_engine.arena.executor import Executor, LocalExecutor
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.report import running_score
 from dxp_engine.arena.runner import Runner
 from dxp_engine.arena.tally import Tally
-from dxp_engine.arena.executor import LocalExecutor, Executor
 from dxp_engine.cli.event_settings import EventSettings
 from dxp_engine.cli.progress import Progress
 from dxp_engine.errors import ConfigError

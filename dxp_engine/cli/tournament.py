@@ -42,7 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    settings, values, engines = event_settings.read_event(args, "tournament", OPTIONS, ["tie-breaks"])
+    settings, values, engines = event_settings.read_event(
+        args, "tournament", OPTIONS, ["tie-breaks"]
+    )
     own = TournamentSettings(**given(TournamentSettings, values))
     if len(engines) < 2:
         raise ConfigError(f"{args.config}: a tournament needs at least two [[engines]]")

@@ -8,10 +8,10 @@ from collections import Counter
 import pytest
 
 from dxp_engine.arena import cross_table
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.event import Conditions, Event
 from dxp_engine.arena.openings import Openings
-from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.report import match_summary
 from dxp_engine.arena.schedule import Schedule

@@ -1,5 +1,5 @@
-from dxp_engine.engine.budget import Allocation
 from dxp_engine.arena.engine_limit import EngineLimit
+from dxp_engine.engine.budget import Allocation
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.training.duel import Side, play_pairs
 
@@ -11,7 +11,11 @@ def pairs(first, second, count=3, threads=1, **settings):
 
 
 def test_equal_sides_share_the_points_of_every_pair():
-    assert [sum(pair) for pair in pairs(EngineLimit(nodes=300), EngineLimit(nodes=300))] == [2, 2, 2]
+    assert [sum(pair) for pair in pairs(EngineLimit(nodes=300), EngineLimit(nodes=300))] == [
+        2,
+        2,
+        2,
+    ]
 
 
 def test_node_limited_games_do_not_depend_on_the_threads():
