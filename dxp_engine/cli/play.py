@@ -8,7 +8,6 @@ import queue
 import sys
 import threading
 from collections.abc import Iterator
-from pathlib import Path
 
 from dxp_engine.cli.engine_settings import add_engine_arguments, engine_options
 from dxp_engine.cli.games_input import check_output
@@ -17,71 +16,52 @@ from dxp_engine.engine.search import WAKE_SECONDS
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Color, Game, Position, get_variant
 from dxp_engine.game.clock import TimeControl
-from dxp_engine.play.session import Manner, Session
-from dxp_engine.play.table import ScoreSheet, Table
-from dxp_engine.settings import Option
-from dxp_engine.settings.flags import add_options
+from dxp_engine.play.live_game import LiveGame
+from dxp_engine.play.score_sheet import ScoreSheet, against_engine
+from dxp_engine.play.session import Session
+from dxp_engine.play.settings import CLOCK_GAMES, PlaySettings
+from dxp_engine.settings import options_of
+from dxp_engine.settings.flags import add_options, read_flags
 
 EXAMPLE = """
 dxp-engine play --variant english --skill 5
 dxp-engine play --engine-color white --tc 75/1200 --operator-time 3 --save round1.pdn
 """
 
-_CLOCK_GAMES = Path("dxp-engine-play.pdn")
 _LONGEST_LINE = 4096
-_OPTIONS = (
-    Option("move-time", float, "the engine's time for a move", 0, 10**6, metavar="SECONDS"),
-    Option(
-        "operator-time", float, "with --tc: lost in relaying each move", 0, 600, metavar="SECONDS"
-    ),
-    Option("ponder", bool, "think in the opponent's time (default: only with --tc)"),
-)
-_DEFAULTS = argparse.Namespace(move_time=1.0)
+_ENCODING = "utf-8-sig"  # UTF-8. A piped file may begin with a byte order mark.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     colors = [color.value for color in Color]
-    parser.add_argument("--variant", metavar="V", help="the rules (default: international)")
-    parser.add_argument("--fen", help="start from this position")
+    add_options(parser, options_of(PlaySettings))
     side = parser.add_mutually_exclusive_group()
     side.add_argument("--color", choices=colors, help="your side (default: the side to move)")
     side.add_argument("--engine-color", choices=colors, help="or the engine's side")
-    parser.add_argument(
-        "--tc", metavar="[MOVES/]SECONDS[+INC]", help="put the engine on a clock, such as 75/1200"
-    )
-    add_options(parser, _OPTIONS, _DEFAULTS)
-    parser.add_argument(
-        "--save",
-        type=Path,
-        metavar="FILE",
-        help=f"save every move here, and resume its unfinished game (with --tc: {_CLOCK_GAMES})",
-    )
-    parser.add_argument("--new", action="store_true", help="leave that game and start another")
+    parser.add_argument("--new", action="store_true", help="leave the saved game and start another")
     add_engine_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    path = args.save or (_CLOCK_GAMES if args.tc else None)
+    settings = PlaySettings(**read_flags(args, options_of(PlaySettings)))
+    path = settings.save or (CLOCK_GAMES if settings.tc else None)
     check_output(path)
     sheet = ScoreSheet(path) if path else None
-    table = _resumed_table(args, sheet) or _new_table(args)
-    if hasattr(args, "operator_time"):
-        if not table.clock:
+    live = _resumed_game(args, settings, sheet) or _new_game(args, settings)
+    if settings.operator_time is not None:
+        if not live.clocks:
             raise ConfigError("--operator-time needs a clock: add --tc")
-        table.operator_time = args.operator_time
-    manner = Manner(
-        Limit(move_time=getattr(args, "move_time", _DEFAULTS.move_time)),
-        ponder=getattr(args, "ponder", bool(table.clock)),
-        colored=_has_colors(),
-    )
+        live.operator_time = settings.operator_time
+    limit = Limit(move_time=settings.move_time)
+    ponder = bool(live.clocks) if settings.ponder is None else settings.ponder
     events: queue.Queue[str | None] = queue.Queue()
     with Engine(engine_options(args)) as engine:
-        engine.load(table.game.variant)
-        print(f"{table.game.variant}: the engine plays {table.side}. Type help for the commands.")
+        engine.load(variant := live.game.variant)
+        print(f"{variant}: the engine plays {live.engine_side}. Type help for the commands.")
         if path:
             print(f"Every move is saved in {path}.")
         say, wake = functools.partial(print, flush=True), functools.partial(events.put, None)
-        session = Session(table, engine, manner, sheet=sheet, say=say, wake=wake)
+        session = Session(live, engine, limit, ponder=ponder, colored=_has_colors(), sheet=sheet, say=say, wake=wake)
         try:
             session.begin()
             if sys.stdin.isatty():
@@ -93,22 +73,22 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _new_table(args: argparse.Namespace) -> Table:
-    start = Position(args.fen, args.variant or "international")
-    control = TimeControl.parse(args.tc) if args.tc else None
-    return Table(Game(start), _engine_side(args) or start.turn.opponent, control)
+def _new_game(args: argparse.Namespace, settings: PlaySettings) -> LiveGame:
+    start = Position(settings.fen, settings.variant)
+    control = TimeControl.parse(settings.tc) if settings.tc else None
+    return against_engine(Game(start), _engine_side(args) or start.turn.opponent, control)
 
 
-def _resumed_table(args: argparse.Namespace, sheet: ScoreSheet | None) -> Table | None:
-    table = sheet.resume() if sheet and not args.new else None
-    if sheet is None or table is None:
+def _resumed_game(args: argparse.Namespace, settings: PlaySettings, sheet: ScoreSheet | None) -> LiveGame | None:
+    live = sheet.resume() if sheet and not args.new else None
+    if sheet is None or live is None:
         return None
-    game, control = table.game, table.control
+    game, control = live.game, live.control
     if (
-        (args.variant and get_variant(args.variant) != game.variant)
-        or (args.fen and Position(args.fen, game.variant) != game.start)
-        or (args.tc and TimeControl.parse(args.tc) != control)
-        or _engine_side(args) not in (None, table.side)
+        ("variant" in args and get_variant(settings.variant) != game.variant)
+        or (settings.fen and Position(settings.fen, game.variant) != game.start)
+        or (settings.tc and TimeControl.parse(settings.tc) != control)
+        or _engine_side(args) not in (None, live.engine_side)
     ):
         if not game.moves:
             return None
@@ -118,7 +98,7 @@ def _resumed_table(args: argparse.Namespace, sheet: ScoreSheet | None) -> Table 
         )
     check = " Check the clock: it stood still meanwhile." if control else ""
     print(f"Resuming the game in {sheet.path} after {len(game.moves)} plies.{check}")
-    return table
+    return live
 
 
 def _engine_side(args: argparse.Namespace) -> Color | None:
@@ -174,4 +154,4 @@ def _typed_lines() -> Iterator[str]:
     with contextlib.suppress(OSError):  # The terminal has gone.
         keyboard = open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)  # noqa: SIM115
         while line := keyboard.readline(_LONGEST_LINE):
-            yield line.decode("utf-8-sig", "replace")
+            yield line.decode(_ENCODING, "replace")

@@ -1,1 +1,1 @@
-"""A game in the terminal: ``table`` holds it, ``session`` runs it, and ``board`` draws it."""
+"""A game with people in it. ``live_game`` also serves the browser; the rest is the terminal's."""

@@ -3,16 +3,16 @@
 import contextlib
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from dxp_engine.engine import Engine, EngineOptions, Info, Limit
 from dxp_engine.errors import ConfigError, DraughtsError, GameOverError, MoveError
-from dxp_engine.game import Color, Move, Outcome, Position
-from dxp_engine.game.pdn import append_game
-from dxp_engine.game.score import Score
+from dxp_engine.game import Color, Game, Move, Outcome, Position
+from dxp_engine.game.pdn import GameTree, append_game
 from dxp_engine.play.board import draw_board
-from dxp_engine.play.table import ScoreSheet, Table
+from dxp_engine.play.live_game import LiveGame
+from dxp_engine.play.score_sheet import ScoreSheet, against_engine, to_tree
 from dxp_engine.play.thinker import Thinker
 from dxp_engine.play.words import (
     HELP,
@@ -24,50 +24,45 @@ from dxp_engine.play.words import (
 )
 
 _HINT_SECONDS = 1.0
-# The engine takes a draw when it stands worse, or level with half of the pieces gone.
-_WORSE_SCORE, _DRAWN_SCORE = -0.4, 0.15
-
-
-@dataclass(frozen=True, slots=True)
-class Manner:
-    """How a session behaves, whatever the game."""
-
-    limit: Limit  # For a game with no clock
-    ponder: bool = False
-    colored: bool = False
 
 
 class Session:
-    """Call ``begin``, then ``handle`` for each line, and ``reply`` after each ``wake``."""
+    """Call ``begin``, then ``handle`` for each line, and ``reply`` after each ``wake``.
+
+    ``limit`` is for the engine's moves in a game with no clock.
+    """
 
     def __init__(
         self,
-        table: Table,
+        live: LiveGame,
         engine: Engine,
-        manner: Manner,
+        limit: Limit,
         *,
+        ponder: bool = False,
+        colored: bool = False,
         sheet: ScoreSheet | None = None,
         say: Callable[[str], object] = print,
         wake: Callable[[], object] = lambda: None,
         now: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.table = table
+        self.live = live
         self.thinker = Thinker(engine, wake)
         self.closed = False
-        self._engine, self._manner, self._sheet = engine, manner, sheet
+        self._engine, self._move_limit, self._sheet = engine, limit, sheet
+        self._ponders, self._colored = ponder, colored
         self._say, self._now = say, now
-        self._flipped = table.side is Color.WHITE
+        self._flipped = self._engine_side is Color.WHITE
         self._expected: Move | None = None
         self._plain: dict[str, Callable[[], object]] = {
             "help": lambda: say(HELP), "?": lambda: say(HELP), "hint": self._hint,
             "moves": self._moves, "undo": self._undo, "go": self._go, "board": self._show,
             "flip": self._flip, "fen": lambda: say(self._position.fen()),
-            "pdn": lambda: say(self.table.tree(now()).pdn()), "draw": self._draw,
+            "pdn": lambda: say(self._tree().pdn()), "draw": self._draw,
             "resign": self._resign, "new": self._new, "quit": self.close, "exit": self.close,
         }  # fmt: skip
         self._with_text: dict[str, Callable[[str], object]] = {
-            "fix": lambda text: self._correct(text, self.table.side.opponent),
-            "played": lambda text: self._correct(text, self.table.side),
+            "fix": lambda text: self._correct(text, self._engine_side.opponent),
+            "played": lambda text: self._correct(text, self._engine_side),
             "clock": self._clock, "result": self._result, "save": self._export,
         }  # fmt: skip
 
@@ -75,13 +70,19 @@ class Session:
     def prompt(self) -> str:
         if self.thinker.thinking:
             return ""
-        return "> " if self.table.outcome() else f"{self._number()} {self._position.turn}> "
+        return "> " if self.live.outcome() else f"{self._number()} {self._position.turn}> "
 
     @property
     def _position(self) -> Position:
-        return self.table.game.position
+        return self.live.game.position
+
+    @property
+    def _engine_side(self) -> Color:
+        assert self.live.engine_side
+        return self.live.engine_side
 
     def begin(self) -> None:
+        self.live.settle(self._now())
         self._carry_on()
 
     def handle(self, line: str) -> None:
@@ -94,7 +95,7 @@ class Session:
                 self._plain[word]()
             elif any(character.isdigit() for character in word):
                 self._require_turn()
-                self.table.game.play(read_move(self._position, line))
+                self.live.play(read_move(self._position, line), self._now())
                 self._carry_on()
             elif word:
                 self._say(f"Unknown command {line.strip()[:40]!r}; type help for the list.")
@@ -104,13 +105,11 @@ class Session:
     def reply(self) -> None:
         """Wait for the engine's move, and make it."""
         info, number = self.thinker.answer(), self._number()
-        self.table.press_clock(self._now())
-        self.table.game.play(info.move)
+        self.live.engine_move(info.move, info.score, self._now())
         self._expected = info.ponder
         # An operator may see the score; a player would be told too much.
-        scored, colored = bool(self.table.clock), self._manner.colored
-        variant = self.table.game.variant
-        self._carry_on(announcement(number, info, variant, scored=scored, colored=colored))
+        scored, variant = bool(self.live.clocks), self.live.game.variant
+        self._carry_on(announcement(number, info, variant, scored=scored, colored=self._colored))
 
     def close(self) -> None:
         self.closed = True
@@ -119,59 +118,57 @@ class Session:
 
     def _carry_on(self, news: str = "") -> None:
         """Save and show the game after any change, and set the engine to work."""
-        table = self.table
-        if table.clock and table.clock.running:
-            table.clock.pause(self._now())
-        if table.engine_to_move:
-            if table.clock:
-                table.clock.start(self._now())
-            self.thinker.think(self._position, self._limit())
-        else:
-            self._ponder()
+        live = self.live
+        self._search()
         self._save()
         self._show()
         if news:
             self._say(news)
-        if outcome := table.outcome():
-            self._say(f"{outcome} ({outcome.result(table.game.variant)}). Type new, undo or quit.")
-        elif draw := table.game.outcome():
+        if outcome := live.outcome():
+            self._say(f"{outcome} ({outcome.result(live.game.variant)}). Type new, undo or quit.")
+        elif draw := live.game.outcome():
             self._say(f"{draw} can be claimed: type result 1-1, or play on.")
-        if table.engine_to_move:
+        if live.engine_to_move:
             self._say("Thinking...")
 
-    def _ponder(self) -> None:
-        pondering = self._manner.ponder and not self.table.outcome()
-        self.thinker.ponder(self._position, self._expected if pondering else None, self._limit())
+    def _search(self) -> None:
+        """Think on the engine's turn, and perhaps ponder on the other."""
+        limit = self.live.engine_limit(self._now()) or self._move_limit
+        if self.live.engine_to_move:
+            self.thinker.think(self._position, limit)
+        else:
+            pondering = self._ponders and not self.live.outcome()
+            self.thinker.ponder(self._position, self._expected if pondering else None, limit)
 
-    def _limit(self) -> Limit:
-        return self.table.limit(self._now()) or self._manner.limit
+    def _tree(self) -> GameTree:
+        return to_tree(self.live, self._now())
 
     def _save(self) -> None:
         try:
             if self._sheet:
-                self._sheet.save(self.table.tree(self._now()))
+                self._sheet.save(self._tree())
         except OSError as error:  # A full disk must not end a tournament game.
             self._say(f"WARNING: the game is not saved. {refusal(error)}")
 
     def _show(self) -> None:
-        last = next(reversed(self.table.game.moves), None)
-        colored = self._manner.colored
-        self._say(f"\n{draw_board(self._position, last, flipped=self._flipped, colored=colored)}\n")
-        if self.table.clock:
+        last = next(reversed(self.live.game.moves), None)
+        board = draw_board(self._position, last, flipped=self._flipped, colored=self._colored)
+        self._say(f"\n{board}\n")
+        if self.live.clocks:
             self._clock("")
 
     def _number(self) -> str:
-        game = self.table.game
+        game = self.live.game
         plies = len(game.moves) + (game.start.turn is not game.variant.first_mover)
         return f"{plies // 2 + 1}{'...' if plies % 2 else '.'}"
 
     def _require_game(self) -> None:
-        if outcome := self.table.outcome():
+        if outcome := self.live.outcome():
             raise GameOverError(f"the game is over ({outcome}); type new, undo or quit")
 
     def _require_turn(self) -> None:
         self._require_game()
-        if self.table.engine_to_move:
+        if self.live.engine_to_move:
             raise MoveError("the engine is thinking; type go to make it move, or undo")
 
     def _advice(self) -> Info:
@@ -179,45 +176,34 @@ class Session:
         options = self._engine.options
         self._engine.options = replace(options, skill=EngineOptions().skill)
         try:
-            seconds = min(self._manner.limit.move_time or _HINT_SECONDS, _HINT_SECONDS)
+            seconds = min(self._move_limit.move_time or _HINT_SECONDS, _HINT_SECONDS)
             return self.thinker.advise(self._position, Limit(move_time=seconds))
         finally:
             self._engine.options = options
-            self._ponder()
+            self._search()
 
     def _hint(self) -> None:
         info = self._advice()
-        self._say(f"Hint: {info.move} ({Score(info.score).text} for you)")
+        self._say(f"Hint: {info.move} ({info.score.text} for you)")
 
     def _moves(self) -> None:
         moves = sorted(self._position.legal_moves(), key=lambda move: (move.origin, move.target))
         self._say(" ".join(map(str, moves)) or "There is no legal move.")
 
-    def _last_ply(self, color: Color) -> int:
-        turns = [position.turn for position in self.table.game.positions[:-1]]
-        if color not in turns:
-            raise MoveError(f"{color} has made no move to take back")
-        return len(turns) - 1 - turns[::-1].index(color)
-
     def _rewind(self, ply: int) -> str:
         """Take back the moves from this ply on, and return them as text."""
         self.thinker.abandon()
         self._expected = None
-        moves = self.table.game.moves[ply:]
-        for _ in moves:
-            self.table.take_back()
-        return f"Took back {' and '.join(map(str, moves))}."
+        return f"Took back {' and '.join(map(str, self.live.rewind(ply, self._now())))}."
 
     def _undo(self) -> None:
-        self._carry_on(self._rewind(self._last_ply(self.table.side.opponent)))
+        self._carry_on(self._rewind(self.live.last_ply(self._engine_side.opponent)))
 
     def _correct(self, text: str, color: Color) -> None:
-        ply = self._last_ply(color)
-        move = read_move(self.table.game.positions[ply], text)
+        ply = self.live.last_ply(color)
+        move = read_move(self.live.game.positions[ply], text)
         news = self._rewind(ply)
-        self.table.game.play(move)
-        if self.table.clock and color is self.table.side:
-            self.table.clock.moves_made += 1
+        self.live.play(move, self._now())
         self._carry_on(f"{news} {color} plays {move}.")
 
     def _go(self) -> None:
@@ -225,51 +211,49 @@ class Session:
             self.thinker.hurry()
             return
         self._require_turn()
-        if self.table.clock:
+        if self.live.clocks:
             raise MoveError("it is the opponent's move, and sides cannot change on a clock")
-        self.table.side = self._position.turn
-        self._carry_on(f"The engine now plays {self.table.side}.")
+        self.live.engine_side = self._position.turn
+        self._carry_on(f"The engine now plays {self._engine_side}.")
 
     def _flip(self) -> None:
         self._flipped = not self._flipped
         self._show()
 
     def _clock(self, text: str) -> None:
-        clock = self.table.clock
+        clock = self.live.relay_clock
         if clock is None:
             raise ConfigError("this game has no clock; start one with --tc")
         if text:
-            self.table.set_clock(*read_clock(text, clock.control.moves), self._now())
-            # A search keeps the limit that it began with. Its table makes up for the restart.
+            seconds, moves_to_go = read_clock(text, clock.control.moves)
+            if moves_to_go and clock.moves_to_go:
+                clock.moves_made += clock.moves_to_go - moves_to_go
+            clock.used += clock.remaining(self._now()) - seconds
+            # A search keeps the limit that it began with. The hash table makes up for the restart.
             self.thinker.abandon()
-            if self.table.engine_to_move:
-                self.thinker.think(self._position, self._limit())
-            else:
-                self._ponder()
+            self._search()
             self._save()
         moves = f" for {clock.moves_to_go} moves" if clock.moves_to_go else ""
         self._say(f"Engine's clock: {clock_text(clock.remaining(self._now()))}{moves}")
 
     def _draw(self) -> None:
         score = -self._advice().score
-        opening = Position(variant=self.table.game.variant)
-        late = 2 * len(self._position.pieces()) <= len(opening.pieces())
-        if score <= (_DRAWN_SCORE if late else _WORSE_SCORE):
-            self.table.game.agree_draw()
+        self.live.offer_draw(self.live.turn, self._now(), score)
+        if self.live.outcome():
             self._carry_on("The engine accepts the draw.")
         else:
-            self._say("The engine declines the draw.")
+            self._say(self.live.notice)
 
     def _resign(self) -> None:
         self._require_game()
-        self.table.game.resign(self.table.side.opponent)
+        self.live.resign(self._engine_side.opponent, self._now())
         self._carry_on()
 
     def _result(self, text: str) -> None:
-        outcome = Outcome.from_result(text, self.table.game.variant)
+        outcome = Outcome.from_result(text, self.live.game.variant)
         if outcome is None:
             raise ConfigError("write the result as PDN does: 2-0, 0-2, 1-1, 1-0, 0-1 or 1/2-1/2")
-        self.table.claim(outcome)
+        self.live.end(outcome, self._now())
         self._carry_on()
 
     def _export(self, text: str) -> None:
@@ -281,13 +265,15 @@ class Session:
         if self._sheet and path.resolve() == self._sheet.path.resolve():
             self._save()
         else:
-            append_game(path, self.table.tree(self._now()))
+            append_game(path, self._tree())
         self._say(f"Saved in {path}.")
 
     def _new(self) -> None:
         self.thinker.abandon()
-        if self._sheet and self.table.game.moves:
-            self._sheet.keep(self.table.tree(self._now()))
-        self.table, self._expected = self.table.rematch(), None
+        if self._sheet and self.live.game.moves:
+            self._sheet.keep(self._tree())
+        game, control = Game(self.live.game.start), self.live.control
+        self.live = against_engine(game, self._engine_side, control, self.live.operator_time)
+        self._expected = None
         self._engine.new_game()
-        self._carry_on()
+        self.begin()

@@ -5,7 +5,6 @@ import re
 from dxp_engine.engine import Info
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Move, Position, Variant
-from dxp_engine.game.score import Score
 
 HELP = """\
 Type a move, such as 32-28, 28x19 or c3-d4, or a command:
@@ -62,7 +61,7 @@ def announcement(number: str, info: Info, variant: Variant, *, scored: bool, col
     if move.crowns:
         notes.append("crowns")
     if scored:
-        notes.append(f"{Score(info.score).text}, depth {info.depth}" if info.depth else "book")
+        notes.append(f"{info.score.text}, depth {info.depth}" if info.depth else "book")
     text = f">>> Engine plays {number} {move} <<<"
     text = f"\x1b[1;7m {text} \x1b[0m" if colored else text
     return f"{text}  {'; '.join(notes)}".rstrip()

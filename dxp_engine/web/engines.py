@@ -8,6 +8,8 @@ from dataclasses import replace
 from dxp_engine.engine import Engine, EngineOptions
 from dxp_engine.web.limits import RefusedError
 
+FULL_SKILL = EngineOptions().skill
+
 
 class EnginePool:
     """With ``patience``, a borrower who has waited that many seconds is refused."""
@@ -16,13 +18,13 @@ class EnginePool:
         self._options = options
         self._patience = patience
         self._engines = [Engine(options) for _ in range(size)]
-        # Last in, first out: a lone user keeps one warm table, and no other is ever allocated.
+        # Last in, first out: a lone user keeps one warm hash table, and no other is allocated.
         self._idle: asyncio.LifoQueue[Engine] = asyncio.LifoQueue()
         for engine in self._engines:
             self._idle.put_nowait(engine)
 
     @asynccontextmanager
-    async def borrow(self, *, skill: int = 20, lines: int = 1) -> AsyncIterator[Engine]:
+    async def borrow(self, *, skill: int = FULL_SKILL, lines: int = 1) -> AsyncIterator[Engine]:
         try:
             async with asyncio.timeout(self._patience):
                 engine = await self._idle.get()

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from dxp_engine.game import Move, Position
 from dxp_engine.game.notation import matching_moves, read_squares
 from dxp_engine.game.refusal import broken_rule
+from dxp_engine.settings.common import VARIANT
 from dxp_engine.web.limits import MAX_TREE_MOVES, RefusedError
 
 Json = dict[str, Any]
@@ -51,7 +52,7 @@ def choice(document: Json, name: str, choices: tuple[str, ...]) -> str:
 def position_of(document: Json) -> Position:
     """Replay ``moves`` from ``fen``: a FEN alone would lose the draw and king counts."""
     fen = field(document, "fen", str, "").strip() or None
-    position = Position(fen, field(document, "variant", str, "international")[:40])
+    position = Position(fen, field(document, "variant", str, VARIANT.default)[:40])
     for text in items(document, "moves", str):
         position = position.play(text[:200])
     return position

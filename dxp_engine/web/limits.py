@@ -5,7 +5,10 @@ from pathlib import Path
 
 from dxp_engine.engine import EngineOptions
 from dxp_engine.errors import DraughtsError
+from dxp_engine.settings import Settings, setting
+from dxp_engine.transport.tcp import LOOPBACK
 
+PORT = 8080
 MAX_UPLOAD_BYTES = 1 << 20
 MAX_MESSAGE_BYTES = 4096
 MAX_GAME_PLIES = 1000
@@ -16,12 +19,16 @@ ANALYSIS_SECONDS = 20.0
 
 
 @dataclass(frozen=True, slots=True)
-class WebSettings:
+class WebSettings(Settings):
     engine: EngineOptions = field(default_factory=EngineOptions)
     watch: tuple[Path, ...] = ()
     allowed_hosts: tuple[str, ...] = ()
-    max_games: int = 100
-    max_searches: int = 2
+    listen: str = setting(
+        f"{LOOPBACK}:{PORT}", "where to serve; port 0 takes any free port", metavar="HOST:PORT"
+    )
+    open: bool = setting(False, "show the board in your browser")
+    max_games: int = setting(100, "games kept at once", 1, 10_000)
+    max_searches: int = setting(2, "analyses and hints at once, and as many engine moves", 1, 64)
 
 
 class RefusedError(DraughtsError):

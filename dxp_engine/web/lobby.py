@@ -13,11 +13,11 @@ from dxp_engine.engine import EngineOptions
 from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Color, Game
 from dxp_engine.game.clock import TimeControl
-from dxp_engine.web.engines import EnginePool
+from dxp_engine.web.engines import FULL_SKILL, EnginePool
 from dxp_engine.web.fields import Json, choice, field, parse, position_of
 from dxp_engine.web.limits import MAX_MESSAGE_BYTES, RefusedError
 from dxp_engine.web.room import Room, player_name
-from dxp_engine.web.table import Seat, Table
+from dxp_engine.web.hosted_game import HostedGame, Seat
 from dxp_engine.web.views import diagram_view
 
 _TOKEN = re.compile(r"[0-9a-f]{32,64}")
@@ -46,10 +46,10 @@ class Lobby:
             room.close()
 
     async def _create(self, request: web.Request) -> web.Response:
-        table = _new_table(parse(await request.read()))
+        live = _new_game(parse(await request.read()))
         self._make_space()
         key = secrets.token_urlsafe(9)
-        self._rooms[key] = Room(table, self._opponents, self._advisers)
+        self._rooms[key] = Room(live, self._opponents, self._advisers)
         return web.json_response({"id": key})
 
     async def _list(self, request: web.Request) -> web.Response:
@@ -57,18 +57,18 @@ class Lobby:
         games = [
             {
                 "id": key,
-                "variant": table.game.variant.name,
-                "plies": table.plies,
+                "variant": live.game.variant.name,
+                "plies": live.plies,
                 "side": held[0].value,
             }
-            | diagram_view(table.game.position)
+            | diagram_view(live.game.position)
             for key, room in reversed(self._rooms.items())
-            if (held := (table := room.table).held_by(token)) and not table.game.outcome()
+            if (held := (live := room.live).held_by(token)) and not live.game.outcome()
         ]
         return web.json_response({"games": games})
 
     async def _pdn(self, request: web.Request) -> web.Response:
-        return web.Response(text=self._room(request).table.game.pdn())
+        return web.Response(text=self._room(request).live.game.pdn())
 
     async def _attend(self, request: web.Request) -> web.WebSocketResponse:
         """The page's first message gives its token, which so stays out of every URL and log."""
@@ -97,9 +97,9 @@ class Lobby:
             return
         stale = time.monotonic() - _ABANDONED_SECONDS
         spare = [
-            (not room.table.game.outcome(), room.last_seen, key)
+            (not room.live.game.outcome(), room.last_seen, key)
             for key, room in self._rooms.items()
-            if not room.attended and (room.table.game.outcome() or room.last_seen < stale)
+            if not room.attended and (room.live.game.outcome() or room.last_seen < stale)
         ]
         if not spare:
             raise RefusedError(
@@ -139,7 +139,7 @@ def _token(document: Json) -> str:
     raise RefusedError("a token is 32 to 64 hexadecimal digits")
 
 
-def _new_table(document: Json) -> Table:
+def _new_game(document: Json) -> HostedGame:
     game = Game(position_of(document))
     game.tags |= {"Event": "Casual game", "Date": f"{datetime.date.today():%Y.%m.%d}"}
     chosen = choice(document, "side", ("random", "white", "black"))
@@ -148,9 +148,9 @@ def _new_table(document: Json) -> Table:
     seats = {side: Seat(player_name(document), token)}
     match choice(document, "opponent", ("engine", "screen", "link")):
         case "engine":
-            skill = EngineOptions(skill=field(document, "skill", int, 20)).skill
+            skill = EngineOptions(skill=field(document, "skill", int, FULL_SKILL)).skill
             seats[side.opponent] = Seat("dxp-engine", skill=skill)
         case "screen":
             seats[side.opponent] = Seat(player_name(document, "friend"), token)
     control = field(document, "control", str, "")[:40]
-    return Table(game, seats, TimeControl.parse(control) if control else None)
+    return HostedGame(game, seats, TimeControl.parse(control) if control else None)

@@ -10,6 +10,7 @@ from aiohttp import web
 from dxp_engine.analysis.puzzles import daily_puzzle
 from dxp_engine.engine import Limit
 from dxp_engine.game import get_variant
+from dxp_engine.settings.common import VARIANT
 from dxp_engine.web.engines import EnginePool
 from dxp_engine.web.fields import field, moves_meant, parse, position_of
 from dxp_engine.web.limits import ANALYSIS_SECONDS, RefusedError
@@ -82,7 +83,7 @@ async def _export(request: web.Request) -> web.Response:
 
 
 async def _puzzle(request: web.Request) -> web.Response:
-    variant = get_variant(request.query.get("variant", "international"))
+    variant = get_variant(request.query.get("variant", VARIANT.default))
     try:
         date = datetime.date.fromisoformat(request.query.get("date", ""))
     except ValueError:

@@ -6,6 +6,7 @@ from dxp_engine.game import Color, Move, Outcome, Position, Variant
 from dxp_engine.game.diagram import piece_letter
 from dxp_engine.game.score import Score
 from dxp_engine.web.fields import Json
+from dxp_engine.web.hosted_game import HostedGame
 
 
 def variant_view(variant: Variant) -> Json:
@@ -46,6 +47,26 @@ def move_view(move: Move, *, every_way: bool = False) -> Json:
     }
 
 
+def game_view(live: HostedGame, token: str, now: float) -> Json:
+    """Return the game as the holder of this token sees it. It never holds a token."""
+    return {
+        "variant": live.game.variant.name,
+        "position": position_view(live.game.position),
+        "outcome": outcome_view(live.outcome(), live.game.variant),
+        "players": {c.value: {"name": s.name, "skill": s.skill} for c, s in live.seats.items()},
+        "yours": [color.value for color in live.held_by(token)],
+        "byLink": live.by_link,
+        "control": live.control and str(live.control),
+        "clocks": {
+            color.value: {"seconds": max(0, clock.remaining(now)), "running": clock.running}
+            for color, clock in live.clocks.items()
+        },
+        "offer": live.offer and {"kind": live.offer[0], "by": live.offer[1].value},
+        "canUndo": not live.undo_refusal(token),
+        "notice": live.notice,
+    }
+
+
 def puzzle_view(puzzle: Puzzle) -> Json:
     position = puzzle.position
     steps = [{"position": position_view(position)}]
@@ -65,8 +86,8 @@ def outcome_view(outcome: Outcome | None, variant: Variant) -> Json | None:
     }
 
 
-def score_view(white_score: float) -> Json:
-    return {"text": Score(white_score).text, "share": Score(white_score).expected_result}
+def score_view(white_score: Score) -> Json:
+    return {"text": white_score.text, "share": white_score.expected_result}
 
 
 def line_view(info: Info, turn: Color) -> Json:

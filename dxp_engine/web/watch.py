@@ -9,6 +9,7 @@ from aiohttp import web
 from dxp_engine.arena.live import LIVE_COLUMNS, LIVE_FILE, read_live
 from dxp_engine.errors import DataFileError, DraughtsError
 from dxp_engine.game import Position, get_variant
+from dxp_engine.game.score import Score
 from dxp_engine.web.fields import Json
 from dxp_engine.web.views import diagram_view, score_view
 
@@ -63,5 +64,5 @@ def _play(board: Json) -> Json:
         "plies": int(board["plies"]),
         "last": last and {"text": str(last["text"]), "ends": [last["origin"], last["target"]]},
         "clocks": clocks and {side: round(clocks[side] * 10) / 10 for side in ("white", "black")},
-        "score": None if score is None else score_view(score),
+        "score": None if score is None else score_view(Score(score)),
     }

@@ -8,8 +8,8 @@ from dxp_engine.game import VARIANTS, Color, Game, Position
 from dxp_engine.game.clock import TimeControl
 from dxp_engine.game.pdn import read_pdn
 from dxp_engine.play.board import draw_board
-from dxp_engine.play.session import Manner, Session
-from dxp_engine.play.table import ScoreSheet, Table
+from dxp_engine.play.session import Session
+from dxp_engine.play.score_sheet import ScoreSheet, against_engine
 
 PLAY = [sys.executable, "-m", "dxp_engine", "play", "--tt-size", "16", "--move-time", "0.01"]
 
@@ -20,11 +20,12 @@ class Sitting:
     def __init__(self, engine, path, fen=None, tc=None, operator_time=0, variant="international"):
         self.said, self.time = [], 0.0
         game = Game(fen, variant=variant)
-        table = Table(game, game.start.turn.opponent, tc and TimeControl.parse(tc), operator_time)
+        live = against_engine(game, game.start.turn.opponent, tc and TimeControl.parse(tc), operator_time)
         self.session = Session(
-            table,
+            live,
             engine,
-            Manner(Limit(depth=3), ponder=bool(tc)),
+            Limit(depth=3),
+            ponder=bool(tc),
             sheet=ScoreSheet(path),
             say=self.said.append,
             now=lambda: self.time,
@@ -43,7 +44,7 @@ class Sitting:
 
     @property
     def moves(self):
-        return [str(move) for move in self.session.table.game.moves]
+        return [str(move) for move in self.session.live.game.moves]
 
 
 @pytest.fixture
@@ -116,14 +117,14 @@ def test_the_clock_counts_the_engine_and_the_operator_but_not_the_opponent(sit):
     sitting.time += 500
     assert "19:47 for 74 moves" in sitting.type("32-28", seconds=10)
     assert "12:30 for 40 moves" in sitting.type("clock 12:30 40")
-    assert sitting.session.table.limit(sitting.time) == Limit(clock=750 - 3 * 40, moves_to_go=40)
+    assert sitting.session.live.engine_limit(sitting.time) == Limit(clock=750 - 3 * 40, moves_to_go=40)
     assert "from 1 to 75" in sitting.type("clock 1:00 99")
     assert "12:30" in sitting.type("clock")
 
 
 def test_the_operators_time_comes_out_of_the_increment():
-    table = Table(Game(), Color.WHITE, TimeControl(60, 5), operator_time=2)
-    assert table.limit(0) == Limit(clock=58, increment=3)
+    live = against_engine(Game(), Color.WHITE, TimeControl(60, 5), operator_time=2)
+    assert live.engine_limit(0) == Limit(clock=58, increment=3)
 
 
 def test_pondering_is_used_on_a_hit_and_dropped_on_a_miss(monkeypatch, sit):
@@ -140,7 +141,7 @@ def test_pondering_is_used_on_a_hit_and_dropped_on_a_miss(monkeypatch, sit):
     for hit in (True, False):
         while True:
             session.reply()
-            position, (foreseen, flags) = session.table.game.position, started[-1]
+            position, (foreseen, flags) = session.live.game.position, started[-1]
             assert flags == {"ponder": True}
             moves = [m for m in position.legal_moves() if (position.play(m) == foreseen) == hit]
             count = len(started)
@@ -170,10 +171,10 @@ def test_the_end_of_a_game_and_the_next_one_share_a_file(sit, tmp_path):
 def test_every_variant_is_played_and_resumed(sit, tmp_path, variant):
     sitting = sit(variant=variant, tc="30/60+1.5", operator_time=2)
     sitting.type(sitting.type("moves").split()[0], seconds=5)
-    resumed, table = ScoreSheet(tmp_path / "game.pdn").resume(), sitting.session.table
+    resumed, live = ScoreSheet(tmp_path / "game.pdn").resume(), sitting.session.live
     assert len(resumed.game.moves) == 2
-    assert (resumed.game.moves, resumed.side) == (table.game.moves, table.side)
-    assert resumed.limit(0) == table.limit(0)
+    assert (resumed.game.moves, resumed.engine_side) == (live.game.moves, live.engine_side)
+    assert resumed.engine_limit(0) == live.engine_limit(0)
 
 
 def test_the_board_can_be_turned():

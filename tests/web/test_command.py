@@ -48,7 +48,7 @@ def test_invitations_use_a_name_that_others_can_reach():
 async def test_open_shows_the_address_that_is_served(monkeypatch, capsys):
     opened = queue.Queue()
     monkeypatch.setattr(webbrowser, "open", opened.put)
-    serving = asyncio.create_task(web._serve(Address("127.0.0.1", 0), WebSettings(), show=True))
+    serving = asyncio.create_task(web._serve(WebSettings(listen="0", open=True)))
     url = await asyncio.to_thread(opened.get, timeout=60)
     serving.cancel()
     await asyncio.wait([serving])

@@ -46,6 +46,25 @@ async def test_the_flag_falls_with_nobody_moving(client):
     assert state["outcome"]["text"] == "White wins on time"
 
 
+@pytest.mark.parametrize("action", ["move", "undo", "draw", "decline", "resign", "hint"])
+async def test_an_onlooker_cannot_act(client, action):
+    socket = await attend(client, await create(client, opponent="screen"), GUEST)
+    await socket.send_json({"do": action, "move": "32-28", "ply": 0})
+    assert await until(socket, "refused") == "you have no seat in this game"
+
+
+async def test_the_history_follows_moves_and_undo(client):
+    socket = await attend(client, await create(client, opponent="screen"))
+    for ply, move in enumerate(["32-28", "18-23"]):
+        await socket.send_json({"do": "move", "move": move, "ply": ply})
+    await socket.send_json({"do": "undo"})
+    await socket.send_json({"do": "move", "move": "19-23", "ply": 1})
+    fen = Position().play("32-28").play("19-23").fen()
+    state = await until(socket, "state", lambda state: state["position"]["fen"] == fen)
+    assert [entry["move"]["text"] for entry in state["history"][1:]] == ["32-28", "19-23"]
+    assert state["history"][-1]["fen"] == fen
+
+
 async def test_a_hint_is_the_winning_shot_and_the_friend_is_told(client):
     game = await create(client, opponent="link", fen="W:W27,32,37:B17,19")
     host, guest = await attend(client, game), await attend(client, game, GUEST)

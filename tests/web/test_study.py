@@ -1,3 +1,4 @@
+import asyncio
 import datetime
 import io
 import json
@@ -124,17 +125,17 @@ async def test_analysis_scores_are_from_whites_side(client):
     assert (line["pv"][0], line["score"]) == ("24-29", {"text": "-#2", "share": 0})
 
 
-async def test_searches_are_limited_and_end_with_their_connection(serve):
+async def test_searches_are_limited_and_end_with_their_connection(serve, monkeypatch):
+    monkeypatch.setattr("dxp_engine.web.study.ANALYSIS_SECONDS", None)  # No search ends by itself.
     client = await serve(max_searches=1)
     first = await client.post("/api/analysis", json={})
     second = await client.post("/api/analysis", json={})
     assert (first.status, second.status) == (200, 429)
     assert "--max-searches" in await second.text()
     first.close()
-    # Each refusal takes 1.5 s, so these tries end before the first search would by itself.
-    for _ in range(8):
-        if (third := await client.post("/api/analysis", json={})).status == 200:
-            break
+    async with asyncio.timeout(60):
+        while (third := await client.post("/api/analysis", json={})).status == 429:
+            third.close()
     third.close()
     assert third.status == 200
 
