@@ -61,7 +61,16 @@ def run(args: argparse.Namespace) -> int:
         if path:
             print(f"Every move is saved in {path}.")
         say, wake = functools.partial(print, flush=True), functools.partial(events.put, None)
-        session = Session(live, engine, limit, ponder=ponder, colored=_has_colors(), sheet=sheet, say=say, wake=wake)
+        session = Session(
+            live,
+            engine,
+            limit,
+            ponder=ponder,
+            colored=_has_colors(),
+            sheet=sheet,
+            say=say,
+            wake=wake,
+        )
         try:
             session.begin()
             if sys.stdin.isatty():
@@ -79,7 +88,9 @@ def _new_game(args: argparse.Namespace, settings: PlaySettings) -> LiveGame:
     return against_engine(Game(start), _engine_side(args) or start.turn.opponent, control)
 
 
-def _resumed_game(args: argparse.Namespace, settings: PlaySettings, sheet: ScoreSheet | None) -> LiveGame | None:
+def _resumed_game(
+    args: argparse.Namespace, settings: PlaySettings, sheet: ScoreSheet | None
+) -> LiveGame | None:
     live = sheet.resume() if sheet and not args.new else None
     if sheet is None or live is None:
         return None

@@ -15,9 +15,9 @@ from dxp_engine.game import Color, Game
 from dxp_engine.game.clock import TimeControl
 from dxp_engine.web.engines import FULL_SKILL, EnginePool
 from dxp_engine.web.fields import Json, choice, field, parse, position_of
+from dxp_engine.web.hosted_game import HostedGame, Seat
 from dxp_engine.web.limits import MAX_MESSAGE_BYTES, RefusedError
 from dxp_engine.web.room import Room, player_name
-from dxp_engine.web.hosted_game import HostedGame, Seat
 from dxp_engine.web.views import diagram_view
 
 _TOKEN = re.compile(r"[0-9a-f]{32,64}")

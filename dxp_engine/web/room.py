@@ -10,8 +10,8 @@ from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Position
 from dxp_engine.web.engines import EnginePool
 from dxp_engine.web.fields import Json, choice, field
-from dxp_engine.web.limits import MAX_VIEWERS, RefusedError
 from dxp_engine.web.hosted_game import HostedGame
+from dxp_engine.web.limits import MAX_VIEWERS, RefusedError
 from dxp_engine.web.views import diagram_view, game_view, move_view
 
 _HINT = Limit(move_time=0.5)
@@ -53,10 +53,7 @@ class Room:
         """Yield an event that is set whenever there is something new to see."""
         # Onlookers cannot crowd a player out: each seat has an allowance of its own.
         held = self.live.held_by(token)
-        if (
-            sum(self.live.held_by(other) == held for other in self._viewers.values())
-            >= MAX_VIEWERS
-        ):
+        if sum(self.live.held_by(other) == held for other in self._viewers.values()) >= MAX_VIEWERS:
             raise RefusedError(
                 f"this game is already open on the limit of {MAX_VIEWERS} pages", 429
             )

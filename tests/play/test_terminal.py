@@ -8,8 +8,8 @@ from dxp_engine.game import VARIANTS, Color, Game, Position
 from dxp_engine.game.clock import TimeControl
 from dxp_engine.game.pdn import read_pdn
 from dxp_engine.play.board import draw_board
-from dxp_engine.play.session import Session
 from dxp_engine.play.score_sheet import ScoreSheet, against_engine
+from dxp_engine.play.session import Session
 
 PLAY = [sys.executable, "-m", "dxp_engine", "play", "--tt-size", "16", "--move-time", "0.01"]
 
@@ -20,7 +20,9 @@ class Sitting:
     def __init__(self, engine, path, fen=None, tc=None, operator_time=0, variant="international"):
         self.said, self.time = [], 0.0
         game = Game(fen, variant=variant)
-        live = against_engine(game, game.start.turn.opponent, tc and TimeControl.parse(tc), operator_time)
+        live = against_engine(
+            game, game.start.turn.opponent, tc and TimeControl.parse(tc), operator_time
+        )
         self.session = Session(
             live,
             engine,
@@ -117,7 +119,9 @@ def test_the_clock_counts_the_engine_and_the_operator_but_not_the_opponent(sit):
     sitting.time += 500
     assert "19:47 for 74 moves" in sitting.type("32-28", seconds=10)
     assert "12:30 for 40 moves" in sitting.type("clock 12:30 40")
-    assert sitting.session.live.engine_limit(sitting.time) == Limit(clock=750 - 3 * 40, moves_to_go=40)
+    assert sitting.session.live.engine_limit(sitting.time) == Limit(
+        clock=750 - 3 * 40, moves_to_go=40
+    )
     assert "from 1 to 75" in sitting.type("clock 1:00 99")
     assert "12:30" in sitting.type("clock")
 

@@ -4,8 +4,8 @@ from dxp_engine.game import Color, Game, Outcome, Reason
 from dxp_engine.game.clock import TimeControl
 from dxp_engine.play import live_game
 from dxp_engine.web import hosted_game
-from dxp_engine.web.limits import RefusedError
 from dxp_engine.web.hosted_game import HostedGame, Seat
+from dxp_engine.web.limits import RefusedError
 from dxp_engine.web.views import game_view
 
 HOST, GUEST, STRANGER = "a" * 32, "b" * 32, "c" * 32
