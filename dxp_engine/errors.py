@@ -1,8 +1,8 @@
-"""The errors that bad input raises. Anything else that escapes the package is a bug."""
+"""The errors that bad input raises. What the system refuses may also come as an OSError."""
 
 
 class DraughtsError(Exception):
-    """Base of every error that this package raises on purpose."""
+    """Base of the errors that refuse a move, a position, a setting, a file or a peer."""
 
 
 class ConfigError(DraughtsError, ValueError):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from dxp_engine.errors import DataFileError, DraughtsError
 from dxp_engine.files.atomic import write_atomically
+from dxp_engine.files.text import read_text
 from dxp_engine.game import Move, Position, Variant, get_variant
 
 _VERSION = 1
@@ -58,15 +59,9 @@ def write_puzzles(path: Path, variant: Variant, puzzles: Iterable[Puzzle]) -> No
 
 def read_puzzles(path: Path) -> list[Puzzle]:
     """Read a file and replay every solution. Raise DataFileError with the name and the fault."""
+    text = read_text(path, _MAX_FILE_BYTES)
     try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise DataFileError(f"cannot read puzzle file {path}: {error.strerror}") from None
-    if len(data) > _MAX_FILE_BYTES:
-        raise DataFileError(f"{path} is too large for a puzzle file")
-    try:
-        document = json.loads(data)
+        document = json.loads(text)
         if (version := document["version"]) != _VERSION:
             raise DataFileError(f"it has format version {version!r}; this release reads {_VERSION}")
         variant = get_variant(document["variant"])

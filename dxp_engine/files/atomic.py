@@ -4,33 +4,47 @@ import contextlib
 import os
 import sys
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 # Windows cannot replace a file while a watcher or a virus scanner has either one open.
 _REPLACE_WAITS = (0.01, 0.03, 0.1, 0.3, 0.6) if sys.platform == "win32" else ()
 
 
-def replace_file(source: Path, target: Path) -> None:
-    """Rename a file over another, outlasting a brief reader."""
-    for seconds in _REPLACE_WAITS:
-        try:
-            source.replace(target)
-            return
-        except PermissionError:
-            time.sleep(seconds)
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Yield a new file, which takes the place of ``path`` once all of it is on disk."""
+    temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
     try:
-        source.replace(target)
-    except OSError as error:  # It would name the temporary file.
-        raise OSError(error.errno, error.strerror, str(target)) from None
+        with temporary.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        for seconds in _REPLACE_WAITS:
+            with contextlib.suppress(PermissionError):
+                temporary.replace(path)
+                return
+            time.sleep(seconds)
+        temporary.replace(path)
+    except OSError as error:
+        if error.filename not in (None, str(temporary)):  # It is about a file being read.
+            raise
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace the file in one step, once the new content is on disk."""
-    try:
-        _write_and_rename(path, data)
-    except FileNotFoundError:  # A process that cannot see this one took the file for a leftover.
-        _write_and_rename(path, data)
+    # A process that cannot see this one may take the first attempt's file for a leftover.
+    with contextlib.suppress(FileNotFoundError):
+        with replacing(path) as file:
+            file.write(data)
+        return
+    with replacing(path) as file:
+        file.write(data)
 
 
 def remove_leftovers(folder: Path, names: Collection[str]) -> None:
@@ -50,17 +64,3 @@ def _is_running(process: int) -> bool:
     except (OSError, OverflowError) as error:
         return isinstance(error, PermissionError)
     return True
-
-
-def _write_and_rename(path: Path, data: bytes) -> None:
-    temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    try:
-        with temporary.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        replace_file(temporary, path)
-    except OSError as error:  # It would name the temporary file, or none.
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        temporary.unlink(missing_ok=True)

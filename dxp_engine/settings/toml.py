@@ -1,11 +1,11 @@
 """Settings in a TOML file."""
 
-import codecs
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dxp_engine.errors import ConfigError
+from dxp_engine.errors import ConfigError, DataFileError
+from dxp_engine.files.text import read_text
 from dxp_engine.settings.option import Option
 
 TABLES = ("engine", "hub", "dxp")
@@ -33,23 +33,13 @@ def parse_table(
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """Read a TOML file, also as Windows editors save it: with a BOM, or in UTF-16."""
+    """Read a TOML file, or raise ConfigError."""
     import tomllib  # Most launches have no file, and an engine should start quickly.
 
     try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise ConfigError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > _MAX_FILE_BYTES:
-        raise ConfigError(f"{path} is too large for a file of settings")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if wide else "utf-8-sig", "replace")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    for number, line in enumerate(text.split("\n"), 1):
-        # In a comment another encoding does no harm; in a value we would have to guess it.
-        if "\N{REPLACEMENT CHARACTER}" in line and not line.lstrip().startswith("#"):
-            raise ConfigError(f"{path}: line {number} is not UTF-8; save the file as UTF-8")
+        text = read_text(path, _MAX_FILE_BYTES)
+    except DataFileError as error:
+        raise ConfigError(str(error)) from None
     try:
         return tomllib.loads(text)
     except RecursionError:

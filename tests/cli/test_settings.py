@@ -51,8 +51,8 @@ def test_a_path_starts_from_the_file_but_in_a_flag_from_the_working_folder(path)
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows(path, encoding):
-    path.write_bytes("# Réglages\r\n[engine]\r\nthreads = 3\r\n".encode(encoding))
-    assert load(path)[0].threads == 3
+    path.write_bytes("# Réglages\r\n[engine]\r\nweights = 'é.bin'\r\n".encode(encoding))
+    assert load(path)[0].weights == path.parent / "é.bin"
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,6 @@ def test_a_file_saved_on_windows(path, encoding):
         ("[hub]\nnumbering = 'old'", "one of auto, index, native"),
         ("[engine]\nthreads = ", "not valid TOML"),
         ('[engine]\nweights = "C:\\Users\\w.bin"', "'single quotes'"),
-        ('[engine]\nweights = "é.bin"', "line 2 is not UTF-8"),
         pytest.param("a = " + "[" * 100_000, "nested", id="deep"),
         pytest.param("#" * 2_000_000, "too large", id="large"),
     ],

@@ -24,11 +24,62 @@ def test_encodings_and_line_ends(encoding, ending):
     assert not any(game.errors for game in games)
 
 
-def test_legacy_text_is_read_as_western_with_a_warning_and_may_follow_utf8():
-    data = GAME.encode() + '[Site "Forlì"] [GameType "22"] *'.encode("latin-1")
-    first, second = read_pdn(io.BytesIO(data))
-    assert (first.tags["White"], first.warnings, second.tags["Site"]) == ("Жёлтый", [], "Forlì")
-    assert str(second.warnings[0]).startswith("<text>:7: game 2: the text is not UTF-8")
+WESTERN = [
+    "Forlì",
+    "André",
+    "Müller",
+    "João",
+    "Éric",
+    "Šimon",
+    "è forte",
+    "½-½",
+    "l\u2019été",
+    "Öz",
+]
+CYRILLIC = ["Жёлтый", "Иванов", "Чижов Алексей", "Георгиев Б.", "ЧИЖОВ", "Аникєєв Юрій"]
+OTHER = ["Łukasz Żółć", "Çağla", "周伟", "😀", "♔→±", "№1", "Ли"]
+
+
+def named(name):
+    return f'[White "{name}"]\n[GameType "20"]\n1. 32-28 *\n'
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", WESTERN),
+        ("cp1251", CYRILLIC),
+        *((f"utf-{form}", WESTERN + CYRILLIC + OTHER) for form in ("8", "16", "16-be", "32-le")),
+    ],
+)
+def test_one_name_is_enough_to_tell_the_encoding(encoding, names):
+    files = (io.BytesIO(named(name).encode(encoding)) for name in names)
+    assert [next(read_pdn(file)).tags["White"] for file in files] == names
+
+
+@pytest.mark.parametrize(("name", "page"), [("Forlì", "1252"), ("Иванов", "1251")])
+def test_a_late_name_in_a_code_page_is_read_with_a_warning(name, page):
+    text = named("A") + "%\n" * 200_000 + named(name)
+    first, second = read_pdn(io.BytesIO(text.encode(f"cp{page}")))
+    assert (first.warnings, second.tags["White"]) == ([], name)
+    assert str(second.warnings[0]).startswith(
+        f"<text>:200004: game 2: the text is not UTF-8 and was read as Windows-{page}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Ли", "cp1251"), ("Иванов", "koi8-r"), ("Żółć", "cp1250"), ("周伟", "gbk")],
+)
+def test_a_given_encoding_overrides(name, encoding):
+    (game,) = read_pdn(io.BytesIO(named(name).encode(encoding)), encoding=encoding)
+    assert (game.tags["White"], game.warnings) == (name, [])
+
+
+def test_utf8_that_is_cut_in_a_character_stays_utf8():
+    first, second = read_pdn(io.BytesIO((GAME + "1. 32-28 {ход").encode()[:-1]))
+    assert first.tags["White"] == "Жёлтый"
+    assert any("some characters were replaced" in w.message for w in second.warnings)
 
 
 @pytest.mark.parametrize("encoding", ["nope", "rot13", "idna"])

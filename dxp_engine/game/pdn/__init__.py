@@ -1,6 +1,6 @@
 """Portable Draughts Notation: a liberal, streaming reader and a strict writer.
 
-Reading runs ``decoding`` (bytes to text), ``tokens``, ``records`` (games, with no rules yet),
+Reading runs ``files.text`` (bytes to text), ``tokens``, ``records`` (games, with no rules yet),
 ``game_type`` and ``replay``; ``reader`` joins them. Every game needs the tree and the writer, so
 this package loads those, and the rest only when it is asked for.
 """

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any, Protocol
 
 from dxp_engine.errors import PdnError
-from dxp_engine.files.atomic import replace_file
+from dxp_engine.files.atomic import replacing
 
 
 class Writable(Protocol):
@@ -77,19 +77,7 @@ def write_pdn(target: str | os.PathLike[str] | IO[Any], games: Iterable[Writable
         with path.open("wb") as file:
             write_pdn(file, games)
         return
-    path = path.resolve()
-    temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    try:
-        file = temporary.open("wb")
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(target)) from None
-    try:
-        with file:
-            write_pdn(file, games)
-            file.flush()
-            os.fsync(file.fileno())
+    with replacing(path.resolve() if path.is_symlink() else path) as new:
+        write_pdn(new, games)
         if path.exists():
-            shutil.copymode(path, temporary)
-        replace_file(temporary, path)
-    finally:
-        temporary.unlink(missing_ok=True)
+            shutil.copymode(path, new.name)

@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
 
-from dxp_engine.errors import PdnError, UnknownVariantError
+from dxp_engine.errors import DataFileError, PdnError, UnknownVariantError
+from dxp_engine.files.text import TextStream
 from dxp_engine.game.outcome import Outcome
-from dxp_engine.game.pdn.decoding import Decoder
 from dxp_engine.game.pdn.game_type import Guesser, stated_variant
 from dxp_engine.game.pdn.records import NoGamesError, Record, read_records
 from dxp_engine.game.pdn.replay import Replay
@@ -41,11 +41,13 @@ def read_pdn(
         if isinstance(source, str | os.PathLike):
             source = stack.enter_context(Path(source).open("rb"))
         name = str(getattr(source, "name", "<text>"))
-        decoder = Decoder(source, encoding)
+        text = TextStream(source, name, encoding)
         try:
-            yield from _trees(decoder, name, None if variant is None else str(variant), strict)
+            yield from _trees(text, name, None if variant is None else str(variant), strict)
         except NoGamesError as error:
             raise PdnError(f"{name} holds no PDN game: {error}") from None
+        except DataFileError as error:
+            raise PdnError(f"{error}; if it is PDN, give its encoding") from None
 
 
 def parse_pdn(
@@ -55,12 +57,12 @@ def parse_pdn(
     return list(read_pdn(io.StringIO(text), variant=variant, strict=strict))
 
 
-def _trees(decoder: Decoder, file: str, variant: str | None, strict: bool) -> Iterator[GameTree]:
+def _trees(text: TextStream, file: str, variant: str | None, strict: bool) -> Iterator[GameTree]:
     last_guess, doubted = None, False
-    for record, replay, guessed in _replays(read_records(scan(decoder)), variant):
+    for record, replay, guessed in _replays(read_records(scan(text)), variant):
         tree, notes = _tree(record, replay)
-        if decoder.doubt and not doubted and decoder.doubt[0] <= record.last_line:
-            notes.append(("warning", decoder.doubt[1], decoder.doubt[0]))
+        if text.doubt and not doubted and text.doubt[0] <= record.last_line:
+            notes.append(("warning", text.doubt[1], text.doubt[0]))
             doubted = True
         if guessed and tree.playable and tree.variant != last_guess:
             last_guess = tree.variant
