@@ -12,7 +12,7 @@ test: .venv/test.stamp
 lint: .venv/lint.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(BIN):$$PATH" cython-lint cext/*.pyx cext/*.pxi
+	PATH="$(BIN):$$PATH" cython-lint cext/*.pyx cext/*.pxi cext/*/*.pxi
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
@@ -23,7 +23,7 @@ clean:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --upgrade pip
 
-.venv/core.stamp: pyproject.toml setup.py $(wildcard cext/*) | .venv/pyvenv.cfg
+.venv/core.stamp: pyproject.toml setup.py $(wildcard cext/* cext/*/*) | .venv/pyvenv.cfg
 	@echo "Compiling the core; this takes about a minute."
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@

@@ -2,7 +2,7 @@
 
 Environment switches, for developers:
 
-DXP_ENGINE_VARIANTS  comma-separated variants to compile in; one builds several times faster
+DXP_ENGINE_VARIANTS  comma-separated variants whose search GCC or Clang compiles; fewer is faster
 DXP_ENGINE_SANITIZE  GCC or Clang sanitizers to build with, such as address,undefined
 DXP_ENGINE_ANNOTATE  set to write Cython's HTML report beside the C file in build/
 """
@@ -10,17 +10,10 @@ DXP_ENGINE_ANNOTATE  set to write Cython's HTML report beside the C file in buil
 import os
 import re
 import sysconfig
-from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
-
-
-def variant_mask() -> int:
-    names = re.findall(r'^    add_variant\(.*?"(\w+)"', Path("cext/dispatch.pxi").read_text(), re.M)
-    wanted = os.environ.get("DXP_ENGINE_VARIANTS", ",".join(names)).split(",")
-    return sum(1 << names.index(name) for name in wanted)
 
 
 class BuildCore(build_ext):
@@ -35,6 +28,8 @@ class BuildCore(build_ext):
             target = os.environ.get("ARCHFLAGS") or sysconfig.get_platform()
             if re.search("x86_64|amd64", target) and "arm64" not in target:
                 flags.append("-mpopcnt")
+            if variants := os.environ.get("DXP_ENGINE_VARIANTS"):
+                flags.append(f'-DDXP_VARIANTS="{variants}"')
             if sanitizers := os.environ.get("DXP_ENGINE_SANITIZE"):
                 extension.extra_link_args = [f"-fsanitize={sanitizers}"]
                 flags += [*extension.extra_link_args, "-fno-sanitize-recover=all", "-O1", "-g1"]
@@ -47,7 +42,6 @@ core = Extension(
     ["cext/_core.pyx"],
     include_dirs=["cext"],
     depends=["cext/platform.h"],
-    define_macros=[("VARIANT_MASK", str(variant_mask()))],
 )
 setup(
     cmdclass={"build_ext": BuildCore},

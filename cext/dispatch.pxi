@@ -1,17 +1,14 @@
 # One function table a variant, for the code that is not worth specialising.
 
-cdef extern from *:
-    const int VARIANT_MASK  # From setup.py: bit n is set to compile variant n.
-
 # The first argument of each is the unused Rules pointer.
-ctypedef int (*ListMoves)(void*, const Position*, Ply*, bint) noexcept nogil
-ctypedef void (*Play)(void*, const Position*, const Ply*, Position*) noexcept nogil
+ctypedef int (*ListMoves)(void*, const Position*, BitMove*, bint) noexcept nogil
+ctypedef void (*Play)(void*, const Position*, const BitMove*, Position*) noexcept nogil
 ctypedef void (*StartCounts)(void*, Position*) noexcept nogil
 ctypedef Ending (*FindEnding)(void*, const Position*, int) noexcept nogil
-ctypedef uint64_t (*Perft)(void*, const Position*, int, Ply*) noexcept nogil
+ctypedef uint64_t (*Perft)(void*, const Position*, int, BitMove*) noexcept nogil
 ctypedef int (*ListTerms)(void*, const Position*, int32_t*) noexcept nogil
-ctypedef int (*Evaluate)(void*, const Model*, const Position*, const Lanes*) noexcept nogil
-ctypedef int (*SearchRootMove)(void*, Worker*, const Ply*, int, int, int) noexcept nogil
+ctypedef int (*Evaluate)(void*, const Evaluation*, const Position*, Accumulator*) noexcept nogil
+ctypedef int (*SearchRootMove)(void*, Worker*, const BitMove*, int, int, int) noexcept nogil
 
 cdef struct Variant:
     int number
@@ -39,33 +36,20 @@ cdef struct Variant:
     Perft perft
     ListTerms list_terms
     Evaluate evaluate
-    SearchRootMove search_root_move
-
-cdef Variant VARIANT_TABLE[10]
-cdef dict VARIANT_NUMBERS = {}
-cdef dict VARIANT_NAMES = {}
-cdef dict SQUARE_NAMES = {}  # By variant number
+    SearchRootMove search_root_move  # NULL in a build that leaves this variant's search out
 
 
-cdef tuple number_squares(Rules* rules, Variant* variant):
-    """Fill the maps between numbers and bits, and return the squares' names."""
-    cdef int size = board_size(rules)
-    cdef int width = size if orthogonal(rules) else size // 2
-    cdef int index, row, place, column, square
-    variant.square_count = size * width
-    names = []
+cdef void number_squares(Rules* rules, Variant* variant) noexcept:
+    cdef int width = board_size(rules) if orthogonal(rules) else board_size(rules) // 2
+    cdef int index, row, place, square
+    variant.square_count = board_size(rules) * width
     for index in range(variant.square_count):
-        row, place = index // width, index % width
-        if orthogonal(rules):
-            square, column = index, place
-        else:
+        row, place, square = index // width, index % width, index
+        if not orthogonal(rules):
             square = 13 * (row // 2) + 6 * (row % 2)
             square += width - 1 - place if mirrored(rules) else place
-            column = 2 * place + 1 - row % 2
         variant.bit_of[index + 1] = square
         variant.number_of[square] = index + 1
-        names.append(f"{chr(97 + column)}{size - row}" if algebraic(rules) else str(index + 1))
-    return tuple(names)
 
 
 cdef void set_start(Rules* rules, Variant* variant) noexcept:
@@ -81,13 +65,8 @@ cdef void set_start(Rules* rules, Variant* variant) noexcept:
     variant.start.other = (white | black) ^ variant.start.own
 
 
-cdef inline add_variant(Rules* rules, int number, str name):
-    cdef Variant* variant = &VARIANT_TABLE[number]
-    if not VARIANT_MASK >> number & 1:
-        return
-    VARIANT_NUMBERS[name] = variant.number = number
-    VARIANT_NAMES[number] = name
-    SQUARE_NAMES[number] = number_squares(rules, variant)
+cdef inline void fill_variant(Rules* rules, Variant* variant, bint with_search) noexcept:
+    number_squares(rules, variant)
     fill_rays(rules)
     set_start(rules, variant)
     fill_endgame_rules(rules, &variant.endgame)
@@ -111,31 +90,5 @@ cdef inline add_variant(Rules* rules, int number, str name):
     variant.perft = <Perft>perft[Rules]
     variant.list_terms = <ListTerms>list_terms[Rules]
     variant.evaluate = <Evaluate>evaluate[Rules]
-    variant.search_root_move = <SearchRootMove>search_root_move[Rules]
-
-
-cdef add_variants():
-    add_variant(<International*>NULL, 0, "international")
-    add_variant(<English*>NULL, 1, "english")
-    add_variant(<Turkish*>NULL, 2, "turkish")
-    add_variant(<Brazilian*>NULL, 3, "brazilian")
-    add_variant(<Russian*>NULL, 4, "russian")
-    add_variant(<Italian*>NULL, 5, "italian")
-    add_variant(<Frisian*>NULL, 6, "frisian")
-    add_variant(<Killer*>NULL, 7, "killer")
-    add_variant(<Breakthrough*>NULL, 8, "bt")
-    add_variant(<Losing*>NULL, 9, "losing")
-
-
-cdef const Variant* find_variant(str name) except NULL:
-    if name not in VARIANT_NUMBERS:
-        raise ValueError(f"unknown variant {name!r}")
-    return &VARIANT_TABLE[<int>VARIANT_NUMBERS[name]]
-
-
-def square_names(str variant not None):
-    return SQUARE_NAMES[find_variant(variant).number]
-
-
-add_variants()
-VARIANTS = tuple(VARIANT_NUMBERS)
+    if with_search:
+        variant.search_root_move = <SearchRootMove>search_root_move[Rules]

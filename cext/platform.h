@@ -38,6 +38,19 @@ static __forceinline int dxp_highest(uint64_t bits) {
 #define dxp_add(word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
 #endif
 
+#if defined(__x86_64__) || defined(_M_X64)
+#define DXP_CODE_PATH "x86-64 with POPCNT"
+#else
+#define DXP_CODE_PATH "portable C"
+#endif
+
+/* The compiler works this out, and so drops the searches that a developer's build leaves out. */
+#ifdef DXP_VARIANTS
+#define dxp_has_search(variant) (__builtin_strstr(DXP_VARIANTS, variant) != NULL)
+#else
+#define dxp_has_search(variant) 1
+#endif
+
 /* dxp_map gives zeroed pages that cost nothing until touched, and that dxp_unmap really returns
    to the system. */
 #ifdef _WIN32

@@ -8,9 +8,11 @@ Scores are hundredths of a man for the side to move. A forced win in n plies is 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from threading import Event
-from typing import Final, NamedTuple, final
+from typing import Any, Final, NamedTuple, final
 
 VARIANTS: Final[tuple[str, ...]]
+TRAITS: Final[dict[str, dict[str, Any]]]  # By variant: see bindings/variants.pxi
+CODE_PATH: Final[str]  # The instructions that the search is using
 WIN: Final[int]  # 10000
 FORCED: Final[int]  # A score of at least this size is a forced result with a known distance.
 DECIDED: Final[int]  # A score of at least this size is forced, or comes from an endgame table.
@@ -22,6 +24,9 @@ DEFAULT_TUNING: Final[dict[str, int]]
 
 def square_names(variant: str) -> tuple[str, ...]:
     """Return the PDN name of each square; square n is at index n - 1."""
+
+def start_squares(name: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Return where a variant's white and black men start."""
 
 @final
 class Move:
@@ -119,7 +124,8 @@ class Evaluator:
         """``read`` gives the next so many bytes of the parameters, which are int16."""
     @property
     def variant(self) -> str: ...
-    def evaluate(self, board: Board) -> int: ...
+    def evaluate(self, board: Board, moves: Iterable[Move] = ()) -> int:
+        """Score the position after these moves, updated move by move as in a search."""
 
 class TableStanding(NamedTuple):
     verdict: int  # 1, 0 or -1 for the side to move, with the draw counts ignored
@@ -194,16 +200,18 @@ class Line(NamedTuple):
 
 @final
 class Searcher:
-    """A transposition table and the state of one search at a time, for one variant."""
+    """A hash table and the state of one search at a time, for one variant."""
 
     def __init__(
         self,
         evaluator: Evaluator,
-        table_bytes: int,
+        hash_bytes: int,
         threads: int = 1,
         tuning: dict[str, int] | None = None,
         tables: Tables | None = None,
-    ) -> None: ...
+        node_rate: int = 0,
+    ) -> None:
+        """With a ``node_rate``, a second is so many nodes, so that timed searches repeat."""
     def touch_table(self) -> None:
         """Have the system supply the table's pages now. Its entries stay as they are."""
     def clear(self) -> None:
@@ -256,7 +264,7 @@ class Fitter:
     """Holds the parameters being fitted, and a batch of positions that is used and refilled."""
 
     def __init__(
-        self, features: Features, start: array[int], paces: array[float], capacity: int
+        self, features: Features, start: array[int], rate_scales: array[float], capacity: int
     ) -> None: ...
     @property
     def size(self) -> int: ...
@@ -264,6 +272,7 @@ class Fitter:
         """Drop the batch. With ``forget``, positions seen before may be added again."""
     def add_games(self, games: bytes | memoryview, foresight: float) -> None:
         """Add each new quiet position. ``foresight`` is the share of the next one in its target."""
+    def logit(self, board: Board) -> float: ...
     def loss(self) -> float:
         """Return the batch's mean squared error of expected result."""
     def train(self, first_rate: float, last_rate: float, decay: float, seed: int) -> float:

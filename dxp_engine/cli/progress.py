@@ -92,8 +92,8 @@ class Progress:
             amount = f"{done:.0%}"
         left = ""
         if total and self._done_at_start < done < total:
-            pace = (self._now() - self._started) / (done - self._done_at_start)
-            left = f"{format_duration(pace * (total - done))} left"
+            each = (self._now() - self._started) / (done - self._done_at_start)
+            left = f"{format_duration(each * (total - done))} left"
         return "  ".join(filter(None, (f"{self._title} {amount}", left, self._note)))
 
     def _erase(self) -> None:

@@ -1,18 +1,18 @@
-"""The ten variants: boards, notation, and the traits that explain a refused move."""
+"""The ten variants: their notation, and the traits that the core declares."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from types import MappingProxyType
 
-from dxp_engine._core import square_names
+from dxp_engine._core import TRAITS, square_names, start_squares
 from dxp_engine.errors import InvalidPositionError, UnknownVariantError
 from dxp_engine.game.piece import Color
 
 
 class Precedence(Enum):
-    """How a player must choose among captures."""
+    """How a player must choose among captures, in the core's order."""
 
     FREE = "free choice"
     MOST_PIECES = "most pieces"
@@ -97,65 +97,45 @@ class Variant:
         return squares
 
 
-_INTERNATIONAL = Variant(
-    "international", 10, "W:W31-50:B1-20", "20,W,10,10,N2,0", two_point_results=True
-)
-_ENGLISH = Variant(
-    "english",
-    8,
-    "B:W21-32:B1-12",
-    "21,B,8,8,N1,0",
-    first_mover=Color.BLACK,
-    precedence=Precedence.FREE,
-    flying_kings=False,
-    men_capture_backward=False,
-)
-_BRAZILIAN = Variant(
-    "brazilian",
-    8,
-    "W:Wa1,c1,e1,g1,b2,d2,f2,h2,a3,c3,e3,g3:Bb6,d6,f6,h6,a7,c7,e7,g7,b8,d8,f8,h8",
-    "26,W,8,8,A0,0",
-    algebraic=True,
-)
-_ALL = (
-    _INTERNATIONAL,
-    _ENGLISH,
-    replace(_BRAZILIAN, name="russian", game_type="25,W,8,8,A0,0", precedence=Precedence.FREE),
-    _BRAZILIAN,
-    Variant(
-        "italian",
-        8,
-        "W:W21-32:B1-12",
-        "22,W,8,8,N2,1",
-        mirrored=True,
-        precedence=Precedence.LADDER,
-        flying_kings=False,
-        men_capture_backward=False,
-        men_capture_kings=False,
-    ),
-    Variant(
-        "turkish",
-        8,
-        "W:Wa2,b2,c2,d2,e2,f2,g2,h2,a3,b3,c3,d3,e3,f3,g3,h3"
-        ":Ba6,b6,c6,d6,e6,f6,g6,h6,a7,b7,c7,d7,e7,f7,g7,h7",
-        "30,W,8,8,A0,0",
-        algebraic=True,
-        orthogonal=True,
-        men_capture_backward=False,
-    ),
-    replace(
-        _INTERNATIONAL,
-        name="frisian",
-        game_type="40,W,10,10,N2,0",
-        two_point_results=False,
-        precedence=Precedence.HIGHEST_VALUE,
-    ),
-    # PDN 3.0 has no codes for these three. 96 and 98 are lidraughts'.
-    replace(_INTERNATIONAL, name="killer", king_halts_behind_king=True),
-    replace(_INTERNATIONAL, name="bt", game_type="96,W,10,10,N2,0"),
-    replace(_INTERNATIONAL, name="losing", game_type="98,W,10,10,N2,0"),
-)
-VARIANTS: Mapping[str, Variant] = MappingProxyType({variant.name: variant for variant in _ALL})
+# The PDN GameType of each. PDN 3.0 has none for the last three; 96 and 98 are lidraughts'.
+_GAME_TYPES = {
+    "international": "20,W,10,10,N2,0",
+    "english": "21,B,8,8,N1,0",
+    "russian": "25,W,8,8,A0,0",
+    "brazilian": "26,W,8,8,A0,0",
+    "italian": "22,W,8,8,N2,1",
+    "turkish": "30,W,8,8,A0,0",
+    "frisian": "40,W,10,10,N2,0",
+    "killer": "20,W,10,10,N2,0",
+    "bt": "96,W,10,10,N2,0",
+    "losing": "98,W,10,10,N2,0",
+}
+UNCODED = ("killer", "bt", "losing")  # A Variant tag names them.
+
+
+def _from_core(name: str) -> Variant:
+    traits = dict(TRAITS[name])
+    first = Color.BLACK if traits.pop("black_starts") else Color.WHITE
+    traits["precedence"] = list(Precedence)[traits["precedence"]]
+    white, black = (_army_text(name, squares) for squares in start_squares(name))
+    return Variant(
+        name,
+        start_fen=f"{first.name[0]}:W{white}:B{black}",
+        game_type=_GAME_TYPES[name],
+        first_mover=first,
+        two_point_results=name == "international" or name in UNCODED,
+        **traits,
+    )
+
+
+def _army_text(name: str, squares: tuple[int, ...]) -> str:
+    if not TRAITS[name]["algebraic"]:
+        return f"{squares[0]}-{squares[-1]}"
+    names = (square_names(name)[square - 1] for square in squares)
+    return ",".join(sorted(names, key=lambda square: square[::-1]))
+
+
+VARIANTS: Mapping[str, Variant] = MappingProxyType({name: _from_core(name) for name in TRAITS})
 
 _ALIASES = {
     "normal": "international",

@@ -46,7 +46,7 @@ def fit(
     rng = random.Random(seed)
     plies = {path: path.stat().st_size // _BYTES_A_PLY for path in (*files, *held_out)}
     capacity = min(sum(plies.values()), settings.batch_plies + max(plies.values()))
-    fitter = _core.Fitter(start.features(), start.parameters, paces(start), capacity)
+    fitter = _core.Fitter(start.features(), start.parameters, rate_scales(start), capacity)
 
     def add(path: Path) -> None:
         try:
@@ -87,7 +87,7 @@ def _rate_for(start: Weights) -> float:
     return max(0.12 / (1 + learned / 100_000), 0.025)
 
 
-def paces(weights: Weights) -> "array[float]":
+def rate_scales(weights: Weights) -> "array[float]":
     """Scale each parameter's rate: material has far to go, and a large pattern has little data."""
     terms = _core.TERM_LAYOUT
     rates = array("f", [3.0]) * terms["scales"] + array("f", [2.0]) * (
@@ -95,9 +95,12 @@ def paces(weights: Weights) -> "array[float]":
     )
     for region in weights.regions:
         for factor in region.factors:
-            pace = 0.5 if factor.size > _LARGE_FACTOR else 1.0
-            rates += array("f", [pace]) * factor.parameter_count
+            scale = 0.5 if factor.size > _LARGE_FACTOR else 1.0
+            rates += array("f", [scale]) * factor.parameter_count
     return rates
+
+
+paces = rate_scales  # As tests/promises imports it
 
 
 def _quantise(fitter: _core.Fitter, count: int) -> "array[int]":

@@ -10,7 +10,7 @@ from dxp_engine.engine.pool import core_count
 from dxp_engine.engine.tablebase.catalog import MAX_PIECES, Entry, list_entries, variant_folder
 from dxp_engine.engine.tablebase.files import attach_tables, write_table
 from dxp_engine.engine.tablebase.forecast import Forecast
-from dxp_engine.engine.tablebase.schedule import Crew, Report, plan_steps
+from dxp_engine.engine.tablebase.schedule import SolverPool, Report, plan_steps
 from dxp_engine.errors import ConfigError
 from dxp_engine.files.atomic import remove_leftovers
 from dxp_engine.game import Variant, get_variant
@@ -46,17 +46,17 @@ class Build:
         self.forecast.check(self.folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         remove_leftovers(self.folder, {entry.name for entry in self.entries})
-        crew = Crew(self._tables, self._steps, self.threads)
-        crew.work(functools.partial(self._make, crew), report)
+        pool = SolverPool(self._tables, self._steps, self.threads)
+        pool.work(functools.partial(self._make, pool), report)
 
-    def _make(self, crew: Crew, entry: Entry, solver: _core.Solver) -> None:
-        crew.solve()
-        sections = [_pack(crew, solver, turn) for turn in range(len(entry.material.sides()))]
+    def _make(self, pool: SolverPool, entry: Entry, solver: _core.Solver) -> None:
+        pool.solve()
+        sections = [_pack(pool, solver, turn) for turn in range(len(entry.material.sides()))]
         write_table(self.folder, self._variant, entry, sections)
 
 
-def _pack(crew: Crew, solver: _core.Solver, turn: int) -> bytes:
+def _pack(pool: SolverPool, solver: _core.Solver, turn: int) -> bytes:
     codes = solver.choose_codes(turn)
-    tokens, sizes = zip(*crew.over_blocks(solver.pack, turn), strict=True)
+    tokens, sizes = zip(*pool.over_blocks(solver.pack, turn), strict=True)
     offsets = array("I", itertools.accumulate(itertools.chain(*sizes), initial=0))
     return b"".join([codes, offsets, *tokens])

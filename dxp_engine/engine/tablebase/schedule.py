@@ -44,14 +44,14 @@ def count_cells(tables: _core.Tables, entry: Entry) -> int:
     return sum(tables.extent(entry.measure, side)[0] for side in entry.material.sides())
 
 
-class Crew:
+class SolverPool:
     """Takes the steps one at a time, each on all threads, while the caller's stays responsive."""
 
     def __init__(self, tables: _core.Tables, steps: Sequence[Step], threads: int) -> None:
         self._tables = tables
         self._steps = steps
         self._threads = threads
-        self._pool = ThreadPoolExecutor(threads, "tablebase")
+        self._executor = ThreadPoolExecutor(threads, "tablebase")
         self._solver: _core.Solver
         self._tell: Callable[[], object]
 
@@ -64,7 +64,7 @@ class Crew:
             if report:
                 report((done + min(self._solver.done, size)) / total, name)
 
-        with self._pool:
+        with self._executor:
             for (entry, wanted, released), size in zip(self._steps, sizes, strict=True):
                 try:
                     self._solver = _core.Solver(self._tables, *entry)
@@ -95,7 +95,7 @@ class Crew:
         futures = []
         try:
             for call in calls:
-                futures.append(self._pool.submit(call))
+                futures.append(self._executor.submit(call))
             pending = set(futures)
             while pending:
                 finished, pending = wait(pending, WAKE_SECONDS, FIRST_EXCEPTION)
@@ -104,7 +104,7 @@ class Crew:
                 self._tell()
         except BaseException:
             self._solver.stop()
-            self._pool.shutdown(cancel_futures=True)
+            self._executor.shutdown(cancel_futures=True)
             raise
         return [future.result() for future in futures]
 

@@ -18,7 +18,7 @@ from dxp_engine.engine.tablebase.catalog import (
     variant_folder,
 )
 from dxp_engine.engine.tablebase.files import attach_tables
-from dxp_engine.engine.tablebase.schedule import Crew, Report, plan_steps
+from dxp_engine.engine.tablebase.schedule import SolverPool, Report, plan_steps
 from dxp_engine.errors import DataFileError
 from dxp_engine.game import Position, Variant, get_variant
 
@@ -71,17 +71,17 @@ def verify_tables(
         for measure in Measure
     }
     wanted = {entry for entry in sound if entry.material.pieces < reach[entry.measure]}
-    crew = Crew(tables, plan_steps(entries, wanted), threads or core_count())
+    pool = SolverPool(tables, plan_steps(entries, wanted), threads or core_count())
 
     def check(entry: Entry, solver: _core.Solver) -> None:
-        crew.unpack(entry)
+        pool.unpack(entry)
         for turn, material in enumerate(entry.material.sides()):
-            tallies = crew.over_blocks(solver.check, turn)
+            tallies = pool.over_blocks(solver.check, turn)
             _record(findings, folder / entry.name, entry.measure, material, tallies)
         findings.checked += 1
 
     known = len(problems)
-    crew.work(check, report)
+    pool.work(check, report)
     findings.wrong_values = len(findings.problems) > known
     return findings
 

@@ -1,11 +1,12 @@
-# Move ordering: the table's move first, then by how often a move has worked.
+# Move ordering: the hash table's move first, then by how often a move has worked.
 
 cdef enum:
     TRIED = -(1 << 30)
     INDEX_BITS = 10  # The low bits of an order hold the move's index, so the best one names it.
 
 
-cdef inline int history_of(const Worker* worker, const Node* node, const Ply* move) noexcept nogil:
+cdef inline int history_of(const Worker* worker, const Node* node,
+                           const BitMove* move) noexcept nogil:
     cdef int turn = node.position.turn
     cdef int slot = move_slot(move)
     return worker.history[turn][slot] + worker.replies[turn][node.last_move][slot]
@@ -14,7 +15,7 @@ cdef inline int history_of(const Worker* worker, const Node* node, const Ply* mo
 cdef inline void order_moves(Rules* rules, Worker* worker, Node* node, int count,
                              int done) noexcept nogil:
     """Give each move its order, except the one at index `done`."""
-    cdef Ply* move
+    cdef BitMove* move
     cdef int index, merit
     for index in range(count):
         move = &node.moves[index]
@@ -26,7 +27,7 @@ cdef inline void order_moves(Rules* rules, Worker* worker, Node* node, int count
         node.moves[done].order = TRIED
 
 
-cdef inline int take_best(Ply* moves, int count) noexcept nogil:
+cdef inline int take_best(BitMove* moves, int count) noexcept nogil:
     """Return the index of the best move not yet tried, and mark it."""
     cdef int best = TRIED
     cdef int index

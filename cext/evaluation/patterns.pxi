@@ -1,4 +1,4 @@
-# The learned evaluation: a sum of table entries, each an opening and an endgame weight.
+# Patterns: a sum of learned weights, each an opening and an endgame weight.
 #
 # A lane is an index into the weights that is linear in the pieces: each piece on each square
 # adds a constant to it. That covers a board region read as a base-3 number, and left-right
@@ -13,8 +13,6 @@ cdef enum:
     PAIRS = 12
     LANES = 2 * PAIRS
     UNITS = 256  # Of a weight, in one logit of expected result
-    MAX_EVALUATION = 6000
-    DEAD_ENDING_DIVISOR = 8  # For three pieces or fewer against a king, on 10x10
 
     MAX_MEN = 20
     MAX_KINGS = 5
@@ -43,11 +41,10 @@ cdef struct LaneMap:
     Lanes empty_board  # With White to move
     Lanes turn[2]  # Added when this colour has moved
 
-cdef struct Model:
+cdef struct Patterns:
     LaneMap lanes
     # Opening weight + 65536 * endgame weight, so that one addition sums both.
     uint32_t* weights
-    int score_per_logit
 
 
 cdef inline int opening_part(uint32_t packed) noexcept nogil:
@@ -56,13 +53,6 @@ cdef inline int opening_part(uint32_t packed) noexcept nogil:
 
 cdef inline int endgame_part(uint32_t packed) noexcept nogil:
     return <int16_t>((packed + 0x8000u) >> 16)
-
-
-cdef inline int full_board(Rules* rules) noexcept nogil:
-    """Return the number of pieces at the start."""
-    if orthogonal(rules):
-        return 32
-    return board_size(rules) * (board_size(rules) - 2) // 2
 
 
 cdef inline int army(Bitboard side, Bitboard kings) noexcept nogil:
@@ -89,7 +79,7 @@ cdef void fill_lanes(const LaneMap* lane_map, const Position* position,
     result[0] = lanes
 
 
-cdef inline void update_lanes(const LaneMap* lane_map, const Position* before, const Ply* move,
+cdef inline void update_lanes(const LaneMap* lane_map, const Position* before, const BitMove* move,
                               const Position* after, const Lanes* old, Lanes* new) noexcept nogil:
     cdef int kind = 2 * before.turn
     cdef const Lanes* left = &lane_map.piece[kind + (before.kings >> move.origin & 1)][move.origin]
@@ -189,10 +179,10 @@ cdef inline int scale_term(const Position* position, bint mover_leads) noexcept 
     return SCALE_TERMS + (own * ARMIES + other if mover_leads else other * ARMIES + own)
 
 
-cdef int evaluate(Rules* rules, const Model* model, const Position* position,
-                  const Lanes* lanes) noexcept nogil:
-    """Return the score for the side to move, taking the position to be quiet."""
-    cdef const uint32_t* weights = model.weights
+cdef inline int64_t sum_patterns(Rules* rules, const Patterns* patterns, const Position* position,
+                                 const Lanes* lanes) noexcept nogil:
+    """Return the logit for the side to move, times UNITS squared and the full board's pieces."""
+    cdef const uint32_t* weights = patterns.weights
     cdef int32_t terms[MAX_TERMS]
     cdef int phase = min(count_bits(position.own | position.other), full_board(rules))
     cdef uint32_t total = 0
@@ -207,8 +197,4 @@ cdef int evaluate(Rules* rules, const Model* model, const Position* position,
     value = opening_part(total) * phase + endgame_part(total) * (full_board(rules) - phase)
     total = weights[scale_term(position, value >= 0)]
     scale = UNITS + (opening_part(total) if value >= 0 else endgame_part(total))
-    value = value * scale * model.score_per_logit // (UNITS * UNITS * full_board(rules))
-    # Games at a few thousand nodes a move win these often, and so overrate them.
-    if endings(rules) == FMJD_ENDINGS and position.countdown_rule != PLAYING:
-        value //= DEAD_ENDING_DIVISOR
-    return clamp(<int>value, -MAX_EVALUATION, MAX_EVALUATION)
+    return value * scale

@@ -6,7 +6,7 @@ cdef enum:
     BATCH_ENTRIES = 8192  # A thread claims small slices so many entries at a time.
 
 cdef struct Step:  # A man's move, to a square that a king may yet turn out to hold
-    Ply move
+    BitMove move
     bint sideways
     bint direct  # It changes only the men's part of the index, which then starts at `index`.
     uint64_t index

@@ -6,7 +6,7 @@ cdef enum:
     JUMP_BUDGET = 2000000
 
 cdef struct Hunt:
-    Ply* moves
+    BitMove* moves
     int count
     int best_rank
     int budget  # Negative once the list is incomplete
@@ -91,7 +91,7 @@ cdef inline void add_capture(Rules* rules, Hunt* hunt, int target, Bitboard take
                              uint32_t trail, bint crowned) noexcept nogil:
     cdef int rank = capture_rank(rules, hunt, taken, trail) if hunt.ranked else 0
     cdef int index
-    cdef Ply* move
+    cdef BitMove* move
     if rank < hunt.best_rank:
         return
     if rank > hunt.best_rank:
@@ -184,7 +184,7 @@ cdef void hunt_with_man(Rules* rules, Hunt* hunt, int square, Bitboard victims,
 
 
 cdef inline void hunt_captures(Rules* rules, const Position* position, Bitboard hunters,
-                               Ply* moves, bint ranked, Hunt* hunt) noexcept nogil:
+                               BitMove* moves, bint ranked, Hunt* hunt) noexcept nogil:
     """List the captures of `hunters`, which come from must_capture."""
     cdef Bitboard empty = all_squares(rules) & ~(position.own | position.other)
     cdef Bitboard piece
@@ -208,7 +208,7 @@ cdef inline void hunt_captures(Rules* rules, const Position* position, Bitboard 
 
 
 cdef inline int add_captures(Rules* rules, const Position* position, Bitboard hunters,
-                             Ply* moves) noexcept nogil:
+                             BitMove* moves) noexcept nogil:
     cdef Hunt hunt
     hunt_captures(rules, position, hunters, moves, True, &hunt)
     return hunt.count

@@ -69,7 +69,7 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     """Search an inner node, leaving out the move at index `excluded`."""
     cdef const Position* position = &node.position
     cdef const Tuning* tuning = worker.tuning
-    cdef Table* table = &worker.shared.table
+    cdef HashTable* hash_table = &worker.shared.hash_table
     # The same pieces are another problem with fewer moves left to win in.
     cdef uint64_t key = worker.keys[PAST_PLIES + ply] + position.countdown * 0x9E3779B97F4A7C15ULL
     cdef bint principal = beta - alpha > 1
@@ -79,8 +79,8 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     cdef int count, tried, index, score, margin, reduction
     cdef int standing = beta
     cdef Bitboard hunters
-    cdef Entry entry
-    cdef Ply* move
+    cdef HashEntry entry
+    cdef BitMove* move
 
     if worker.nodes >= worker.next_poll:
         poll(worker)
@@ -89,15 +89,15 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     if alpha >= WIN_SCORE - ply:  # A shorter win is known.
         return alpha
 
-    # Evaluate and list the moves while the table's bucket arrives. Most captures are forced, and
-    # need no bucket.
+    # Evaluate and list the moves while the hash table's bucket arrives. Most captures are forced,
+    # and need no bucket.
     hunters = must_capture(rules, position)
     if hunters:
         count = add_captures(rules, position, hunters, node.moves)
     else:
-        prefetch(bucket_of(table, key))
+        prefetch(bucket_of(hash_table, key))
         if not principal:
-            standing = evaluate(rules, worker.model, position, &node.lanes)
+            standing = evaluate(rules, worker.evaluation, position, &node.accumulator)
         count = add_quiet_moves(rules, position, node.moves)
     if count == 0:
         return score_without_move(rules, ply)
@@ -115,7 +115,7 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
         return score
 
     # Use an earlier result.
-    entry = probe(table, key, ply)
+    entry = probe(hash_table, key, ply)
     if not principal and excluded == NO_MOVE and entry.depth >= depth:
         if entry.bound & (LOWER_BOUND if entry.score >= beta else UPPER_BOUND):
             return entry.score
@@ -139,7 +139,7 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
             if score >= beta + margin:
                 return score if score >= KNOWN_SCORE else score - margin
             if entry.move == NO_MOVE:
-                entry.move = probe(table, key, ply).move
+                entry.move = probe(hash_table, key, ply).move
 
     if entry.move >= count or entry.move == NO_MOVE or excluded != NO_MOVE:
         entry.move = NO_MOVE
@@ -157,7 +157,7 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
         depth -= 1
 
     for tried in range(count - (excluded != NO_MOVE)):
-        # The table's move often cuts off, and then the others need no ordering.
+        # The hash table's move often cuts off, and then the others need no ordering.
         if tried == 0 and entry.move != NO_MOVE:
             index = entry.move
         else:
@@ -194,13 +194,13 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
                 break
 
     if excluded == NO_MOVE:
-        record(table, key, ply, best, min(best_index, <int>NO_MOVE), depth,
+        record(hash_table, key, ply, best, min(best_index, <int>NO_MOVE), depth,
                LOWER_BOUND if best >= beta
                else UPPER_BOUND if best_index == NO_MOVE else EXACT_SCORE)
     return best
 
 
-cdef int search_root_move(Rules* rules, Worker* worker, const Ply* move, int alpha, int beta,
+cdef int search_root_move(Rules* rules, Worker* worker, const BitMove* move, int alpha, int beta,
                           int depth) noexcept nogil:
     descend(rules, worker, &worker.stack[0], move, 0)
     worker.stack[1].expects_cut = True

@@ -17,12 +17,6 @@ cdef enum Ending:  # In the order of ENDING_NAMES
     KING_AGAINST_KING
     ONE_PIECE_EACH
 
-cdef tuple ENDING_NAMES = (
-    None, "no-moves", "no-moves", "breakthrough", "breakthrough", "repetition", "no-progress",
-    "sixteen-moves", "five-moves", "three-kings", "same-material", "long-diagonal", "seven-moves",
-    "king-against-king", "one-piece-each",
-)
-
 
 cdef inline int result_of(Ending ending) noexcept nogil:
     """Return 1 if the side to move has won, -1 if it has lost, else 0."""
@@ -75,7 +69,7 @@ cdef void start_counts(Rules* rules, Position* position) noexcept nogil:
     position.diagonal_plies = holds_long_diagonal(rules, position)
 
 
-cdef inline void play(Rules* rules, const Position* before, const Ply* move,
+cdef inline void play(Rules* rules, const Position* before, const BitMove* move,
                       Position* after) noexcept nogil:
     """Make a legal move and advance the draw counts."""
     cdef bint by_king = (before.kings & bit(move.origin)) != 0

@@ -36,7 +36,7 @@ cdef inline int value_without_move(const Variant* variant) noexcept nogil:
 
 
 cdef inline int value_of_move(const Endgames* endgames, Measure measure, const Position* primed,
-                              const Ply* move) noexcept nogil:
+                              const BitMove* move) noexcept nogil:
     cdef Position child
     cdef int value
     endgames.variant.play(NULL, primed, move, &child)
@@ -52,7 +52,7 @@ cdef int value_by_moves(const Endgames* endgames, const Endgame* table,
     """Work out the value of a position of this table from those of its successors."""
     cdef const Variant* variant = endgames.variant
     cdef Position primed = position[0]
-    cdef Ply moves[MAX_MOVES]
+    cdef BitMove moves[MAX_MOVES]
     cdef int count = variant.list_moves(NULL, position, moves, True)
     cdef int best = -WON
     cdef int index, value
@@ -130,10 +130,10 @@ cdef bint find_standing(const Endgames* endgames, const Position* position,
 
 
 cdef bint find_quickest(const Endgames* endgames, const Position* position,
-                        Ply* move) noexcept nogil:
+                        BitMove* move) noexcept nogil:
     """Find the next move of a won game, played quickly and defended slowly, if one is known."""
     cdef Position primed = position[0]
-    cdef Ply moves[MAX_MOVES]
+    cdef BitMove moves[MAX_MOVES]
     cdef int value, index
     if not fits_tables(endgames, position):
         return False

@@ -17,7 +17,7 @@ cdef struct Position:
     uint8_t material_plies  # Since the last capture or crowning, at most 255
     uint32_t reversible_plies
 
-cdef struct Ply:
+cdef struct BitMove:
     Bitboard captured
     uint8_t origin
     uint8_t target
@@ -29,7 +29,7 @@ cdef inline Bitboard pieces_of(const Position* position, int colour) noexcept no
     return position.own if position.turn == colour else position.other
 
 
-cdef inline bint same_ply(const Ply* a, const Ply* b) noexcept nogil:
+cdef inline bint same_move(const BitMove* a, const BitMove* b) noexcept nogil:
     return a.origin == b.origin and a.target == b.target and a.captured == b.captured
 
 
@@ -51,7 +51,7 @@ cdef inline Bitboard barred_king(Rules* rules, const Position* position) noexcep
     return 0
 
 
-cdef inline void count_king_runs(const Position* before, const Ply* move,
+cdef inline void count_king_runs(const Position* before, const BitMove* move,
                                  Position* after) noexcept nogil:
     cdef int mine = before.runs[before.turn]
     cdef int theirs = before.runs[after.turn]
@@ -67,7 +67,7 @@ cdef inline void count_king_runs(const Position* before, const Ply* move,
     after.runs[after.turn] = theirs
 
 
-cdef inline void move_pieces(Rules* rules, const Position* before, const Ply* move,
+cdef inline void move_pieces(Rules* rules, const Position* before, const BitMove* move,
                              Position* after) noexcept nogil:
     """Make a legal move, leaving the draw counts of `after` unset. The two must not overlap."""
     cdef Bitboard origin = bit(move.origin)

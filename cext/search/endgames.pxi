@@ -18,20 +18,20 @@ cdef int steps_to_crown(const Endgames* endgames, const Position* position,
     return steps
 
 
-cdef int work_left(Worker* worker, const Node* node, int verdict) noexcept nogil:
+cdef int work_left(Worker* worker, Node* node, int verdict) noexcept nogil:
     """Guess how far a win is. Whatever cannot be undone, and keeps the win, brings it nearer."""
     cdef const Endgames* endgames = worker.probing.endgames
     cdef const Position* position = &node.position
     cdef int winner = position.turn ^ (verdict < 0)
-    cdef int opinion = verdict * endgames.variant.evaluate(NULL, worker.model, position,
-                                                           &node.lanes)
+    cdef int opinion = verdict * endgames.variant.evaluate(NULL, worker.evaluation, position,
+                                                           &node.accumulator)
     return (60 * max(count_bits(position.own | position.other) - 5, 0)
             + 8 * steps_to_crown(endgames, position, winner)
             + 4 * steps_to_crown(endgames, position, winner ^ 1)
             + 40 - clamp(opinion // 16, -40, 40))
 
 
-cdef int table_score(Worker* worker, const Node* node, int ply, bint leaf) noexcept nogil:
+cdef int table_score(Worker* worker, Node* node, int ply, bint leaf) noexcept nogil:
     """Score a position that has no capture, or return NO_SCORE to have it searched."""
     cdef const Probing* probing = &worker.probing
     cdef const Position* position = &node.position
@@ -69,7 +69,7 @@ cdef bint has_circled(const Worker* worker) noexcept nogil:
     return False
 
 
-cdef int merit_of(const Worker* worker, const Ply* move, bint circled) noexcept nogil:
+cdef int merit_of(const Worker* worker, const BitMove* move, bint circled) noexcept nogil:
     """Rank a root move: wins, spoilt wins, draws, and so on, then by distance. Or NO_SCORE."""
     cdef const Endgames* endgames = worker.probing.endgames
     cdef Position child

@@ -13,9 +13,9 @@ cdef struct Worker
 cdef struct Endgames
 
 cdef struct Shared:
-    Table table
+    HashTable hash_table
     Tuning tuning
-    const Model* model
+    const Evaluation* evaluation
     int16_t reductions[64][64]  # By depth and moves tried, in hundredths of a ply
     Worker* workers[MAX_THREADS]
     int threads
@@ -24,6 +24,7 @@ cdef struct Shared:
     uint64_t max_nodes
     int64_t target
     int64_t deadline
+    uint64_t node_rate  # Unless 0, a second is so many nodes, whatever the real time.
     int lines
     bint hurry
     bint finishes_depth  # Start no depth that the node limit would be likely to cut short.
@@ -35,18 +36,18 @@ cdef struct Shared:
     uint64_t stop
 
 cdef struct Node:
-    Lanes lanes
+    Accumulator accumulator
     Position position
-    Ply* moves  # Where this node's list goes; its children's follow it.
+    BitMove* moves  # Where this node's list goes; its children's follow it.
     bint expects_cut  # The parent guesses that some move here will reach beta.
     int last_move  # The move_slot of the move that led here
 
 cdef struct Variation:
     int length
-    Ply moves[MAX_PLY]
+    BitMove moves[MAX_PLY]
 
 cdef struct RootMove:
-    Ply move
+    BitMove move
     int score
     int bias
     int depth
@@ -60,7 +61,7 @@ cdef struct Probing:  # Set by consult_tables
 
 cdef struct Worker:
     Shared* shared
-    const Model* model
+    const Evaluation* evaluation
     const Tuning* tuning
     uint64_t nodes
     uint64_t next_poll
@@ -77,7 +78,7 @@ cdef struct Worker:
     Variation variations[MAX_PLY + 1]  # The best line from each ply
     RootMove roots[MAX_MOVES]  # Best first
     Variation* root_lines  # For the first `lines` of roots
-    Ply* move_stack
+    BitMove* move_stack
 
 
 cdef uint64_t total_nodes(const Worker* worker) noexcept nogil:
@@ -89,10 +90,16 @@ cdef uint64_t total_nodes(const Worker* worker) noexcept nogil:
     return total
 
 
-cdef bint past(Shared* shared, int64_t limit) noexcept nogil:
+cdef int64_t time_since(const Worker* worker, uint64_t started) noexcept nogil:
+    if worker.shared.node_rate:
+        return worker.nodes * 1000000 // worker.shared.node_rate
+    return microseconds() - started
+
+
+cdef bint past(const Worker* worker, int64_t limit) noexcept nogil:
     """Tell whether so many microseconds of our own clock have gone."""
-    cdef uint64_t started = load_shared(&shared.clock_started)
-    return limit >= 0 and started != 0 and <int64_t>(microseconds() - started) >= limit
+    cdef uint64_t started = load_shared(&worker.shared.clock_started)
+    return limit >= 0 and started != 0 and time_since(worker, started) >= limit
 
 
 cdef void poll(Worker* worker) noexcept nogil:
@@ -102,22 +109,22 @@ cdef void poll(Worker* worker) noexcept nogil:
     if worker.nodes < shared.max_nodes:
         worker.next_poll = min(worker.next_poll, shared.max_nodes)
     if worker.root_depth > 1 or worker.nodes >= FIRST_DEPTH_NODES:
-        worker.stopped = (load_shared(&shared.stop) or past(shared, shared.deadline)
+        worker.stopped = (load_shared(&shared.stop) or past(worker, shared.deadline)
                           or (shared.max_nodes and total_nodes(worker) >= shared.max_nodes))
 
 
-cdef inline int move_slot(const Ply* move) noexcept nogil:
+cdef inline int move_slot(const BitMove* move) noexcept nogil:
     """Number a move from 0 to 511, by its target and roughly where it came from."""
     return move.target << 3 | (move.origin - move.target) & 7
 
 
-cdef inline void descend(Rules* rules, Worker* worker, Node* node, const Ply* move,
+cdef inline void descend(Rules* rules, Worker* worker, Node* node, const BitMove* move,
                          int count) noexcept nogil:
     """Set up the next node with one of this node's `count` moves made."""
     cdef Node* child = node + 1
     play(rules, &node.position, move, &child.position)
-    update_lanes(&worker.model.lanes, &node.position, move, &child.position, &node.lanes,
-                 &child.lanes)
+    update(worker.evaluation, &node.position, move, &child.position, &node.accumulator,
+           &child.accumulator)
     child.moves = node.moves + count
     child.last_move = move_slot(move)
     worker.nodes += 1
@@ -131,8 +138,8 @@ cdef inline int score_without_move(Rules* rules, int ply) noexcept nogil:
     return WIN_SCORE - ply if no_move_wins(rules) else ply - WIN_SCORE
 
 
-cdef inline void extend_line(Variation* line, const Ply* move,
+cdef inline void extend_line(Variation* line, const BitMove* move,
                              const Variation* rest) noexcept nogil:
     line.moves[0] = move[0]
     line.length = 1 + rest.length
-    memcpy(&line.moves[1], &rest.moves[0], rest.length * sizeof(Ply))
+    memcpy(&line.moves[1], &rest.moves[0], rest.length * sizeof(BitMove))

@@ -116,7 +116,7 @@ cdef class Tables:
 
     cdef list quickest_moves(self, Position position):
         cdef Position before
-        cdef Ply move
+        cdef BitMove move
         moves = []
         while len(moves) < LONGEST_DISTANCE and find_quickest(&self.endgames, &position, &move):
             before = position

@@ -1,26 +1,4 @@
 # Evaluator: learned parameters, folded into the tables that the search reads.
-#
-# A region's table is not stored. It is the sum of its factors: smaller tables over runs of its
-# digits, which see far more data, and one as large as the region, which is mostly zeros.
-
-cdef enum:
-    MAX_FACTORS = 12
-    MAX_WEIGHTS = 1 << 24
-
-cdef struct Factor:
-    # Entry i of the region gets parameter start + i / stride % size, and with the viewer
-    # waiting, turn_offset further on.
-    int stride
-    int size
-    int start
-    int turn_offset
-
-cdef struct Region:
-    int start  # In the weights
-    int size  # For one side to move
-    bint by_turn  # A second table follows, for when the viewer is waiting.
-    int factor_count
-    Factor factors[MAX_FACTORS]
 
 TERM_LAYOUT = {
     "count": TERM_COUNT,
@@ -38,9 +16,7 @@ cdef class Features:
     """The regions of one variant's evaluation, checked so that no position reads out of bounds."""
 
     cdef const Variant* rules
-    cdef LaneMap lanes
-    cdef Region regions[PAIRS]
-    cdef int region_count
+    cdef Layout layout
     cdef int weight_count
     cdef readonly int parameter_count
 
@@ -48,15 +24,16 @@ cdef class Features:
         self.rules = find_variant(variant)
         self.parameter_count = self.weight_count = TERM_COUNT
         for values, factors in regions:
-            if self.region_count == PAIRS:
+            if self.layout.region_count == PAIRS:
                 raise ValueError(f"there are more than {PAIRS} regions")
             self.add_region(values, any([by_turn for _, _, by_turn in factors]), factors)
         # The lanes that are left stay at index 0, and each pair cancels out.
 
     cdef add_region(self, dict values, bint by_turn, factors):
         """`values` gives, by square, what a white man, white king, black man and black king add."""
-        cdef int pair = self.region_count
-        cdef Region* region = &self.regions[pair]
+        cdef int pair = self.layout.region_count
+        cdef Region* region = &self.layout.regions[pair]
+        cdef LaneMap* lanes = &self.layout.lanes
         cdef int square, turned, kind
         low = high = 0
         for number, added in values.items():
@@ -68,8 +45,8 @@ cdef class Features:
             low += min(0, *added)
             high += max(0, *added)
             for kind in range(4):
-                self.lanes.piece[kind][square].index[pair] = added[kind]
-                self.lanes.piece[kind ^ 2][turned].index[PAIRS + pair] = added[kind]
+                lanes.piece[kind][square].index[pair] = added[kind]
+                lanes.piece[kind ^ 2][turned].index[PAIRS + pair] = added[kind]
         if self.weight_count + 2 * (high - low + 1) > MAX_WEIGHTS:
             raise ValueError("the regions are too large")
         region.start = self.weight_count
@@ -77,13 +54,13 @@ cdef class Features:
         region.by_turn = by_turn
         cdef int waiting = region.size * by_turn
         self.weight_count += region.size + waiting
-        self.lanes.empty_board.index[pair] = region.start - low
-        self.lanes.empty_board.index[PAIRS + pair] = region.start - low + waiting
-        self.lanes.turn[WHITE].index[pair] = self.lanes.turn[BLACK].index[PAIRS + pair] = waiting
-        self.lanes.turn[BLACK].index[pair] = self.lanes.turn[WHITE].index[PAIRS + pair] = -waiting
+        lanes.empty_board.index[pair] = region.start - low
+        lanes.empty_board.index[PAIRS + pair] = region.start - low + waiting
+        lanes.turn[WHITE].index[pair] = lanes.turn[BLACK].index[PAIRS + pair] = waiting
+        lanes.turn[BLACK].index[pair] = lanes.turn[WHITE].index[PAIRS + pair] = -waiting
         for stride, size, factor_by_turn in factors:
             self.add_factor(region, stride, size, factor_by_turn)
-        self.region_count += 1
+        self.layout.region_count += 1
 
     cdef add_factor(self, Region* region, int stride, int size, bint by_turn):
         if (region.factor_count == MAX_FACTORS or stride < 1 or size < 1
@@ -95,36 +72,13 @@ cdef class Features:
         self.parameter_count += size * (1 + by_turn)
 
 
-cdef inline uint32_t pack(const int16_t* pair) noexcept nogil:
-    return <uint32_t>pair[0] + (<uint32_t>pair[1] << 16)
-
-
-cdef void fold(uint32_t* table, int size, const Factor* factor,
-               const int16_t* parameters) noexcept nogil:
-    cdef uint32_t* end = table + size
-    cdef uint32_t weight
-    cdef int stride = factor.stride
-    cdef int entries = factor.size
-    cdef int entry, repeat
-    while table < end:
-        if stride == 1:
-            for entry in range(entries):
-                table[entry] += pack(parameters + 2 * entry)
-            table += entries
-            continue
-        for entry in range(entries):
-            weight = pack(parameters + 2 * entry)
-            for repeat in range(stride):
-                table[repeat] += weight
-            table += stride
-
-
 @cython.final
 cdef class Evaluator:
     """Evaluation tables for one variant."""
 
     cdef const Variant* rules
-    cdef Model model
+    cdef Evaluation evaluation
+    cdef uint32_t* weights
     cdef size_t size
 
     def __cinit__(self, Features features not None, read, int score_per_logit):
@@ -134,15 +88,16 @@ cdef class Evaluator:
         if not 1 <= score_per_logit <= 1000:
             raise ValueError(f"a score of {score_per_logit} a logit is out of range")
         self.rules = features.rules
-        self.model.lanes = features.lanes
-        self.model.score_per_logit = score_per_logit
+        self.evaluation.patterns.lanes = features.layout.lanes
+        self.evaluation.score_per_logit = score_per_logit
         self.size = features.weight_count * sizeof(uint32_t)
-        self.model.weights = <uint32_t*>map_pages(self.size)
-        if self.model.weights == NULL:
+        self.weights = <uint32_t*>map_pages(self.size)
+        if self.weights == NULL:
             raise MemoryError("no memory for the evaluation tables")
+        self.evaluation.patterns.weights = self.weights
         self.fold_in(0, TERM_COUNT, False, &terms, read)
-        for index in range(features.region_count):
-            region = &features.regions[index]
+        for index in range(features.layout.region_count):
+            region = &features.layout.regions[index]
             for number in range(region.factor_count):
                 self.fold_in(region.start, region.size, region.by_turn, &region.factors[number],
                              read)
@@ -155,24 +110,34 @@ cdef class Evaluator:
             raise ValueError("there are too few weights")
         cdef const int16_t* parameters = <const int16_t*><const char*>data
         with nogil:
-            fold(self.model.weights + start, size, factor, parameters)
+            fold(self.weights + start, size, factor, parameters)
             if by_turn:
-                fold(self.model.weights + start + size, size, factor,
+                fold(self.weights + start + size, size, factor,
                      parameters + 2 * factor.turn_offset)
 
     def __dealloc__(self):
-        unmap_pages(self.model.weights, self.size)
+        unmap_pages(self.weights, self.size)
 
     @property
     def variant(self):
-        return VARIANT_NAMES[self.rules.number]
+        return VARIANTS[self.rules.number]
 
     cdef check(self, Board board):
         if board.rules != self.rules:
             raise ValueError(f"the position is {board.variant}, not {self.variant}")
 
-    def evaluate(self, Board board not None):
-        cdef Lanes lanes
+    def evaluate(self, Board board not None, moves=()):
+        cdef Accumulator accumulators[MAX_PLY + 1]
+        cdef Accumulator* accumulator = accumulators
+        cdef Board after
         self.check(board)
-        fill_lanes(&self.model.lanes, &board.position, &lanes)
-        return self.rules.evaluate(NULL, &self.model, &board.position, &lanes)
+        refresh(&self.evaluation, &board.position, accumulator)
+        for move in moves:
+            if accumulator == accumulators + MAX_PLY:
+                raise ValueError(f"a line has at most {MAX_PLY} plies")
+            after = board.play(move)
+            update(&self.evaluation, &board.position, &after.last_move, &after.position,
+                   accumulator, accumulator + 1)
+            board = after
+            accumulator += 1
+        return self.rules.evaluate(NULL, &self.evaluation, &board.position, accumulator)

@@ -11,12 +11,12 @@ cdef class RouteFinder:
 
     cdef const Variant* variant
     cdef const Position* position
-    cdef const Ply* move
+    cdef const BitMove* move
     cdef bint every_landing  # Else a straight run lands just behind each victim, as PDN has it.
     cdef int budget
     cdef list routes
 
-    cdef list find(self, const Variant* variant, const Position* position, const Ply* move,
+    cdef list find(self, const Variant* variant, const Position* position, const BitMove* move,
                    bint every_landing):
         self.variant = variant
         self.position = position

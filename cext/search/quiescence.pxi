@@ -1,6 +1,7 @@
 # The search at the horizon: all captures, which are compulsory, and then crownings.
 
-cdef inline int add_crownings(Rules* rules, const Position* position, Ply* moves) noexcept nogil:
+cdef inline int add_crownings(Rules* rules, const Position* position,
+                              BitMove* moves) noexcept nogil:
     cdef Bitboard row = far_row(rules, position.turn)
     if no_move_wins(rules):
         return 0
@@ -18,7 +19,7 @@ cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, i
     if broken_through(rules, position):
         return ply - WIN_SCORE
     if ply >= MAX_PLY - 1:
-        return evaluate(rules, worker.model, position, &node.lanes)
+        return evaluate(rules, worker.evaluation, position, &node.accumulator)
 
     hunters = must_capture(rules, position)
     if hunters:
@@ -45,7 +46,7 @@ cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, i
                 if best >= beta:
                     break
             return best
-        best = evaluate(rules, worker.model, position, &node.lanes)
+        best = evaluate(rules, worker.evaluation, position, &node.accumulator)
         if best >= beta:
             return best
         if not worker.tuning.horizon_crownings:

@@ -1,36 +1,9 @@
-# Self-play, wholly without the GIL, and the compact record of its games.
-#
-# A game is a GameHeader and then a GamePly for each move, little-endian and unpadded.
-
-cdef packed struct GameHeader:
-    Bitboard own
-    Bitboard other
-    Bitboard kings
-    uint8_t turn
-    uint8_t result  # 0, 1 or 2 points for the side to move in the last position
-    uint16_t plies
-
-cdef packed struct GamePly:
-    uint16_t move  # Origin bit, target bit << 6, twin_rank << 12, and RANDOM_MOVE
-    int16_t score  # Of the search, for the mover, in weight units
+# Self-play, wholly without the GIL.
 
 cdef enum:
-    RANDOM_MOVE = 1 << 15
-    MAX_TWINS = 8
-    LONGEST_GAME = 300
     NOISY_PLIES = 24
     HOPELESS = 5 * UNITS
     UNDECIDED = 3  # A result that says that the game goes on
-
-
-cdef int twin_rank(const Ply* moves, int count, const Ply* move) noexcept nogil:
-    """Number the captures that share both ends, whatever order the generator has."""
-    cdef int index
-    cdef int rank = 0
-    for index in range(count):
-        rank += (moves[index].origin == move.origin and moves[index].target == move.target
-                 and moves[index].captured < move.captured)
-    return rank
 
 
 cdef Bitboard scatter(const Variant* variant, uint64_t* random, Position* position, int colour,
@@ -48,7 +21,7 @@ cdef Bitboard scatter(const Variant* variant, uint64_t* random, Position* positi
 
 
 cdef bint draw_opening(const Variant* variant, uint64_t* random, Position* position,
-                       Ply* moves) noexcept nogil:
+                       BitMove* moves) noexcept nogil:
     """Play random moves from the start, which may lack a few men; tell if a game is left."""
     cdef int kind = random_below(random, 16)
     cdef int _, count
@@ -76,7 +49,7 @@ cdef bint draw_opening(const Variant* variant, uint64_t* random, Position* posit
     return variant.find_ending(NULL, position, 1) == PLAYING
 
 
-cdef int adjudicate(const GamePly* plies, int count, const Position* position) noexcept nogil:
+cdef int adjudicate(const RecordedMove* plies, int count, const Position* position) noexcept nogil:
     """Return the points of the side to move if the last scores leave no doubt, else UNDECIDED."""
     cdef int low = 1 << 20
     cdef int high = -low
@@ -97,13 +70,13 @@ cdef int adjudicate(const GamePly* plies, int count, const Position* position) n
 
 
 cdef int play_game(const Variant* variant, Worker* worker, uint64_t* random,
-                   GameHeader* header, GamePly* plies) noexcept nogil:
+                   GameHeader* header, RecordedMove* plies) noexcept nogil:
     """Record one game and return its length, which is 0 if its opening was no use."""
     cdef Shared* shared = worker.shared
-    cdef Ply moves[MAX_MOVES]
+    cdef BitMove moves[MAX_MOVES]
     cdef uint64_t keys[LONGEST_GAME + 1]
     cdef Position position, before
-    cdef const Ply* move
+    cdef const BitMove* move
     cdef bint played_out = random_below(random, 8) == 0  # Won endings have to be learned too.
     cdef int result = UNDECIDED
     cdef int length = 0
@@ -116,14 +89,14 @@ cdef int play_game(const Variant* variant, Worker* worker, uint64_t* random,
     while result == UNDECIDED:
         shared.noise = 0
         if length < NOISY_PLIES:
-            shared.noise = shared.model.score_per_logit // 5
+            shared.noise = shared.evaluation.score_per_logit // 5
         shared.seed = random_below(random, 1 << 30)
-        shared.table.generation = (shared.table.generation + 1) & 63
+        shared.hash_table.generation = (shared.hash_table.generation + 1) & 63
         start_search(variant, worker, &position)
         for back in range(1, min(<int>position.reversible_plies, <int>PAST_PLIES) + 1):
             worker.keys[PAST_PLIES - back] = keys[length - back]
         deepen(variant, worker, NULL, NULL)
-        score = clamp(worker.roots[0].score * UNITS // shared.model.score_per_logit,
+        score = clamp(worker.roots[0].score * UNITS // shared.evaluation.score_per_logit,
                       -12 * UNITS, 12 * UNITS)
         if length == 0 and max(score, -score) > 3 * UNITS and not (played_out or position.kings):
             return 0
@@ -133,7 +106,7 @@ cdef int play_game(const Variant* variant, Worker* worker, uint64_t* random,
             move, flags = &moves[random_below(random, count)], RANDOM_MOVE
         if count < 0 or twin_rank(moves, count, move) >= MAX_TWINS:
             return 0
-        plies[length] = GamePly(
+        plies[length] = RecordedMove(
             move.origin | move.target << 6 | twin_rank(moves, count, move) << 12 | flags, score)
         length += 1
         before = position
@@ -150,32 +123,3 @@ cdef int play_game(const Variant* variant, Worker* worker, uint64_t* random,
     header.result = result
     header.plies = length
     return length
-
-
-def play_games(Evaluator evaluator not None, int games, uint64_t nodes, uint64_t seed, stop=None):
-    cdef size_t table_bytes = 64 * min(max(nodes, <uint64_t>2048), bit(18))
-    cdef Searcher searcher = Searcher(evaluator, table_bytes)
-    cdef Shared* shared = &searcher.shared
-    cdef GameHeader header
-    cdef GamePly plies[LONGEST_GAME]
-    cdef uint64_t random = mix(seed)
-    cdef int length, attempts
-    if nodes == 0:
-        raise ValueError("self-play needs a node limit")
-    shared.max_depth, shared.max_nodes, shared.lines = DEEPEST, nodes, 1
-    shared.target = shared.deadline = -1
-    shared.hurry = shared.finishes_depth = True
-    records = []
-    for _ in range(games):
-        if stop is not None and stop.is_set():
-            break
-        with nogil:
-            for attempts in range(10000):
-                length = play_game(searcher.rules, shared.workers[0], &random, &header, plies)
-                if length:
-                    break
-        if not length:
-            raise ValueError(f"none of {attempts + 1} random openings gave a game")
-        records.append((<char*>&header)[:sizeof(header)])
-        records.append((<char*>plies)[:length * sizeof(GamePly)])
-    return b"".join(records)

@@ -1,5 +1,12 @@
 # Board and Move: positions and moves as immutable Python values.
 
+cdef tuple ENDING_NAMES = (
+    None, "no-moves", "no-moves", "breakthrough", "breakthrough", "repetition", "no-progress",
+    "sixteen-moves", "five-moves", "three-kings", "same-material", "long-diagonal", "seven-moves",
+    "king-against-king", "one-piece-each",
+)
+
+
 cdef tuple square_numbers(const Variant* variant, Bitboard squares):
     cdef int number
     return tuple([number for number in range(1, variant.square_count + 1)
@@ -15,7 +22,7 @@ cdef Bitboard square_set(const Variant* variant, numbers) except? 0:
     return squares
 
 
-cdef int checked_moves(const Variant* variant, const Position* position, Ply* moves,
+cdef int checked_moves(const Variant* variant, const Position* position, BitMove* moves,
                        bint ranked) except -1:
     cdef int count = variant.list_moves(NULL, position, moves, ranked)
     if count < 0:
@@ -30,54 +37,54 @@ cdef class Move:
 
     cdef const Variant* rules
     cdef Position position  # Where it was found, for its notation
-    cdef Ply ply
+    cdef BitMove bits
 
     def __cinit__(self):
-        self.rules = &VARIANT_TABLE[lowest(VARIANT_MASK)]
+        self.rules = find_variant(VARIANTS[0])
 
     def __init__(self):
         raise TypeError("moves come from a position: use legal_moves() or parse_move()")
 
     @property
     def origin(self):
-        return self.rules.number_of[self.ply.origin]
+        return self.rules.number_of[self.bits.origin]
 
     @property
     def target(self):
-        return self.rules.number_of[self.ply.target]
+        return self.rules.number_of[self.bits.target]
 
     @property
     def captured(self):
-        return frozenset(square_numbers(self.rules, self.ply.captured))
+        return frozenset(square_numbers(self.rules, self.bits.captured))
 
     @property
     def is_capture(self):
-        return self.ply.captured != 0
+        return self.bits.captured != 0
 
     @property
     def crowns(self):
         cdef Position after
-        self.rules.play(NULL, &self.position, &self.ply, &after)
-        return bool(after.kings & bit(self.ply.target)
-                    and not self.position.kings & bit(self.ply.origin))
+        self.rules.play(NULL, &self.position, &self.bits, &after)
+        return bool(after.kings & bit(self.bits.target)
+                    and not self.position.kings & bit(self.bits.origin))
 
     def jumps(self):
-        if not self.ply.captured:
+        if not self.bits.captured:
             return []
-        return RouteFinder().find(self.rules, &self.position, &self.ply, True)
+        return RouteFinder().find(self.rules, &self.position, &self.bits, True)
 
     def routes(self):
-        if not self.ply.captured:
+        if not self.bits.captured:
             return [(self.origin, self.target)]
-        found = RouteFinder().find(self.rules, &self.position, &self.ply, False)
+        found = RouteFinder().find(self.rules, &self.position, &self.bits, False)
         return sorted([(self.origin, *[landing for _, landing in route]) for route in found])
 
     cdef bint shares_its_ends(self) noexcept:
-        cdef Ply moves[MAX_MOVES]
+        cdef BitMove moves[MAX_MOVES]
         cdef int index
         for index in range(self.rules.list_moves(NULL, &self.position, moves, True)):
-            if (moves[index].origin == self.ply.origin and moves[index].target == self.ply.target
-                    and moves[index].captured != self.ply.captured):
+            if (moves[index].origin == self.bits.origin and moves[index].target == self.bits.target
+                    and moves[index].captured != self.bits.captured):
                 return True
         return False
 
@@ -85,7 +92,7 @@ cdef class Move:
         names = SQUARE_NAMES[self.rules.number]
         squares = (self.origin, self.target)
         sign = "-"
-        if self.ply.captured:
+        if self.bits.captured:
             sign = ":" if self.rules.colon_captures else "x"
             if self.shares_its_ends():
                 squares = min(self.routes(), default=squares)
@@ -97,27 +104,27 @@ cdef class Move:
     def __eq__(self, other):
         if not isinstance(other, Move):
             return NotImplemented
-        return self.rules == (<Move>other).rules and same_ply(&self.ply, &(<Move>other).ply)
+        return self.rules == (<Move>other).rules and same_move(&self.bits, &(<Move>other).bits)
 
     def __hash__(self):
-        return mix(mix(self.ply.captured) + (self.ply.origin << 8 | self.ply.target)) >> 2
+        return mix(mix(self.bits.captured) + (self.bits.origin << 8 | self.bits.target)) >> 2
 
     def __reduce__(self):
         board = describe(self.rules, &self.position)
         return restore_move, (board, self.origin, self.target, tuple(self.captured))
 
 
-cdef Move new_move(const Variant* variant, const Position* position, const Ply* ply):
+cdef Move new_move(const Variant* variant, const Position* position, const BitMove* bits):
     cdef Move move = Move.__new__(Move)
     move.rules = variant
     move.position = position[0]
-    move.ply = ply[0]
+    move.bits = bits[0]
     return move
 
 
 cdef tuple describe(const Variant* variant, const Position* position):
     """Return the arguments of Board for these pieces."""
-    return (VARIANT_NAMES[variant.number], position.turn == WHITE,
+    return (VARIANTS[variant.number], position.turn == WHITE,
             square_numbers(variant, pieces_of(position, WHITE)),
             square_numbers(variant, pieces_of(position, BLACK)),
             square_numbers(variant, position.kings))
@@ -149,7 +156,7 @@ cdef class Board:
     cdef const Variant* rules
     cdef Position position
     cdef Board previous  # Kept only while it matters to a repetition or a count
-    cdef Ply last_move
+    cdef BitMove last_move
 
     def __cinit__(self, variant, white_to_move=True, white=(), black=(), kings=()):
         if variant is BLANK:
@@ -170,7 +177,7 @@ cdef class Board:
 
     @property
     def variant(self):
-        return VARIANT_NAMES[self.rules.number]
+        return VARIANTS[self.rules.number]
 
     @property
     def white_to_move(self):
@@ -198,7 +205,7 @@ cdef class Board:
         return self.rules.number_of[run & 63] if run >> 6 == LONGEST_KING_RUN else None
 
     cdef list list_moves(self, bint ranked):
-        cdef Ply moves[MAX_MOVES]
+        cdef BitMove moves[MAX_MOVES]
         cdef int count = checked_moves(self.rules, &self.position, moves, ranked)
         cdef int index
         return [new_move(self.rules, &self.position, &moves[index]) for index in range(count)]
@@ -210,7 +217,7 @@ cdef class Board:
         return [move for move in self.list_moves(False) if move.is_capture]
 
     def moves_between(self, origin, target):
-        cdef Ply moves[MAX_MOVES]
+        cdef BitMove moves[MAX_MOVES]
         cdef int count = checked_moves(self.rules, &self.position, moves, True)
         cdef const uint8_t* numbers = &self.rules.number_of[0]
         cdef int index
@@ -218,22 +225,22 @@ cdef class Board:
                 if numbers[moves[index].origin] == origin
                 and numbers[moves[index].target] == target]
 
-    cdef Ply legal_twin(self, Move move) except *:
+    cdef BitMove legal_twin(self, Move move) except *:
         """Return the move as this position makes it."""
-        cdef Ply moves[MAX_MOVES]
+        cdef BitMove moves[MAX_MOVES]
         cdef int index
         if move.rules == self.rules:
             for index in range(checked_moves(self.rules, &self.position, moves, True)):
-                if same_ply(&moves[index], &move.ply):
+                if same_move(&moves[index], &move.bits):
                     return moves[index]
         raise ValueError(f"{move} is not legal in this position")
 
     def play(self, Move move not None):
-        cdef Ply ply = self.legal_twin(move)
+        cdef BitMove bits = self.legal_twin(move)
         cdef Board after = Board.__new__(Board, BLANK)
         after.rules = self.rules
-        after.last_move = ply
-        self.rules.play(NULL, &self.position, &ply, &after.position)
+        after.last_move = bits
+        self.rules.play(NULL, &self.position, &bits, &after.position)
         if after.position.reversible_plies or after.position.kings:
             after.previous = self
         return after
@@ -260,8 +267,8 @@ cdef class Board:
             return len(moves)
         if depth > 6:  # Come back to Python now and then, so that Ctrl-C is seen.
             return sum([self.play(move).perft(depth - 1) for move in moves])
-        cdef bytearray scratch = bytearray(6 * MAX_MOVES * sizeof(Ply))
-        cdef Ply* lists = <Ply*><char*>scratch
+        cdef bytearray scratch = bytearray(6 * MAX_MOVES * sizeof(BitMove))
+        cdef BitMove* lists = <BitMove*><char*>scratch
         cdef int plies = depth
         cdef uint64_t total
         with nogil:
@@ -280,7 +287,7 @@ cdef class Board:
 
     def __reduce__(self):
         cdef Board board = self
-        cdef Ply last
+        cdef BitMove last
         moves = []
         while board.previous is not None:
             last = board.last_move

@@ -1,6 +1,6 @@
 # The variants as tag types, and their rules as traits. Each trait is a constant in each
-# specialisation, so C drops the branches that do not apply. No other file names a variant,
-# apart from the list in dispatch.pxi.
+# specialisation, so C drops the branches that do not apply. No other file of the core
+# names a variant, and Python reads the traits from here.
 
 cdef struct International:
     char tag
@@ -44,6 +44,20 @@ ctypedef fused Rules:
     Breakthrough
     Losing
 
+
+cdef add_variants():
+    add_variant(<International*>NULL, "international")
+    add_variant(<English*>NULL, "english")
+    add_variant(<Russian*>NULL, "russian")
+    add_variant(<Brazilian*>NULL, "brazilian")
+    add_variant(<Italian*>NULL, "italian")
+    add_variant(<Turkish*>NULL, "turkish")
+    add_variant(<Frisian*>NULL, "frisian")
+    add_variant(<Killer*>NULL, "killer")
+    add_variant(<Breakthrough*>NULL, "bt")
+    add_variant(<Losing*>NULL, "losing")
+
+
 cdef enum Precedence:
     FREE_CHOICE
     MOST_PIECES
@@ -70,6 +84,13 @@ cdef inline int board_size(Rules* rules) noexcept nogil:
 cdef inline bint orthogonal(Rules* rules) noexcept nogil:
     """Play is along ranks and files of the whole board, and men also go sideways."""
     return Rules is Turkish
+
+
+cdef inline int full_board(Rules* rules) noexcept nogil:
+    """Return the number of pieces at the start."""
+    if orthogonal(rules):
+        return 32
+    return board_size(rules) * (board_size(rules) - 2) // 2
 
 
 cdef inline bint mirrored(Rules* rules) noexcept nogil:

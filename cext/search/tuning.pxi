@@ -10,7 +10,7 @@ cdef struct Tuning:
     int probcut_percent  # Of the depth, for the trial search
     int singular_depth
     int singular_margin
-    int unguided_depth  # From here, a node with no move in the table loses a ply.
+    int unguided_depth  # From here, a node with no move in the hash table loses a ply.
     int full_moves  # Searched without reduction
     int reduction_base  # In hundredths of a ply, like the rest
     int reduction_growth  # Times ln(depth) * ln(moves tried)
@@ -20,25 +20,3 @@ cdef struct Tuning:
     int forced_cost  # The plies that a forced move takes off the depth
     int horizon_threats  # Unless 0, a threatened side must move at the horizon.
     int horizon_crownings  # Unless 0, quiescence tries them.
-
-DEFAULT_TUNING = {
-    "aspiration_window": 12,
-    "futility_depth": 5,
-    "futility_margin": 30,
-    "probcut_depth": 3,
-    "probcut_slack": 0,
-    "probcut_margin": 11,
-    "probcut_percent": 40,
-    "singular_depth": 8,
-    "singular_margin": 40,
-    "unguided_depth": 4,
-    "full_moves": 1,
-    "reduction_base": 100,
-    "reduction_growth": 55,
-    "reduction_cut": 100,
-    "reduction_threat": 100,
-    "history_reward": 50,
-    "forced_cost": 0,
-    "horizon_threats": 1,
-    "horizon_crownings": 1,
-}

@@ -1,10 +1,31 @@
-# Searcher: owns a table and the workers, and runs them without the GIL.
+# Searcher: owns a hash table and the workers, and runs them without the GIL.
 
 WIN = WIN_SCORE
 FORCED = FORCED_SCORE
 DECIDED = KNOWN_SCORE
 MAX_DEPTH = DEEPEST
 Line = namedtuple("Line", "rank depth score nodes seconds moves", module="dxp_engine._core")
+DEFAULT_TUNING = {
+    "aspiration_window": 12,
+    "futility_depth": 5,
+    "futility_margin": 30,
+    "probcut_depth": 3,
+    "probcut_slack": 0,
+    "probcut_margin": 11,
+    "probcut_percent": 40,
+    "singular_depth": 8,
+    "singular_margin": 40,
+    "unguided_depth": 4,
+    "full_moves": 1,
+    "reduction_base": 100,
+    "reduction_growth": 55,
+    "reduction_cut": 100,
+    "reduction_threat": 100,
+    "history_reward": 50,
+    "forced_cost": 0,
+    "horizon_threats": 1,
+    "horizon_crownings": 1,
+}
 
 cdef enum:
     MAX_LINES = 64
@@ -29,13 +50,13 @@ cdef void report_line(void* listener, Worker* worker, int rank) noexcept with gi
 
 @cython.final
 cdef class Searcher:
-    """A transposition table and the state of one search at a time, for one variant."""
+    """A hash table and the state of one search at a time, for one variant."""
 
     cdef const Variant* rules
     cdef Evaluator evaluator
     cdef Tables tables
     cdef Shared shared
-    cdef size_t table_bytes
+    cdef size_t hash_bytes
     cdef bint prepared
     cdef bint running
     cdef bint used
@@ -43,23 +64,27 @@ cdef class Searcher:
     cdef object report
     cdef object report_error
 
-    def __cinit__(self, Evaluator evaluator not None, size_t table_bytes, int threads=1,
-                  tuning=None, Tables tables=None):
+    def __cinit__(self, Evaluator evaluator not None, size_t hash_bytes, int threads=1,
+                  tuning=None, Tables tables=None, uint64_t node_rate=0):
         cdef int number
         if not 1 <= threads <= MAX_THREADS:
             raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
         self.evaluator = evaluator
         self.rules = evaluator.rules
+        if self.rules.search_root_move == NULL:
+            raise ConfigError(f"DXP_ENGINE_VARIANTS left the search of {evaluator.variant} "
+                              "out of this build")
         if tables is not None:
             tables.check(self.rules)
         self.tables = tables
-        self.shared.model = &evaluator.model
+        self.shared.evaluation = &evaluator.evaluation
+        self.shared.node_rate = node_rate
         self.tune(DEFAULT_TUNING | (tuning or {}))
-        self.table_bytes = bit(highest(max(table_bytes, <size_t>4096)))
-        self.shared.table.mask = self.table_bytes // sizeof(uint64_t) - BUCKET_SIZE
-        self.shared.table.entries = <uint64_t*>map_pages(self.table_bytes)
-        if self.shared.table.entries == NULL:
-            raise MemoryError(f"no memory for a table of {self.table_bytes >> 20} MiB")
+        self.hash_bytes = bit(highest(max(hash_bytes, <size_t>4096)))
+        self.shared.hash_table.mask = self.hash_bytes // sizeof(uint64_t) - BUCKET_SIZE
+        self.shared.hash_table.entries = <uint64_t*>map_pages(self.hash_bytes)
+        if self.shared.hash_table.entries == NULL:
+            raise MemoryError(f"no memory for a hash table of {self.hash_bytes >> 20} MiB")
         for number in range(threads):
             self.add_worker(number)
 
@@ -87,11 +112,11 @@ cdef class Searcher:
         self.shared.workers[number] = worker
         self.shared.threads = number + 1
         worker.shared = &self.shared
-        worker.model = self.shared.model
+        worker.evaluation = self.shared.evaluation
         worker.tuning = &self.shared.tuning
         worker.number = number
         worker.root_lines = <Variation*>calloc(MAX_LINES, sizeof(Variation))
-        worker.move_stack = <Ply*>calloc((MAX_PLY + 1) * MAX_MOVES, sizeof(Ply))
+        worker.move_stack = <BitMove*>calloc((MAX_PLY + 1) * MAX_MOVES, sizeof(BitMove))
         if worker.root_lines == NULL or worker.move_stack == NULL:
             raise MemoryError()
 
@@ -101,20 +126,21 @@ cdef class Searcher:
             free(self.shared.workers[number].root_lines)
             free(self.shared.workers[number].move_stack)
             free(self.shared.workers[number])
-        unmap_pages(self.shared.table.entries, self.table_bytes)
+        unmap_pages(self.shared.hash_table.entries, self.hash_bytes)
 
     cdef check_idle(self):
         if self.running:
             raise RuntimeError("a search is running")
 
     def touch_table(self):
+        cdef uint64_t* entries = self.shared.hash_table.entries
         cdef size_t page
         if self.touched:
             return
         self.touched = True
         with nogil:
-            for page in range(self.table_bytes // PAGE_BYTES):
-                add_shared(self.shared.table.entries + page * (PAGE_BYTES // sizeof(uint64_t)), 0)
+            for page in range(self.hash_bytes // PAGE_BYTES):
+                add_shared(entries + page * (PAGE_BYTES // sizeof(uint64_t)), 0)
 
     def clear(self):
         cdef Worker* worker
@@ -124,12 +150,12 @@ cdef class Searcher:
             return
         self.running = True
         with nogil:
-            memset(self.shared.table.entries, 0, self.table_bytes)
+            memset(self.shared.hash_table.entries, 0, self.hash_bytes)
             for number in range(self.shared.threads):
                 worker = self.shared.workers[number]
                 memset(worker.history, 0, sizeof(worker.history))
                 memset(worker.replies, 0, sizeof(worker.replies))
-        self.shared.table.generation = 0
+        self.shared.hash_table.generation = 0
         self.running = self.used = False
 
     def prepare(self, Board board not None, *, int depth=0, uint64_t nodes=0, double target=-1.0,
@@ -157,7 +183,7 @@ cdef class Searcher:
         if weakness:
             shared.max_depth = min(shared.max_depth, 1 + (FULL_SKILL - 1 - weakness) * 2 // 3)
         shared.seed = seed
-        shared.table.generation = (shared.table.generation + 1) & 63
+        shared.hash_table.generation = (shared.hash_table.generation + 1) & 63
         if self.rules.find_ending(NULL, &root, 1) != PLAYING:
             # The opponent plays on past a rule draw. If every move scored 0, any would do.
             self.rules.start_counts(NULL, &root)
@@ -230,8 +256,8 @@ cdef class Searcher:
         cdef int score = shown_score(worker, worker.roots[rank].score)
         if worker.probing.pieces and KNOWN_SCORE <= abs(score) < FORCED_SCORE:
             moves += self.tables.quickest_moves(position)
-        return Line(rank + 1, worker.roots[rank].depth, score,
-                    total_nodes(worker), (microseconds() - self.shared.started) / 1e6, tuple(moves))
+        return Line(rank + 1, worker.roots[rank].depth, score, total_nodes(worker),
+                    time_since(worker, self.shared.started) / 1e6, tuple(moves))
 
     def stop(self):
         store_shared(&self.shared.stop, True)

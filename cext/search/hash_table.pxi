@@ -1,4 +1,4 @@
-# The transposition table. An entry is one word, so threads share it without locks:
+# The hash table. An entry is one word, so threads share it without locks:
 #
 #     bits 63-40 check   39-24 score   23-16 move   15-8 depth   7-2 generation   1-0 bound
 #
@@ -17,27 +17,27 @@ cdef enum:
     KNOWN_SCORE = 7000  # From here up, a win is forced or comes from the endgame tables.
     INFINITE_SCORE = WIN_SCORE + 1
 
-cdef struct Table:
+cdef struct HashTable:
     uint64_t* entries
     uint64_t mask  # Of a bucket's first index
     int generation
 
-cdef struct Entry:
+cdef struct HashEntry:
     int score
     int move
     int depth
     int bound  # 0 for a miss
 
 
-cdef inline uint64_t* bucket_of(const Table* table, uint64_t key) noexcept nogil:
-    return table.entries + (key & table.mask)
+cdef inline uint64_t* bucket_of(const HashTable* hash_table, uint64_t key) noexcept nogil:
+    return hash_table.entries + (key & hash_table.mask)
 
 
-cdef inline Entry probe(const Table* table, uint64_t key, int ply) noexcept nogil:
-    cdef uint64_t* bucket = bucket_of(table, key)
+cdef inline HashEntry probe(const HashTable* hash_table, uint64_t key, int ply) noexcept nogil:
+    cdef uint64_t* bucket = bucket_of(hash_table, key)
     cdef uint64_t found = NO_MOVE << 16
     cdef uint64_t word
-    cdef Entry entry
+    cdef HashEntry entry
     cdef int slot
     for slot in range(BUCKET_SIZE):
         word = load_shared(bucket + slot)
@@ -54,16 +54,16 @@ cdef inline Entry probe(const Table* table, uint64_t key, int ply) noexcept nogi
     return entry
 
 
-cdef inline void record(Table* table, uint64_t key, int ply, int score, int move, int depth,
-                        int bound) noexcept nogil:
+cdef inline void record(HashTable* hash_table, uint64_t key, int ply, int score, int move,
+                        int depth, int bound) noexcept nogil:
     """Store a result over the same position's, or else over the bucket's least useful."""
-    cdef uint64_t* bucket = bucket_of(table, key)
+    cdef uint64_t* bucket = bucket_of(hash_table, key)
     cdef uint64_t word
     cdef int slot, worth, age
     cdef int least = 1 << 30
     for slot in range(BUCKET_SIZE):
         word = load_shared(bucket + slot)
-        age = (table.generation - <int>(word >> 2 & 63)) & 63
+        age = (hash_table.generation - <int>(word >> 2 & 63)) & 63
         if (word ^ key) >> 40 == 0:
             if <int>(word >> 8 & 255) > depth + 2 and age == 0 and bound != EXACT_SCORE:
                 return
@@ -79,4 +79,4 @@ cdef inline void record(Table* table, uint64_t key, int ply, int score, int move
         score -= ply
     store_shared(bucket + (least & (BUCKET_SIZE - 1)),
                  key >> 40 << 40 | <uint64_t><uint16_t>score << 24
-                 | <uint64_t>(move << 16 | depth << 8 | table.generation << 2 | bound))
+                 | <uint64_t>(move << 16 | depth << 8 | hash_table.generation << 2 | bound))

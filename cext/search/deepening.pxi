@@ -13,12 +13,12 @@ cdef void start_search(const Variant* variant, Worker* worker,
     cdef int index, known
     root.position = position[0]
     root.moves = worker.move_stack
-    fill_lanes(&worker.model.lanes, position, &root.lanes)
+    refresh(worker.evaluation, position, &root.accumulator)
     worker.keys[PAST_PLIES] = position_key(position)
     worker.nodes = worker.published_nodes = worker.next_poll = 0
     worker.stopped = False
     worker.root_count = variant.list_moves(NULL, position, root.moves, True)
-    known = probe(&shared.table, worker.keys[PAST_PLIES], 0).move
+    known = probe(&shared.hash_table, worker.keys[PAST_PLIES], 0).move
     if known < worker.root_count:
         root.moves[0], root.moves[known] = root.moves[known], root.moves[0]
     for index in range(worker.root_count):
@@ -26,7 +26,7 @@ cdef void start_search(const Variant* variant, Worker* worker,
         entry.move = root.moves[index]
         entry.score = entry.depth = entry.nodes = 0
         entry.bias = <int>random_below(&random, 2 * shared.noise + 1) - shared.noise
-    worker.roots[0].score = variant.evaluate(NULL, worker.model, position, &root.lanes)
+    worker.roots[0].score = variant.evaluate(NULL, worker.evaluation, position, &root.accumulator)
     worker.root_lines[0].moves[0] = worker.roots[0].move
     worker.root_lines[0].length = 1
 
@@ -114,7 +114,7 @@ cdef bint settled(Worker* worker, int depth, int score_drop) noexcept nogil:
         return False
     # A move that took most of the nodes has no close rival. A falling score means trouble.
     factor = (1.25 - 0.9 * share) * (1 + clamp(score_drop, 0, 30) / 30.0)
-    return past(shared, <int64_t>(shared.target * factor))
+    return past(worker, <int64_t>(shared.target * factor))
 
 
 cdef void deepen(const Variant* variant, Worker* worker, Report report,
@@ -124,7 +124,7 @@ cdef void deepen(const Variant* variant, Worker* worker, Report report,
     cdef int lines = min(shared.lines, worker.root_count) if worker.number == 0 else 1
     cdef int depth, rank, last_score
     for depth in range(1, shared.max_depth + 1):
-        # Every other helper runs one depth ahead, to fill the table for the rest.
+        # Every other helper runs one depth ahead, to fill the hash table for the rest.
         worker.root_depth = min(depth + (worker.number & 1), <int>DEEPEST)
         last_score = worker.roots[0].score
         for rank in range(lines):
@@ -140,7 +140,7 @@ cdef void deepen(const Variant* variant, Worker* worker, Report report,
 
 
 cdef void sort_lines(Worker* worker, int lines) noexcept nogil:
-    """A later line may come out above an earlier one, having searched a fuller table."""
+    """A later line may come out above an earlier one, having searched a fuller hash table."""
     cdef RootMove* roots = worker.roots
     cdef Variation* variations = worker.root_lines
     cdef int end, at

@@ -4,7 +4,7 @@ cdef inline bint broken_through(Rules* rules, const Position* position) noexcept
     return crowning_wins(rules) and position.kings != 0
 
 
-cdef inline Ply* add_quiet(Ply* move, int origin, int target) noexcept nogil:
+cdef inline BitMove* add_quiet(BitMove* move, int origin, int target) noexcept nogil:
     move.captured = 0
     move.origin = origin
     move.target = target
@@ -12,8 +12,8 @@ cdef inline Ply* add_quiet(Ply* move, int origin, int target) noexcept nogil:
     return move + 1
 
 
-cdef inline Ply* add_steps(Rules* rules, Ply* move, Bitboard targets,
-                           int direction) noexcept nogil:
+cdef inline BitMove* add_steps(Rules* rules, BitMove* move, Bitboard targets,
+                               int direction) noexcept nogil:
     cdef int target
     while targets:
         target = lowest(targets)
@@ -22,8 +22,8 @@ cdef inline Ply* add_steps(Rules* rules, Ply* move, Bitboard targets,
     return move
 
 
-cdef inline Ply* add_man_moves(Rules* rules, Ply* move, int colour, Bitboard men,
-                               Bitboard targets) noexcept nogil:
+cdef inline BitMove* add_man_moves(Rules* rules, BitMove* move, int colour, Bitboard men,
+                                   Bitboard targets) noexcept nogil:
     cdef int direction
     # Two loops, so that each is unrolled with constant shifts.
     if colour == WHITE:
@@ -37,12 +37,13 @@ cdef inline Ply* add_man_moves(Rules* rules, Ply* move, int colour, Bitboard men
     return move
 
 
-cdef inline int add_quiet_moves(Rules* rules, const Position* position, Ply* moves) noexcept nogil:
+cdef inline int add_quiet_moves(Rules* rules, const Position* position,
+                                BitMove* moves) noexcept nogil:
     cdef Bitboard occupied = position.own | position.other
     cdef Bitboard kings = position.own & position.kings & ~barred_king(rules, position)
     cdef Bitboard targets
-    cdef Ply* move = add_man_moves(rules, moves, position.turn, position.own & ~position.kings,
-                                   all_squares(rules) & ~occupied)
+    cdef BitMove* move = add_man_moves(rules, moves, position.turn, position.own & ~position.kings,
+                                       all_squares(rules) & ~occupied)
     while kings:
         targets = king_targets(rules, lowest(kings), occupied)
         while targets:
@@ -88,7 +89,7 @@ cdef inline bint has_quiet_move(Rules* rules, const Position* position) noexcept
     return (able & position.own) != 0
 
 
-cdef int list_moves(Rules* rules, const Position* position, Ply* moves,
+cdef int list_moves(Rules* rules, const Position* position, BitMove* moves,
                     bint ranked) noexcept nogil:
     """Write the legal moves, in a fixed order; return their number, or -1 if they are too many."""
     cdef Bitboard hunters = must_capture(rules, position)
@@ -101,7 +102,8 @@ cdef int list_moves(Rules* rules, const Position* position, Ply* moves,
     return hunt.count if hunt.budget >= 0 else -1
 
 
-cdef inline int count_moves(Rules* rules, const Position* position, Ply* scratch) noexcept nogil:
+cdef inline int count_moves(Rules* rules, const Position* position,
+                            BitMove* scratch) noexcept nogil:
     cdef Bitboard hunters = must_capture(rules, position)
     if broken_through(rules, position):
         return 0
@@ -110,7 +112,8 @@ cdef inline int count_moves(Rules* rules, const Position* position, Ply* scratch
     return count_quiet_moves(rules, position)
 
 
-cdef uint64_t perft(Rules* rules, const Position* position, int depth, Ply* moves) noexcept nogil:
+cdef uint64_t perft(Rules* rules, const Position* position, int depth,
+                    BitMove* moves) noexcept nogil:
     """Count the lines of `depth` plies, at least 2. `moves` has room for a list a ply."""
     cdef Bitboard hunters = must_capture(rules, position)
     cdef Position child

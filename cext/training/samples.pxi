@@ -1,0 +1,99 @@
+# The compact record of self-play games, and the samples that a fit draws from it.
+#
+# A game is a GameHeader and then a RecordedMove for each move, little-endian and unpadded.
+
+cdef packed struct GameHeader:
+    Bitboard own
+    Bitboard other
+    Bitboard kings
+    uint8_t turn
+    uint8_t result  # 0, 1 or 2 points for the side to move in the last position
+    uint16_t plies
+
+cdef packed struct RecordedMove:
+    uint16_t move  # Origin bit, target bit << 6, twin_rank << 12, and RANDOM_MOVE
+    int16_t score  # Of the search, for the mover, in weight units
+
+cdef enum:
+    RANDOM_MOVE = 1 << 15
+    MAX_TWINS = 8
+    LONGEST_GAME = 300
+    SEEN_BITS = 30
+
+cdef struct Sample:
+    Bitboard own
+    Bitboard other
+    Bitboard kings
+    int32_t turn
+    float target  # The expected result for the side to move, from 0 to 1
+
+cdef struct Batch:
+    Sample* samples
+    uint8_t* seen  # A bit for each position key's top SEEN_BITS
+    size_t size
+    size_t capacity
+
+
+cdef inline double logistic(double logit) noexcept nogil:
+    return 1 / (1 + exp(-logit))
+
+
+cdef int twin_rank(const BitMove* moves, int count, const BitMove* move) noexcept nogil:
+    """Number the captures that share both ends, whatever order the generator has."""
+    cdef int index
+    cdef int rank = 0
+    for index in range(count):
+        rank += (moves[index].origin == move.origin and moves[index].target == move.target
+                 and moves[index].captured < move.captured)
+    return rank
+
+
+cdef bint add_game(const Variant* variant, Batch* batch, const GameHeader* header,
+                   const RecordedMove* plies, double foresight) noexcept nogil:
+    cdef Position positions[LONGEST_GAME + 1]
+    cdef bint quiet[LONGEST_GAME]
+    cdef BitMove moves[MAX_MOVES]
+    cdef Bitboard occupied = header.own | header.other
+    cdef double target = header.result / 2.0
+    cdef double score
+    cdef int ply, count, index, code
+    if (header.plies > LONGEST_GAME or header.turn > 1 or header.result > 2
+            or header.own & header.other or header.kings & ~occupied
+            or occupied & ~variant.squares):
+        return False
+    memset(&positions[0], 0, sizeof(Position))
+    positions[0].own, positions[0].other = header.own, header.other
+    positions[0].kings, positions[0].turn = header.kings, header.turn
+    for ply in range(header.plies):
+        count = variant.list_moves(NULL, &positions[ply], moves, True)
+        code = plies[ply].move
+        for index in range(count):
+            if (moves[index].origin | moves[index].target << 6 == code & 4095
+                    and twin_rank(moves, count, &moves[index]) == code >> 12 & 7):
+                break
+        else:
+            return False
+        quiet[ply] = not moves[index].captured
+        variant.play(NULL, &positions[ply], &moves[index], &positions[ply + 1])
+    # A position's target is its own score, blended with the next position's target, and so
+    # with the result. Nothing that follows a random move says anything about what preceded it.
+    for ply in range(header.plies - 1, -1, -1):
+        score = logistic(<double>plies[ply].score / <double>UNITS)
+        if plies[ply].move & RANDOM_MOVE:
+            target = score
+        elif quiet[ply]:
+            target = foresight * (1 - target) + (1 - foresight) * score
+        else:
+            target = 1 - target
+        if quiet[ply]:
+            add_sample(batch, &positions[ply], target)
+    return True
+
+
+cdef void add_sample(Batch* batch, const Position* position, double target) noexcept nogil:
+    cdef uint64_t slot = position_key(position) >> (64 - SEEN_BITS)
+    if batch.size < batch.capacity and not batch.seen[slot >> 3] >> (slot & 7) & 1:
+        batch.seen[slot >> 3] |= 1 << (slot & 7)
+        batch.samples[batch.size] = Sample(position.own, position.other, position.kings,
+                                           position.turn, target)
+        batch.size += 1
