@@ -35,7 +35,7 @@ def play_out(position: Position, engines: dict[Color, Engine], limit: Limit) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--variant", default="international")
-    parser.add_argument("--dir", type=Path)
+    parser.add_argument("--bb-dir", dest="dir", type=Path)
     parser.add_argument("--pieces", type=int, default=4)
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--move-time", type=float, default=0.1)

@@ -1,9 +1,13 @@
 """``dxp-engine bench``: a node count that signs the search, and the speed."""
 
 import argparse
+from dataclasses import dataclass
 
 from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.game import VARIANTS, Position, get_variant
+from dxp_engine.settings import options_of, setting, shared
+from dxp_engine.settings.common import VARIANT
+from dxp_engine.settings.flags import add_options, read_flags
 
 EXAMPLE = """
 dxp-engine bench
@@ -14,14 +18,20 @@ _PLIES = 80
 _PLIES_BETWEEN_SEARCHES = 10
 
 
+@dataclass(frozen=True, slots=True)
+class BenchSettings:
+    variant: str | None = shared(VARIANT, default=None, help="one variant (default: all ten)")
+    depth: int = setting(12, "of each search", 1)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--variant", metavar="V", help="one variant (default: all ten)")
-    parser.add_argument("--depth", type=int, default=12, help="of each search (default: 12)")
+    add_options(parser, options_of(BenchSettings))
 
 
 def run(args: argparse.Namespace) -> int:
-    limit = Limit(depth=args.depth)
-    names = [get_variant(args.variant).name] if args.variant else list(VARIANTS)
+    chosen = BenchSettings(**read_flags(args, options_of(BenchSettings)))
+    limit = Limit(depth=chosen.depth)
+    names = [get_variant(chosen.variant).name] if chosen.variant else list(VARIANTS)
     all_nodes, all_seconds = 0, 0.0
     for name in names:
         nodes, seconds = _search_a_game(name, limit)
@@ -37,7 +47,7 @@ def _search_a_game(variant: str, limit: Limit) -> tuple[int, float]:
     """Search positions from a quick game of the engine's own, from its opening to its end."""
     nodes, seconds = 0, 0.0
     position = Position(variant=variant)
-    with Engine(EngineOptions(tt_size=20)) as engine:
+    with Engine(EngineOptions(tt_size=20, bb_size=0)) as engine:
         for ply in range(_PLIES):
             if position.outcome():
                 break

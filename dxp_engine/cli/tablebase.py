@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from dxp_engine.cli.actions import add_action
@@ -18,10 +19,11 @@ from dxp_engine.engine.tablebase.forecast import format_bytes
 from dxp_engine.engine.tablebase.reader import shared_tablebase
 from dxp_engine.engine.tablebase.verify import verify_tables
 from dxp_engine.errors import ConfigError, DataFileError, InvalidPositionError
-from dxp_engine.game import VARIANTS, Move, Position
+from dxp_engine.game import Move, Position
 from dxp_engine.game.crowning import describe_uncrowned
-from dxp_engine.settings import Option
-from dxp_engine.settings.flags import add_options
+from dxp_engine.settings import options_of, setting, shared
+from dxp_engine.settings.common import BB_DIR, VARIANT
+from dxp_engine.settings.flags import add_options, read_flags
 
 EXAMPLE = """
 dxp-engine tablebase build --pieces 4
@@ -29,9 +31,22 @@ dxp-engine tablebase probe W:W33:B2
 dxp-engine tablebase verify
 """
 
-_PIECES = Option("pieces", int, "the most pieces on the board, of both sides", 2, MAX_PIECES)
-_THREADS = Option("threads", int, "threads to work on (default: one a core)", 1, 256)
 _LINE_LIMIT = Limit(nodes=1_000_000)
+
+
+@dataclass(frozen=True, slots=True)
+class TableSettings:
+    variant: str = shared(VARIANT)
+    bb_dir: Path | None = shared(
+        BB_DIR,
+        help=f"holds a folder for each variant (default: {default_directory()})",
+        aliases=("dir",),
+    )
+    pieces: int | None = setting(None, "the most pieces on the board, of both sides", 2, MAX_PIECES)
+    threads: int | None = setting(None, "threads to work on (default: one a core)", 1, 256)
+
+
+_OPTIONS = options_of(TableSettings)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,29 +60,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         child.set_defaults(action=action)
         if action is _probe:
             child.add_argument("fen", metavar="FEN", help="the position")
-        else:
-            add_options(child, (_PIECES, _THREADS))
-        child.add_argument(
-            "--variant",
-            default="international",
-            metavar="V",
-            help=f"{', '.join(VARIANTS)} (default: %(default)s)",
-        )
-        default = str(default_directory()).replace("%", "%%")
-        child.add_argument(
-            "--dir", type=Path, help=f"holds a folder for each variant (default: {default})"
-        )
+        add_options(child, _OPTIONS[:2] if action is _probe else _OPTIONS)
 
 
 def run(args: argparse.Namespace) -> int:
-    status: int = args.action(args)
+    status: int = args.action(args, TableSettings(**read_flags(args, _OPTIONS)))
     return status
 
 
-def _build(args: argparse.Namespace) -> int:
-    if "pieces" not in args:
+def _build(_: argparse.Namespace, chosen: TableSettings) -> int:
+    if chosen.pieces is None:
         raise ConfigError("say how large the tables are to be, as in --pieces 4")
-    build = Build(args.variant, args.pieces, args.dir, getattr(args, "threads", None))
+    build = Build(chosen.variant, chosen.pieces, chosen.bb_dir, chosen.threads)
     for problem in build.problems:
         print(f"{problem}; it will be built again", file=sys.stderr)
     if build.missing:
@@ -83,12 +87,12 @@ def _build(args: argparse.Namespace) -> int:
         with Progress("building", 1) as progress:
             build.run(progress.update)
     size = sum((build.folder / entry.name).stat().st_size for entry in build.entries)
-    print(f"{build.folder} has all tables of up to {args.pieces} pieces: {format_bytes(size)}")
+    print(f"{build.folder} has all tables of up to {chosen.pieces} pieces: {format_bytes(size)}")
     return 0
 
 
-def _probe(args: argparse.Namespace) -> int:
-    position = Position(args.fen, args.variant)
+def _probe(args: argparse.Namespace, chosen: TableSettings) -> int:
+    position = Position(args.fen, chosen.variant)
     _check_reachable(position)
     if (ended := position.outcome()) and ended.winner:
         print(f"{'win' if ended.winner is position.turn else 'loss'} in 0 plies")
@@ -96,12 +100,12 @@ def _probe(args: argparse.Namespace) -> int:
     pieces, name = len(position.pieces()), position.variant.name
     if pieces > MAX_PIECES:
         raise InvalidPositionError(f"no table has {pieces} pieces; the most is {MAX_PIECES}")
-    tablebase = shared_tablebase(name, args.dir, pieces)
+    tablebase = shared_tablebase(name, chosen.bb_dir, pieces)
     verdict = tablebase.probe(position)
     if verdict is None:
         raise DataFileError(
-            f"{variant_folder(args.dir, name)} lacks a table for this position; "
-            + build_advice(args.dir, name, pieces)
+            f"{variant_folder(chosen.bb_dir, name)} lacks a table for this position; "
+            + build_advice(chosen.bb_dir, name, pieces)
         )
     if (distance := tablebase.distance(position)) is not None:
         outcome = tablebase.outcome(position)
@@ -110,7 +114,7 @@ def _probe(args: argparse.Namespace) -> int:
         line = tablebase.best_line(position)
     else:
         print(verdict, flush=True)
-        line = _searched_line(position, tablebase, args.dir)
+        line = _searched_line(position, tablebase, chosen.bb_dir)
     if line:
         print(*line)
     return 0
@@ -143,10 +147,10 @@ def _check_reachable(position: Position) -> None:
         )
 
 
-def _verify(args: argparse.Namespace) -> int:
-    pieces, threads = getattr(args, "pieces", MAX_PIECES), getattr(args, "threads", None)
+def _verify(_: argparse.Namespace, chosen: TableSettings) -> int:
+    pieces, threads = chosen.pieces or MAX_PIECES, chosen.threads
     with Progress("verifying", 1) as progress:
-        findings = verify_tables(args.variant, args.dir, pieces, threads, progress.update)
+        findings = verify_tables(chosen.variant, chosen.bb_dir, pieces, threads, progress.update)
     print(f"material {'wins':>15} {'draws':>15} {'losses':>15}  longest win")
     for material in sorted(findings.census, key=lambda material: (material.pieces, material)):
         wins, draws, losses, longest = findings.census[material]
@@ -155,7 +159,7 @@ def _verify(args: argparse.Namespace) -> int:
         print(problem, file=sys.stderr)
     if findings.problems:
         first = "delete the files with wrong values, then " if findings.wrong_values else ""
-        advice = build_advice(args.dir, args.variant, findings.pieces)
+        advice = build_advice(chosen.bb_dir, chosen.variant, findings.pieces)
         raise DataFileError(f"the tables are incomplete or damaged; {first}{advice}")
     print(f"All {findings.checked} files are sound.")
     return 0

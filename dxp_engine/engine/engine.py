@@ -37,7 +37,7 @@ class Engine:
         self._searcher: _core.Searcher | None = None
         self._built_for: object = None
         self._game = 0  # Counts new_game() calls.
-        self._table_game: int | None = None  # The game whose searches are in the table.
+        self._hashed_game: int | None = None  # The game whose searches are in the hash table.
         self._searches: list[Search] = []
         self._stream: Search | None = None
         self._lock = threading.Lock()
@@ -49,19 +49,19 @@ class Engine:
         self.close()
 
     def load(self, variant: Variant | str = "international") -> None:
-        """Read the data files and make or clear the table now, before a clock is running."""
+        """Read the data files and make or clear the hash table now, before a clock is running."""
         _stop_and_join(self._searches)
-        # A search that had to wait for each new page of the table could overrun a short clock.
+        # A search that had to wait for each new page of the hash table could overrun a short clock.
         self._searcher_for(get_variant(variant), self.options, self._game).touch_table()
         if self.options.book:
             load_book(get_variant(variant).name, self.options.book_file)
 
     def new_game(self) -> None:
-        """Make the next search start from an empty table."""
+        """Make the next search start from an empty hash table."""
         self._game += 1
 
     def close(self) -> None:
-        """Stop every search, wait for it, and free the table."""
+        """Stop every search, wait for it, and free the hash table."""
         _stop_and_join(self._searches)
         self._searcher = None
 
@@ -161,12 +161,12 @@ class Engine:
             if earlier:
                 earlier.pop().join()
             searcher = self._searcher_for(position.variant, options, game)
-            self._table_game = game
+            self._hashed_game = game
             return searcher
 
         # A callback on a search's own thread could not wait for that search to end.
         free = unwanted == earlier and threading.current_thread().name != _THREAD_NAME
-        loaded = self._is_built_for(position.variant, options) and self._table_game == game
+        loaded = self._is_built_for(position.variant, options) and self._hashed_game == game
         if free and loaded and not search.needs_thread:
             search.run(acquire)
             return search
@@ -182,7 +182,7 @@ class Engine:
         if self._searcher is None or not self._is_built_for(variant, options):
             evaluator = load_evaluator(variant.name, options.weights)
             tables = search_tables(variant.name, options.bb_dir, options.bb_size)
-            self._searcher = None  # Free the old table before asking for the new one.
+            self._searcher = None  # Free the old hash table before asking for the new one.
             try:
                 self._searcher = _core.Searcher(
                     evaluator, options.table_bytes, options.threads, tables=tables
@@ -192,10 +192,10 @@ class Engine:
                     f"not enough memory for tt-size {options.tt_size} "
                     f"({options.table_bytes >> 20} MiB)"
                 ) from None
-            self._built_for, self._table_game = _build_of(variant, options), None
-        elif self._table_game not in (None, game):
+            self._built_for, self._hashed_game = _build_of(variant, options), None
+        elif self._hashed_game not in (None, game):
             self._searcher.clear()
-            self._table_game = None
+            self._hashed_game = None
         return self._searcher
 
 

@@ -19,7 +19,7 @@ from dxp_engine.game.score import Score
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 _JOBS_AHEAD = 8  # For each thread, so that one slow job does not leave the others idle
-_SMALLEST_TABLE = 16
+_SMALLEST_TT_SIZE = 16
 
 
 def core_count() -> int:
@@ -34,12 +34,12 @@ class Analyst:
     def __init__(self, options: EngineOptions) -> None:
         options = replace(options, threads=1, multipv=1, skill=EngineOptions().skill, book=False)
         self._engine = Engine(options)
-        self._glancer = Engine(replace(options, tt_size=_SMALLEST_TABLE))
+        self._glancer = Engine(replace(options, tt_size=_SMALLEST_TT_SIZE))
         self._search: Search | None = None
         self._cancelled = False
 
     def forget(self) -> None:
-        """Empty the table, so that a result does not depend on the jobs that came before."""
+        """Empty the hash table, so that a result does not depend on the jobs that came before."""
         self._engine.new_game()
 
     def lines(self, position: Position, limit: Limit, count: int = 1) -> list[Info]:

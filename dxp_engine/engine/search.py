@@ -108,7 +108,7 @@ class Search:
         self._lines.add_done_callback(lambda _: callback())
 
     def run(self, acquire: Callable[[], _core.Searcher]) -> None:
-        """Do the search on this thread, once ``acquire`` has given it a table."""
+        """Do the search on this thread, once ``acquire`` has given it a searcher."""
         try:
             self._lines.set_result(self._search(acquire()))
         except Exception as error:

@@ -1,6 +1,6 @@
-import random
-
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dxp_engine.engine import EngineOptions, Limit
 from dxp_engine.engine.budget import UNLIMITED, plan_budget
@@ -36,17 +36,18 @@ def test_the_last_move_before_a_control_may_use_most_of_the_clock():
     assert 8 < plan_budget(Limit(clock=10, moves_to_go=1), MARGIN).target < 10 - MARGIN
 
 
-def test_the_margin_is_never_spent():
-    rng = random.Random(1)
-    for _ in range(2000):
-        clock, margin = 10 ** rng.uniform(-3, 4), rng.choice([0, 0.1, 2])
-        limit = Limit(
-            clock=clock,
-            increment=rng.choice([0, 0.01, 30]),
-            moves_to_go=rng.choice([None, 1, 2, 75]),
-        )
-        target, deadline = plan_budget(limit, margin)
-        assert 0 < target <= deadline <= max(clock - margin, 0.001), limit
+@given(
+    st.builds(
+        Limit,
+        clock=st.floats(0.001, 10_000),
+        increment=st.sampled_from([0, 0.01, 30]),
+        moves_to_go=st.sampled_from([None, 1, 2, 75]),
+    ),
+    st.sampled_from([0, 0.1, 2]),
+)
+def test_the_margin_is_never_spent(limit, margin):
+    target, deadline = plan_budget(limit, margin)
+    assert 0 < target <= deadline <= max(limit.clock - margin, 0.001)
 
 
 @pytest.mark.parametrize(

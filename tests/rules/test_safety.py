@@ -23,22 +23,28 @@ REFUSALS = (TypeError, ValueError, OverflowError)
 
 
 def exercise(position):
-    """Call everything, and check that the position is the same afterwards."""
+    """Call everything, and tell whether the core took the position on. It stays the same."""
     fen = position.fen()
-    with suppress(InvalidPositionError):
-        position.outcome()
+    try:
         moves = position.legal_moves()
-        assert position.perft(1) == len(moves)
-        for move in moves[:3]:
-            assert position.parse_move(str(move)) == move
-            after = position.play(move)
-            assert len(after.pieces()) == len(position.pieces()) - len(move.captured)
+    except InvalidPositionError as refusal:
+        assert "too many capture routes" in str(refusal)
+        return False
+    if not moves:
+        assert position.outcome()
+    assert position.perft(1) == len(moves)
+    for move in moves[:3]:
+        assert position.parse_move(str(move)) == move
+        after = position.play(move)
+        assert len(after.pieces()) == len(position.pieces()) - len(move.captured)
     assert position.fen() == fen
+    return True
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=str)
 def test_crowded_boards_of_kings(variant):
     rng = random.Random(variant.name)
+    taken_on = 0
     for _ in range(150):
         full, white = rng.choice([0.3, 0.5, 0.9, 1]), rng.choice([0, 0.1, 0.5, 1])
         pieces = {
@@ -46,7 +52,8 @@ def test_crowded_boards_of_kings(variant):
             for square in variant.squares
             if rng.random() < full
         }
-        exercise(Position.from_pieces(variant, rng.choice(list(Color)), pieces))
+        taken_on += exercise(Position.from_pieces(variant, rng.choice(list(Color)), pieces))
+    assert taken_on >= 145
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=str)
@@ -57,9 +64,15 @@ def test_a_lattice_of_victims_with_countless_routes(variant, offset):
         return inside and (row + column * variant.orthogonal) % 2 == offset
 
     victims = {s: Piece(Color.BLACK) for s in variant.squares if is_victim(*variant.coordinates(s))}
-    for square in [s for s in variant.squares if s not in victims][::7]:
-        pieces = victims | {square: Piece(Color.WHITE, king=True)}
-        exercise(Position.from_pieces(variant, Color.WHITE, pieces))
+    king = Piece(Color.WHITE, king=True)
+    taken_on = [
+        exercise(
+            Position.from_pieces(variant, Color.WHITE, victims | {s: king})
+        )
+        for s in [s for s in variant.squares if s not in victims][::7]
+    ]
+    # Only a flying king with more than the diagonals has more routes than can be listed.
+    assert all(taken_on) or variant.name in ("frisian", "turkish")
 
 
 def test_moves_from_other_positions_and_variants_are_refused():

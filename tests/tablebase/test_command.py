@@ -63,7 +63,7 @@ def test_verify_of_an_unfinished_build_says_how_to_finish_it(run, english):
     status, _, err = run("verify", "--dir", english, "--variant", "english")
     assert status == 1
     assert "and 10 more" in err
-    assert f'build --variant english --pieces 3 --dir "{english}"' in err
+    assert f'build --variant english --pieces 3 --bb-dir "{english}"' in err
     assert "delete" not in err
 
 

@@ -96,4 +96,4 @@ def test_asking_for_more_than_is_there_gives_one_notice(english, caplog):
             )
     (notice,) = [record for record in caplog.records if record.levelno == logging.WARNING]
     assert "for 3 pieces, not 6" in notice.getMessage()
-    assert f'build --variant english --pieces 6 --dir "{english}"' in notice.getMessage()
+    assert f'build --variant english --pieces 6 --bb-dir "{english}"' in notice.getMessage()

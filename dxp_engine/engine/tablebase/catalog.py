@@ -93,7 +93,7 @@ def build_advice(directory: Path | None, variant: str, pieces: int) -> str:
     if not os.path.lexists(folder) and os.path.lexists(folder.with_name("1010.wdl")):
         above = folder.absolute().parent.parent
         return f"{folder.parent} is one variant's folder; name the folder above it, {above}"
-    where = f' --dir "{directory}"' if directory else ""
+    where = f' --bb-dir "{directory}"' if directory else ""
     return f"run: dxp-engine tablebase build --variant {variant} --pieces {pieces}{where}"
 
 

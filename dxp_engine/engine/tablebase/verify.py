@@ -18,7 +18,7 @@ from dxp_engine.engine.tablebase.catalog import (
     variant_folder,
 )
 from dxp_engine.engine.tablebase.files import attach_tables
-from dxp_engine.engine.tablebase.schedule import SolverPool, Report, plan_steps
+from dxp_engine.engine.tablebase.schedule import Report, SolverPool, plan_steps
 from dxp_engine.errors import DataFileError
 from dxp_engine.game import Position, Variant, get_variant
 
