@@ -5,7 +5,7 @@
     python benchmarks/tune.py --set horizon_moves=18 --clock 0.6 0 --sprt 0 10
     python benchmarks/tune.py --variant russian --against hand-set --nodes 10000 --pairs 200
 
-The settings are those of the core's tuning.pxi, and of Allocation in dxp_engine/engine/budget.py.
+The settings are those of cext/search/tuning.pxi, and of Allocation in dxp_engine/engine/budget.py.
 Each pair of games has a random opening of its own, which follows from --seed. The result is the
 first side's, with its 95% interval.
 """
@@ -31,10 +31,12 @@ def setting(text: str) -> tuple[str, int]:
     return name, int(value)
 
 
-def side(evaluator: _core.Evaluator, limit: EngineLimit, settings: list[tuple[str, int]]) -> Side:
+def side(
+    evaluator: _core.Evaluator, limit: EngineLimit, settings: list[tuple[str, int]], node_rate: int
+) -> Side:
     tuning = dict(settings)
     timing = {name: tuning.pop(name) for name in Allocation._fields if name in tuning}
-    return Side(evaluator, limit, tuning, Allocation(**timing))
+    return Side(evaluator, limit, tuning, Allocation(**timing), node_rate)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -53,6 +55,7 @@ def parse_arguments() -> argparse.Namespace:
     limits.add_argument("--move-time", type=float, default=0.01)
     limits.add_argument("--nodes", type=int)
     limits.add_argument("--clock", nargs=2, type=float, metavar=("SECONDS", "INCREMENT"))
+    parser.add_argument("--node-rate", type=int, default=0, help="count so many nodes as a second")
     parser.add_argument("--pairs", type=int, default=5000)
     parser.add_argument("--sprt", nargs=2, type=float, metavar=("ELO0", "ELO1"))
     parser.add_argument("--threads", type=int, default=1, help="games at once")
@@ -73,8 +76,8 @@ def main() -> None:
         limit = (
             EngineLimit(nodes=args.nodes) if args.nodes else EngineLimit(move_time=args.move_time)
         )
-    first = side(load_evaluator(variant.name, args.weights), limit, args.set)
-    second = side(other, limit, args.base)
+    first = side(load_evaluator(variant.name, args.weights), limit, args.set, args.node_rate)
+    second = side(other, limit, args.base, args.node_rate)
 
     games, pairs = [0] * 3, [0] * 5
     verdict = None

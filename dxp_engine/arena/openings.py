@@ -1,5 +1,6 @@
 """Where games start: generated positions, a ballot, or a file of FENs or games."""
 
+import itertools
 import os
 import random
 import re
@@ -12,7 +13,7 @@ from dxp_engine import _core
 from dxp_engine.arena.ballots import BALLOTS, ballots
 from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.errors import ConfigError, DraughtsError
-from dxp_engine.files.text import decode
+from dxp_engine.files.text import TextStream
 from dxp_engine.game import Color, Game, Position, Variant, get_variant, start_fen
 from dxp_engine.game.pdn import read_pdn
 
@@ -142,9 +143,13 @@ def _read(path: Path, name: Variant | str) -> list[Opening]:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(decode(path.read_bytes(), str(path)).splitlines(), 1):
-        if text := line.partition("#")[0].strip(" \t\ufeff\x1a\xa0"):
-            yield number, text
+    numbers, rest = itertools.count(1), ""
+    with path.open("rb") as file:
+        for piece in itertools.chain(TextStream(file, str(path)), "\n"):
+            *lines, rest = (rest + piece).split("\n")
+            for line, number in zip(lines, numbers, strict=False):
+                if text := line.partition("#")[0].strip(" \t\ufeff\x1a\xa0"):
+                    yield number, text
 
 
 def _fens(path: Path) -> Iterator[tuple[str, Opening]]:

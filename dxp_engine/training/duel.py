@@ -31,13 +31,16 @@ class Side:
     limit: EngineLimit
     tuning: dict[str, int] = field(default_factory=dict)
     allocation: Allocation = DEFAULT_ALLOCATION
+    node_rate: int = 0  # So many nodes count as a second, which makes timed games repeat.
 
 
 class _SearcherPlayer(Player):
     """Searches on the referee's own thread: a hand-over would cost as much as a short search."""
 
     def __init__(self, side: Side) -> None:
-        self._searcher = _core.Searcher(side.evaluator, _HASH_BYTES, tuning=side.tuning)
+        self._searcher = _core.Searcher(
+            side.evaluator, _HASH_BYTES, tuning=side.tuning, node_rate=side.node_rate
+        )
         self._allocation = side.allocation
 
     async def begin_game(self, terms: Terms) -> None:
@@ -63,7 +66,7 @@ def play_pairs(
 ) -> Iterator[tuple[int, int]]:
     """Yield the first side's points, out of 2, in the two games from each opening.
 
-    The second side judges the openings. Without a time limit, the seed decides every result.
+    The second side judges the openings. Unless real time is a limit, the seed decides all.
     """
     series, lock = uneven_openings(second.evaluator, seed), Lock()
     openings: list[Opening] = []

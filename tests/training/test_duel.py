@@ -29,6 +29,13 @@ def test_a_side_whose_clock_runs_out_loses():
     assert pairs(other, flagged) == [(2, 2)] * 3
 
 
+def test_games_on_a_clock_of_nodes_repeat():
+    limits = EngineLimit(tc="1+0.01"), EngineLimit(nodes=300)
+    played = pairs(*limits, count=6, node_rate=10_000)
+    assert played == pairs(*limits, count=6, threads=2, node_rate=10_000)
+    assert 0 < sum(map(sum, played)) < 20
+
+
 def test_a_depth_limits_a_side():
     assert sum(map(sum, pairs(EngineLimit(depth=8), EngineLimit(depth=1)))) >= 10
 
