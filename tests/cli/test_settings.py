@@ -1,15 +1,15 @@
 import argparse
-import random
 from pathlib import Path
 
 import pytest
+from hypothesis import given
 
 from dxp_engine.cli import hub
 from dxp_engine.cli.engine_settings import engine_options
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.errors import ConfigError
 from dxp_engine.settings.flags import read_settings
-from tests.effort import EFFORT
+from tests.fuzz.mangling import examples, mangled_toml
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "config" / "engine.toml"
@@ -78,33 +78,20 @@ def test_a_fault_is_named_with_its_file(path, text, cause):
 
 
 def test_a_mangled_file_is_read_or_refused_but_never_crashes(path):
-    rng = random.Random(1)
     sample = b'[engine]\nthreads = 2\nlag-margin = 0.5\nweights = "w"\n[hub]\nnumbering = "auto"\n'
-    values = [
-        b"nan",
-        b"-inf",
-        b"[1]",
-        b"{a=1}",
-        b"true",
-        b"2001-01-01",
-        b'"~x\\u0000"',
-        b"9" * 5000,
-    ]
     outcomes = set()
-    for _ in range(600 * EFFORT):
-        lines = sample.split(b"\n")
-        at = rng.randrange(len(lines))
-        if rng.random() < 0.5:
-            lines[at] = lines[at].partition(b"=")[0] + b"= " + rng.choice(values)
-        else:
-            cut = rng.randrange(len(lines[at]) + 1)
-            lines[at] = lines[at][:cut] + rng.randbytes(rng.randrange(3)) + lines[at][cut + 1 :]
-        path.write_bytes(b"\n".join(lines))
+
+    @examples(3)
+    @given(mangled_toml(sample))
+    def check(data):
+        path.write_bytes(data)
         try:
             outcomes.add(type(load(path)[0]))
         except ConfigError as error:
             assert str(path) in str(error)
             outcomes.add(ConfigError)
+
+    check()
     assert outcomes == {EngineOptions, ConfigError}
 
 

@@ -1,7 +1,6 @@
 """Where Windows differs: open files, and the wording of socket errors."""
 
 import socket
-import threading
 
 import pytest
 
@@ -10,12 +9,11 @@ from dxp_engine.files.atomic import write_atomically
 from dxp_engine.transport.tcp import Address, listen
 
 
-def test_a_file_is_replaced_although_a_reader_has_it_open_for_a_moment(tmp_path):
+def test_a_file_is_replaced_although_a_reader_has_it_open_for_a_moment(tmp_path, monkeypatch):
     (path := tmp_path / "live.json").write_bytes(b"old")
-    closing = threading.Timer(0.02, path.open("rb").close)
-    closing.start()
-    write_atomically(path, b"new")
-    closing.join()
+    with path.open("rb") as reader:
+        monkeypatch.setattr("time.sleep", lambda _: reader.close())
+        write_atomically(path, b"new")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"new"]
 
 

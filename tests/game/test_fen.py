@@ -1,9 +1,9 @@
-import random
-
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dxp_engine import VARIANTS, Color, InvalidPositionError, Piece, Position, UnknownVariantError
-from tests.effort import EFFORT
+from tests.fuzz.mangling import examples, mangled
 
 
 def test_fen_after_a_move_has_three_fields_and_reads_back():
@@ -91,20 +91,28 @@ def test_pieces():
     assert Position.from_pieces("russian", position.turn, position.pieces()) == position
 
 
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=str)
+@given(data=st.data(), turn=st.sampled_from(Color))
+def test_any_position_survives_a_round_trip(variant, data, turn):
+    piece = st.builds(Piece, st.sampled_from(Color), st.booleans())
+    pieces = data.draw(st.dictionaries(st.sampled_from(variant.squares), piece, max_size=12))
+    again = Position(Position.from_pieces(variant, turn, pieces).fen(), variant)
+    assert (again.turn, again.pieces()) == (turn, pieces)
+
+
 def test_mangled_fens_give_a_position_or_our_own_error():
-    rng = random.Random(1)
-    scraps = [*"WBK:,-.? 0123456789ah\0\u0663\u00b2\ud800", "9" * 5000]
-    accepted = 0
-    for _ in range(10_000 * EFFORT):
-        variant = rng.choice(list(VARIANTS.values()))
-        text = list(variant.start_fen)
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(text))
-            text[at : at + rng.randint(0, 2)] = rng.choices(scraps, k=rng.randint(0, 2))
+    scraps = st.sampled_from([*"WBK:,-.? 0123456789ah\0\u0663\u00b2\ud800", "9" * 5000])
+    accepted = set()
+
+    @examples(10)
+    @given(st.sampled_from(list(VARIANTS.values())), st.data())
+    def check(variant, data):
         try:
-            position = Position("".join(text), variant)
+            position = Position(data.draw(mangled(variant.start_fen, scraps)), variant)
         except InvalidPositionError:
-            continue
-        accepted += 1
+            return
+        accepted.add(position)
         assert Position(position.fen(), variant) == position
-    assert accepted > 500
+
+    check()
+    assert len(accepted) > 10

@@ -1,12 +1,12 @@
 """Mangled files raise only PdnError, and what is read from them is written as clean PDN."""
 
 import io
-import random
 
-import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dxp_engine import PdnError, parse_pdn, read_pdn
-from tests.effort import EFFORT
+from tests.fuzz.mangling import examples, mangled
 
 SEED = b"""Title 1-10
 [Event "a \\"b\\""] [Result "4-6"]
@@ -22,29 +22,25 @@ SCRAPS = [
 ]
 
 
-def mangled(rng):
-    data = bytearray(SEED)
-    for _ in range(rng.randint(1, 8)):
-        at, other = rng.randrange(len(data) + 1), rng.randrange(len(SEED))
-        scrap = rng.choice([b"", rng.choice(SCRAPS), SEED[other : other + rng.randint(1, 30)]])
-        data[at : at + rng.choice([0, 0, 1, 10])] = scrap
-    return bytes(data[: rng.choice([None, rng.randrange(len(data))])])
+def test_mangled_files():
+    replayed = []
 
-
-@pytest.mark.parametrize("seed", range(4))
-def test_mangled_files(seed):
-    rng = random.Random(seed)
-    for _ in range(400 * EFFORT):
-        data = mangled(rng) if rng.random() < 0.95 else rng.randbytes(200)
+    @examples(8)
+    @given(mangled(SEED, st.sampled_from(SCRAPS) | st.binary(max_size=200), edits=8))
+    def check(data):
         try:
             games = list(read_pdn(io.BytesIO(data)))
         except PdnError:
-            continue
+            return
         for game in games:
             text = game.pdn()
             text.encode()
             if game.playable:
                 (again,) = parse_pdn(text)
-                assert (again.moves(), again.errors) == (game.moves(), []), data
-                assert [w for w in again.warnings if "crowning" not in w.message] == [], data
-                assert again.outcome() == game.outcome(), data
+                assert (again.moves(), again.errors) == (game.moves(), [])
+                assert [w for w in again.warnings if "crowning" not in w.message] == []
+                assert again.outcome() == game.outcome()
+                replayed.append(game.plies)
+
+    check()
+    assert sum(replayed) > 400

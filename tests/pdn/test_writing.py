@@ -2,12 +2,14 @@
 
 import copy
 import pickle
-import random
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dxp_engine import VARIANTS, Game, GameTree, IllegalMoveError, parse_pdn
+from tests.fuzz.mangling import examples
 
 
 def reread(game):
@@ -27,15 +29,15 @@ def test_a_set_up_game_has_a_fen_tag():
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_random_games_survive_a_round_trip(variant):
-    rng = random.Random(variant)
-    for _ in range(5):
-        game = Game(variant=variant)
-        while not game.outcome():
-            game.play(rng.choice(game.position.legal_moves()))
-        tree = reread(game)
-        assert (tuple(tree.moves()), tree.outcome()) == (game.moves, game.outcome())
-        assert max(map(len, game.pdn().splitlines())) <= 80
+@examples(0.1)
+@given(rng=st.randoms(use_true_random=True))
+def test_random_games_survive_a_round_trip(variant, rng):
+    game = Game(variant=variant)
+    while not game.outcome():
+        game.play(rng.choice(game.position.legal_moves()))
+    tree = reread(game)
+    assert (tuple(tree.moves()), tree.outcome()) == (game.moves, game.outcome())
+    assert max(map(len, game.pdn().splitlines())) <= 80
 
 
 @pytest.mark.parametrize(
