@@ -3,8 +3,7 @@
 from dxp_engine.errors import UnknownVariantError
 from dxp_engine.game.pdn.records import Record
 from dxp_engine.game.pdn.replay import Replay
-from dxp_engine.game.pdn.writer import UNCODED
-from dxp_engine.game.variant import VARIANTS, get_variant
+from dxp_engine.game.variant import UNCODED, VARIANTS, get_variant
 
 _CODES = {variant.game_type[:2]: name for name, variant in reversed(list(VARIANTS.items()))}
 _CODES |= {"97": "frysk", "99": "international"}  # lidraughts

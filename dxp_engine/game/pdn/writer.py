@@ -7,11 +7,10 @@ from dxp_engine.game.outcome import Outcome
 from dxp_engine.game.pdn.node import Node
 from dxp_engine.game.piece import Color
 from dxp_engine.game.position import Position
-from dxp_engine.game.variant import VARIANTS
+from dxp_engine.game.variant import UNCODED, VARIANTS
 
 STRENGTHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
 _WIDTH = 80
-UNCODED = ("killer", "bt", "losing")  # PDN 3.0 has no GameType for them: a tag names them.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
 # PDN defines only the escaped quote, so a backslash is doubled only where it would be misread.
 _NEEDS_ESCAPE = re.compile(r'"|\\(?=["\\]|$)')
