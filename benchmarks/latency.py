@@ -1,4 +1,4 @@
-"""Measure a Hub engine process: launch to ready, stop to done, and memory beyond the table.
+"""Measure a Hub engine process: launch to ready, stop to done, and memory beyond the hash table.
 
 Run it on an idle machine: python benchmarks/latency.py
 """
@@ -77,7 +77,7 @@ def main() -> None:
     launches = [launch_seconds() for _ in range(args.launches)]
     report("launch to ready", launches, "target: under 500 ms")
 
-    # The search fills so small a table, which makes all of it resident and fair to subtract.
+    # The search fills so small a hash table, which makes all of it resident and fair to subtract.
     options = EngineOptions(tt_size=16)
     with EngineProcess("--tt-size", str(options.tt_size)) as engine:
         engine.shake_hands()
@@ -85,7 +85,7 @@ def main() -> None:
         peak = engine.peak_bytes()
     report("stop to done", stops, "target: under 10 ms")
     memory = "not measured" if peak is None else f"{(peak - options.table_bytes) / 2**20:.1f} MiB"
-    print(f"memory beyond the table: {memory} (target: under 60 MiB)")
+    print(f"memory beyond the hash table: {memory} (target: under 60 MiB)")
 
 
 if __name__ == "__main__":

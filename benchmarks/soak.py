@@ -213,24 +213,24 @@ async def crowd(games: int, findings: Findings) -> None:
         host = Entrant("server", "dxp", route, Pace(control))
         conditions = Conditions("Crowd", variant.name, (guest, host), margin=0)
         barrier = asyncio.Barrier(games)
-        tables = [
+        pairs = [
             {0: guest.player(variant), 1: CrowdPeer(route, variant, barrier)} for _ in range(games)
         ]
         idle = peak = Reading.of(process)
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            for table in tables:
-                for player in table.values():
+            for pair in pairs:
+                for player in pair.values():
                     stack.push_async_callback(player.close)
                     await player.start()
             terms = Terms(Opening().game(variant).position, Color.BLACK, control)
             await expect_refusal(host.player(variant), terms, findings)
-        playing = asyncio.gather(*(play(conditions, n, Opening(), t) for n, t in enumerate(tables)))
+        playing = asyncio.gather(*(play(conditions, n, Opening(), p) for n, p in enumerate(pairs)))
         while not playing.done():
             peak = Reading(*map(max, peak, Reading.of(process)))
             await asyncio.wait([playing], timeout=0.1)
         for record in playing.result():
             findings.judge(record, variant.name)
-        await asyncio.gather(*(table[1].close() for table in tables))
+        await asyncio.gather(*(pair[1].close() for pair in pairs))
         await asyncio.sleep(2)
         after = Reading.of(process)
     print(f"MiB resident/threads/descriptors: idle {idle}, peak {peak}, afterwards {after}")

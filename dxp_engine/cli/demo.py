@@ -3,7 +3,7 @@
 import argparse
 import asyncio
 import logging
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from dxp_engine.cli.dxp import show
@@ -16,9 +16,10 @@ from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.dxp.timed_game import TimedGame
 from dxp_engine.server.dxp import DxpServer
 from dxp_engine.server.dxp_report import Reporter
-from dxp_engine.server.dxp_settings import PLAY_OPTIONS, DxpSettings
-from dxp_engine.settings import Option
-from dxp_engine.settings.flags import add_options, read_settings
+from dxp_engine.server.dxp_settings import MOVE_TIME, PDN, DxpSettings
+from dxp_engine.settings import options_of, shared
+from dxp_engine.settings.common import VARIANT
+from dxp_engine.settings.flags import add_options, read_flags
 from dxp_engine.transport.tcp import LOOPBACK
 
 EXAMPLE = "dxp-engine demo --variant english"
@@ -29,20 +30,25 @@ To play it from a GUI:
        and ask for a game (docs/dxp.md)
   Hub  give the GUI the engine command `dxp-engine hub` (docs/hub.md)"""
 
-_OPTIONS: list[Option] = [o for o in PLAY_OPTIONS if o.name in ("variant", "move-time", "pdn")]
-_DEFAULTS = DxpSettings(move_time=0.2, pdn=Path("games", "demo.pdn"))
 _BOARD_EVERY_PLIES = 40
 # Equal sides shuffle kings to a long draw. A weaker Follower makes a short game with a point.
 _FOLLOWER_SKILL = 10
 
 
+@dataclass(frozen=True, slots=True)
+class DemoSettings:
+    variant: str = shared(VARIANT)
+    move_time: float = shared(MOVE_TIME, default=0.2)
+    pdn: Path | None = shared(PDN, default=Path("games", "demo.pdn"))
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_options(parser, _OPTIONS, _DEFAULTS)
+    add_options(parser, options_of(DemoSettings))
 
 
 def run(args: argparse.Namespace) -> int:
     logging.basicConfig(format="dxp-engine: %(message)s")
-    settings = replace(_DEFAULTS, **read_settings(args, "dxp", _OPTIONS))
+    settings = DxpSettings(**asdict(DemoSettings(**read_flags(args, options_of(DemoSettings)))))
     game = asyncio.run(_play(settings))
     show(f"\n{game.pdn()}")
     if settings.pdn and settings.pdn.is_file():

@@ -14,12 +14,13 @@ from dxp_engine.players.builtin import EnginePlayer
 from dxp_engine.server.dxp import DxpServer
 from dxp_engine.server.dxp_report import Reporter
 from dxp_engine.server.dxp_settings import (
-    CONNECTION_OPTIONS,
     DXP_OPTIONS,
-    INITIATOR_OPTIONS,
-    PLAY_OPTIONS,
+    ConnectionSettings,
     DxpSettings,
+    InitiatorSettings,
+    PlaySettings,
 )
+from dxp_engine.settings import options_of
 from dxp_engine.settings.flags import add_options, read_settings
 from dxp_engine.transport.trace import Trace
 
@@ -33,12 +34,12 @@ _log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    for title, options in (
-        ("connection", CONNECTION_OPTIONS),
-        ("play", PLAY_OPTIONS),
-        ("games that the Initiator asks for", INITIATOR_OPTIONS),
+    for title, group in (
+        ("connection", ConnectionSettings),
+        ("play", PlaySettings),
+        ("games that the Initiator asks for", InitiatorSettings),
     ):
-        add_options(parser.add_argument_group(title), options, DxpSettings())
+        add_options(parser.add_argument_group(title), options_of(group))
     parser.add_argument(
         "--engine",
         nargs="+",
@@ -97,7 +98,7 @@ def _read_settings(args: argparse.Namespace) -> DxpSettings:
             given.pop(other, None)  # A flag overrides the file's choice of role too.
     settings = DxpSettings(**given)
     if not settings.initiate:
-        if unused := [option.name for option in INITIATOR_OPTIONS if option.field in given]:
+        if unused := [o.name for o in options_of(InitiatorSettings) if o.field in given]:
             _log.warning("without --initiate, the peer chooses: %s", ", ".join(unused))
     elif settings.minutes % 1:
         _log.warning("fractions of a minute are outside DXP; some peers round them down to 0")

@@ -1,1 +1,1 @@
-"""Checks that another engine speaks Hub or DXP as a GUI or a referee needs it to."""
+"""Checks of this installation, and of how another engine speaks Hub or DXP."""

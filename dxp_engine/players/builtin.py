@@ -10,7 +10,7 @@ from dxp_engine.players.player import Choice, Player, Terms
 class EnginePlayer(Player):
     """Holds a hash table only for a game, so that an idle connection costs little.
 
-    Given the ``variant``, it makes that table in ``start``, before a clock is running.
+    Given the ``variant``, it makes it in ``start``, before a clock is running.
     """
 
     def __init__(

@@ -138,7 +138,7 @@ class HubProcess(Player):
             _log.warning("%s does not answer ping, so new-game is on its clock", self._command)
 
     async def _new_game(self) -> None:
-        """Wait until the table is cleared, so that this is not done on the clock."""
+        """Wait until the hash table is cleared, so that this is not done on the clock."""
         assert self._process
         try:
             if self._answers_ping:

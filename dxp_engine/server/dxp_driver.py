@@ -8,8 +8,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from dxp_engine.engine import Limit
+from dxp_engine.engine.limit import clock_limit
 from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Outcome, Reason
+from dxp_engine.game.score import Score
 from dxp_engine.players.player import Choice, Claim, Player, Terms
 from dxp_engine.protocols.dxp.events import Ended, Event, Moved, Notice, Send, Started, TakenBack
 from dxp_engine.protocols.dxp.messages import Chat, GameEnd, GameRequest, Message, Verdict
@@ -25,7 +27,6 @@ _RESERVE_MOVES = 100
 _RESERVE_SHARE = 0.4
 _HOPELESS_MEN = -4.0
 _HOPELESS_MOVES = 3
-_FORCED_LOSS = -90.0
 
 _log = logging.getLogger(__name__)
 
@@ -134,7 +135,8 @@ class Driver:
         if not self._settings.resign or choice.score is None:
             return False
         self._hopeless_moves = self._hopeless_moves + 1 if choice.score <= _HOPELESS_MEN else 0
-        return choice.score <= _FORCED_LOSS or self._hopeless_moves >= _HOPELESS_MOVES
+        lost = choice.score < 0 and Score(choice.score).decided
+        return lost or self._hopeless_moves >= _HOPELESS_MOVES
 
     def _limit(self) -> Limit:
         timed = self._session.timed
@@ -144,8 +146,8 @@ class Driver:
             return Limit(move_time=NO_CLOCK_SECONDS)
         moves = min(timed.moves_to_go or _RESERVE_MOVES, _RESERVE_MOVES)
         reserve = min(moves * _RESERVE_SECONDS_A_MOVE, _RESERVE_SHARE * timed.control.seconds)
-        clock = timed.clocks[timed.color].remaining(time.monotonic())
-        return Limit(clock=clock - reserve, moves_to_go=timed.moves_to_go or None)
+        limit = clock_limit(timed.clocks[timed.color], time.monotonic(), reserve)
+        return replace(limit, moves_to_go=timed.moves_to_go or None)  # The game stops there.
 
     async def _carry_out(self, events: list[Event]) -> None:
         for event in events:

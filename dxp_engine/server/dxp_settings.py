@@ -1,4 +1,4 @@
-"""The settings of ``dxp-engine dxp``: its flags, and the keys of the ``[dxp]`` table."""
+"""The settings of ``dxp-engine dxp``: its flags, and the keys under ``[dxp]``."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,74 +9,70 @@ from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.dxp.session import Timeouts
 from dxp_engine.protocols.numbering import Scheme
-from dxp_engine.settings import Option
+from dxp_engine.settings import Option, Settings, options_of, setting, shared
+from dxp_engine.settings.common import TRACE, VARIANT
 from dxp_engine.transport.tcp import LOOPBACK, Address
 from dxp_engine.version import __version__
 
 _SECONDS = "SECONDS"
 _ADDRESS = "HOST:PORT"
 
-CONNECTION_OPTIONS = (
-    Option("listen", str, f"wait for peers here (default: {LOOPBACK}:{PORT})", metavar=_ADDRESS),
-    Option("connect", str, "connect to a peer that listens", metavar=_ADDRESS),
-    Option("initiate", bool, "ask for the games; without this, follow the peer's requests"),
-    Option("connect-timeout", float, "how long to retry --connect", 0.1, 1e9, metavar=_SECONDS),
-    Option("max-connections", int, "peers served at once; more are refused", 1, 1000),
-    Option("idle-timeout", float, "silence allowed beyond the clock", 0.1, 1e9, metavar=_SECONDS),
-    Option("trace", Path, "append the traffic, both ways and with times, to this file"),
-)
-PLAY_OPTIONS = (
-    Option("variant", str, "the rules; DXP does not send them", metavar="NAME"),
-    Option(
-        "numbering",
-        str,
+MOVE_TIME = Option("move-time", float, "think this long, whatever the clock", 0, 1e9, (), _SECONDS)
+PDN = Option("pdn", Path, "append each game to this file; '' for none")
+
+
+@dataclass(frozen=True)
+class ConnectionSettings(Settings):
+    listen: str | None = setting(
+        None, f"wait for peers here (default: {LOOPBACK}:{PORT})", metavar=_ADDRESS
+    )
+    connect: str | None = setting(None, "connect to a peer that listens", metavar=_ADDRESS)
+    initiate: bool = setting(False, "ask for the games; without this, follow the peer's requests")
+    connect_timeout: float = setting(60, "how long to retry --connect", 0.1, 1e9, metavar=_SECONDS)
+    max_connections: int = setting(64, "peers served at once; more are refused", 1, 1000)
+    idle_timeout: float = setting(
+        Timeouts().idle, "silence allowed beyond the clock", 0.1, 1e9, metavar=_SECONDS
+    )
+    trace: Path | None = shared(TRACE)
+
+
+@dataclass(frozen=True)
+class PlaySettings(Settings):
+    variant: str = shared(VARIANT, help="the rules; DXP does not send them")
+    numbering: str = setting(
+        Scheme.NATIVE,
         "8x8 squares in moves: index for pydraughts 0.5, native for 0.6",
         choices=tuple(scheme.value for scheme in Scheme),
-    ),
-    Option("name", str, "the name that peers see", metavar="TEXT"),
-    Option("move-time", float, "think this long, whatever the clock", 0, 1e9, metavar=_SECONDS),
-    Option("games", int, "games a connection (default: 1 as Initiator, else no limit)", 1),
-    Option("ponder", bool, "think on the opponent's time"),
-    Option("resign", bool, "give up lost games (pydraughts hangs on this)"),
-    Option("chat-score", bool, "send the score as chat after each move"),
-    Option("pdn", Path, "append each game to this file; '' for none"),
-)
-INITIATOR_OPTIONS = (
-    Option("minutes", float, "each side's time for the whole game", 0.01, 999),
-    Option("moves", int, "moves for each side, after which the game stops; 0 for no limit", 0, 999),
-    Option("color", str, "this engine's side", choices=("white", "black", "alternate")),
-    Option("fen", str, "the start position", metavar="FEN"),
-)
-DXP_OPTIONS = CONNECTION_OPTIONS + PLAY_OPTIONS + INITIATOR_OPTIONS
+    )
+    name: str = setting(f"dxp-engine {__version__}", "the name that peers see", metavar="TEXT")
+    move_time: float | None = shared(MOVE_TIME)
+    games: int | None = setting(
+        None, "games a connection (default: 1 as Initiator, else no limit)", 1
+    )
+    ponder: bool = setting(False, "think on the opponent's time")
+    resign: bool = setting(False, "give up lost games (pydraughts hangs on this)")
+    chat_score: bool = setting(False, "send the score as chat after each move")
+    pdn: Path | None = shared(PDN, default=Path("games", "dxp.pdn"))
 
 
-@dataclass(frozen=True, slots=True)
-class DxpSettings:
+@dataclass(frozen=True)
+class InitiatorSettings(Settings):
+    minutes: float = setting(5, "each side's time for the whole game", 0.01, 999)
+    moves: int = setting(
+        0, "moves for each side, after which the game stops; 0 for no limit", 0, 999
+    )
+    color: str = setting("alternate", "this engine's side", choices=("white", "black", "alternate"))
+    fen: str | None = setting(None, "the start position", metavar="FEN")
+
+
+@dataclass(frozen=True)
+class DxpSettings(InitiatorSettings, PlaySettings, ConnectionSettings):
     """Checked as a whole, so that a bad setting is reported before any peer has connected."""
 
-    listen: str | None = None
-    connect: str | None = None
-    initiate: bool = False
-    connect_timeout: float = 60
-    max_connections: int = 64
-    idle_timeout: float = 3600
-    trace: Path | None = None
-    variant: str = "international"
-    numbering: str = Scheme.NATIVE
-    name: str = f"dxp-engine {__version__}"
-    move_time: float | None = None
-    games: int | None = None
-    ponder: bool = False
-    resign: bool = False
-    chat_score: bool = False
-    pdn: Path | None = Path("games", "dxp.pdn")
-    minutes: float = 5
-    moves: int = 0
-    color: str = "alternate"
-    fen: str | None = None
     timeouts: Timeouts = field(default_factory=Timeouts)  # Not a user's setting.
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.listen is not None and self.connect is not None:
             raise ConfigError("give either listen or connect, not both")
         if self.address.port == 0 and self.connect is not None:
@@ -108,3 +104,6 @@ class DxpSettings:
             return Color(self.color)
         first = self.start.turn
         return first.opponent if index % 2 else first
+
+
+DXP_OPTIONS = options_of(DxpSettings)

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Protocol
 
 from dxp_engine.engine import ENGINE_OPTIONS, Engine, EngineOptions, Info, Limit, Search
@@ -23,10 +24,11 @@ from dxp_engine.protocols.hub.actions import (
     StartSearch,
     StopSearch,
 )
-from dxp_engine.protocols.hub.codec import LineDecoder
+from dxp_engine.protocols.hub.codec import LineDecoder, encode_lines
 from dxp_engine.protocols.hub.level import Level
-from dxp_engine.protocols.hub.session import HubSession, State
-from dxp_engine.settings import Option
+from dxp_engine.protocols.hub.session import NUMBERING, HubSession, State
+from dxp_engine.settings import Option, Settings, setting, shared
+from dxp_engine.settings.common import TRACE, VARIANT
 from dxp_engine.transport.tcp import describe
 from dxp_engine.transport.trace import ConnectionTrace
 
@@ -36,12 +38,18 @@ _Event = str | None | ProtocolError | Info | asyncio.Task[Info]
 
 
 @dataclass(frozen=True, slots=True)
-class HubSettings:
-    """What a client starts from, until it sends ``set-param``."""
+class HubSettings(Settings):
+    """Those of ``dxp-engine hub``. A client starts from them, until it sends ``set-param``."""
 
     engine: EngineOptions = field(default_factory=EngineOptions)
-    variant: str = "normal"
-    numbering: str = "auto"
+    variant: str = shared(VARIANT, help="the rules, until the client sets others")
+    numbering: str = shared(NUMBERING)
+    listen: str | None = setting(None, "serve on TCP, not on stdin and stdout", metavar="HOST:PORT")
+    max_connections: int = setting(8, "TCP clients at once", 1, 1000)
+    idle_timeout: float = setting(
+        3600, "how long a TCP client may go with no command or search", 0.1, 1e9, metavar="SECONDS"
+    )
+    trace: Path | None = shared(TRACE)
     parameters: tuple[Option, ...] = ENGINE_OPTIONS  # Those that the client may change
 
     def session(self) -> HubSession:
@@ -187,7 +195,7 @@ class HubDriver:
             match action:
                 case Send(line):
                     self._trace.sent(line)
-                    await self._link.write(f"{line}\n".encode())
+                    await self._link.write(encode_lines(line))
                 case Pause(seconds):
                     await self._link.pause(seconds)
                 case Configure(name, value):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from dxp_engine.errors import ProtocolError
 from dxp_engine.protocols.hub import replies
+from dxp_engine.protocols.hub.codec import encode_lines
 from dxp_engine.server.hub import HubDriver, HubSettings
 from dxp_engine.transport.tcp import Address, hang_up, listen, peer_address, tune
 from dxp_engine.transport.trace import Trace
@@ -25,20 +26,20 @@ _log = logging.getLogger(__name__)
 class Timeouts:
     """Seconds. Hub itself has no timeouts, and on stdio there are none."""
 
-    idle: float = 3600.0  # With neither a command nor a search.
     line: float = 60.0  # From the first byte of a line to its end: enough to type it.
     write: float = 10.0
 
 
 @contextlib.asynccontextmanager
 async def hub_server(
-    address: Address, settings: HubSettings, trace: Trace, max_connections: int, timeouts: Timeouts
+    address: Address, settings: HubSettings, trace: Trace, timeouts: Timeouts
 ) -> AsyncIterator[Address]:
     """Serve for as long as the block lasts, and give the address that is in use."""
     # A client on the network has no business naming files on this machine.
     parameters = tuple(option for option in settings.parameters if option.kind is not Path)
     settings = replace(settings, parameters=parameters)
     clients: set[asyncio.Task[None]] = set()
+    max_connections, idle = settings.max_connections, settings.idle_timeout
     places = asyncio.Semaphore(max_connections)
 
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -47,16 +48,17 @@ async def hub_server(
             if places.locked():
                 _log.warning("%s refused: max-connections is %d", peer, max_connections)
                 refusal = replies.error(f"busy: max-connections is {max_connections}")
-                writer.write(f"{refusal.line}\n".encode())
+                writer.write(encode_lines(refusal.line))
                 return
             async with places:
                 link = _Socket(reader, writer, timeouts)
+                _probe_after(writer, idle)
                 _log.info("%s connected", peer)
-                driver = HubDriver(link, settings, trace.connection(peer), timeouts.idle)
+                driver = HubDriver(link, settings, trace.connection(peer), idle)
                 _log.info("%s left: %s", peer, await driver.run())
         except ProtocolError as error:
             _log.error("%s: %s; connection closed", peer, error)
-            writer.write(f"{replies.error(error).line}\n".encode())
+            writer.write(encode_lines(replies.error(error).line))
         finally:
             await hang_up(writer)
 
@@ -84,7 +86,6 @@ class _Socket:
         self._inside_line = False
         self._line_deadline: float | None = None
         tune(writer)
-        _probe_after(writer, timeouts.idle)
         # With no buffer of our own, a client that does not read stalls a write, which times out.
         writer.transport.set_write_buffer_limits(0)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from dxp_engine.errors import ProtocolError
-from dxp_engine.protocols.dxp.codec import Decoder, encode
+from dxp_engine.protocols.dxp.codec import ENCODING, Decoder, encode
 from dxp_engine.protocols.dxp.messages import Chat, Message
 from dxp_engine.protocols.dxp.session import Timeouts
 from dxp_engine.transport.tcp import Streams, describe, hang_up, peer_address, tune
@@ -80,7 +80,7 @@ class Link:
         self._last_sent, self._unanswered_bytes = time.monotonic(), 0
         if self._writer.is_closing():
             return
-        self._trace.sent(data.decode("latin-1"))
+        self._trace.sent(data.decode(ENCODING))
         self._writer.write(data)
         try:
             async with asyncio.timeout(self._timeouts.write):
@@ -113,7 +113,7 @@ class Link:
         )
 
     def _take(self, data: bytes) -> None:
-        self._trace.received(data.decode("latin-1"))
+        self._trace.received(data.decode(ENCODING))
         self._unanswered_bytes += len(data)
         if self._unanswered_bytes > MAX_UNANSWERED_BYTES:
             raise ProtocolError(f"flood: over {MAX_UNANSWERED_BYTES} bytes that need no answer")

@@ -7,7 +7,7 @@ from collections import deque
 from contextlib import suppress
 from typing import Self, cast
 
-from dxp_engine.protocols.hub.codec import LineDecoder, command_of
+from dxp_engine.protocols.hub.codec import LineDecoder, command_of, encode_lines
 from dxp_engine.transport.command import Command
 from dxp_engine.transport.fault import Fault, PlayerError
 from dxp_engine.transport.watchdog import DETACHED, ProcessGroup
@@ -80,7 +80,7 @@ class Process(asyncio.SubprocessProtocol):
             return
         if pipe.get_write_buffer_size() > _MAX_UNSENT_BYTES:
             raise PlayerError("it does not read its input", Fault.HANG)
-        pipe.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))
+        pipe.write(encode_lines(*lines))
 
     async def receive(self) -> tuple[str, float]:
         """Return the next line and the time at which it came, or raise PlayerError."""

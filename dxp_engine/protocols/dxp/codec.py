@@ -22,6 +22,8 @@ from dxp_engine.protocols.dxp.messages import (
     Verdict,
 )
 
+# DXP is ASCII, and we send nothing else. In this superset any byte of a peer is one character.
+ENCODING = "latin-1"
 MAX_MESSAGE_BYTES = 127
 MAX_FRAME_BYTES = 1024  # Room for padding, and for chat from a peer that does not count.
 NAME_WIDTH = 32
@@ -68,7 +70,7 @@ def encode(message: Message) -> bytes:
             text = f"B{_digits(number, 3)}{_LETTERS[turn]}"
         case BackAccept(answer):
             text = f"K{answer:d}"
-    return text.encode("ascii") + b"\0"
+    return text.encode(ENCODING) + b"\0"
 
 
 def format_minutes(minutes: float) -> str:
@@ -117,7 +119,7 @@ class Decoder:
     def feed(self, data: bytes) -> Iterator[Message]:
         """Yield each message that ``data`` completes, up to the first fault, which is raised."""
         self._sends_nuls |= b"\0" in data
-        self._buffer += data.decode("latin-1")
+        self._buffer += data.decode(ENCODING)
         while frame := self._next_frame():
             yield decode(frame)
 
@@ -158,9 +160,9 @@ def _build(letter: str, fields: tuple[str, ...]) -> Message:
     match letter, fields:
         case "R", (name, color, minutes, moves, turn, squares):
             setup = Setup(_COLORS[turn], squares) if turn else None
-            return GameRequest(_readable(name), _COLORS[color], float(minutes), int(moves), setup)
+            return GameRequest(_printable(name), _COLORS[color], float(minutes), int(moves), setup)
         case "A", (name, code):
-            return GameAccept(_readable(name), Acceptance(int(code)))
+            return GameAccept(_printable(name), Acceptance(int(code)))
         case "M", (seconds, origin, target, count, squares):
             captured = frozenset(int(square) for square in re.findall("..", squares))
             if not len(captured) == len(squares) // 2 == int(count):
@@ -173,7 +175,7 @@ def _build(letter: str, fields: tuple[str, ...]) -> Message:
         case "K", (code,):
             return BackAccept(BackAnswer(int(code)))
         case _:
-            return Chat(_readable(fields[0]))
+            return Chat(_printable(fields[0]))
 
 
 def _digits(number: int, width: int) -> str:
@@ -188,15 +190,7 @@ def _name(name: str) -> str:
 
 def _ascii(text: str) -> str:
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return _printable("".join(letters)).encode("ascii", "replace").decode()
-
-
-def _readable(text: str) -> str:
-    """Make a peer's text safe to show. DXP is ASCII, but names come in UTF-8 and Latin-1 too."""
-    try:
-        return _printable(text.encode("latin-1").decode("utf-8"))
-    except UnicodeError:
-        return _printable(text)
+    return re.sub("[^ -~]", "?", _printable("".join(letters)))
 
 
 def _printable(text: str) -> str:

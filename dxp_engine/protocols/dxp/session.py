@@ -55,7 +55,7 @@ class State(Enum):
 class Timeouts:
     """Seconds. DXP itself has no timeouts, so each of these is our own."""
 
-    idle: float = 3600.0  # Silence between games, or beyond the peer's clock in one.
+    idle: float = 3600  # Silence between games, or beyond the peer's clock in one.
     answer: float = 30.0  # For GAMEACC.
     game_end: float = 2.0  # For the answer to GAMEEND, which GWD never sends.
     linger: float = 2.0  # For the Initiator to hang up: pydraughts spins if we are first.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from dxp_engine.errors import ProtocolError
 
+ENCODING = "utf-8"
 # pydraughts repeats the whole game in every `pos`; this holds some 20,000 moves.
 MAX_LINE_BYTES = 1 << 17
 
@@ -54,12 +55,13 @@ class LineDecoder:
 
 
 def _decode(line: bytes) -> str:
-    if len(line) > MAX_LINE_BYTES:
-        return line.decode("latin-1")  # Keeps its length.
-    try:
-        return line.decode("utf-8-sig").strip()
-    except UnicodeDecodeError:  # A Windows client's code page, in a name or a path
-        return line.decode("cp1252", "replace").strip()
+    text = line.decode(ENCODING, "replace").removeprefix("\N{BYTE ORDER MARK}")
+    # An overlong line must stay so, however few characters its bytes make.
+    return text.ljust(len(line)) if len(line) > MAX_LINE_BYTES else text.strip()
+
+
+def encode_lines(*lines: str) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode(ENCODING, "replace")
 
 
 def command_of(line: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -26,8 +27,9 @@ from dxp_engine.protocols.hub.notation import variant_name
 from dxp_engine.protocols.hub.pos import PosReader
 from dxp_engine.protocols.numbering import Numbering, Scheme
 from dxp_engine.settings import Option
+from dxp_engine.settings.common import VARIANT
 
-_VARIANT = Option("variant", str, "the rules", choices=tuple(map(variant_name, VARIANTS.values())))
+_VARIANT = replace(VARIANT, choices=tuple(map(variant_name, VARIANTS.values())))
 _PONDER = Option("ponder", bool, "tells the Hub GUI that it may let the engine ponder")
 NUMBERING = Option(
     "numbering",
@@ -35,6 +37,7 @@ NUMBERING = Option(
     "8x8 squares in moves: index for pydraughts 0.5, native for 0.6; "
     "auto is index for lidraughts-bot and otherwise native",
     choices=("auto", *(scheme.value for scheme in Scheme)),
+    default="auto",
 )
 
 _DEFAULT_LEVEL = Level(move_time=1.0)
@@ -63,12 +66,7 @@ class HubSession:
     while the state is STOPPING: that bounds the lines held here.
     """
 
-    def __init__(
-        self,
-        options: Mapping[Option, object],
-        variant: str = "normal",
-        numbering: str = "auto",
-    ) -> None:
+    def __init__(self, options: Mapping[Option, object], variant: str, numbering: str) -> None:
         self.state = State.IDLE
         self._values = {_VARIANT: variant, _PONDER: False, **options, NUMBERING: numbering}
         self._set_variant(variant)
@@ -200,7 +198,7 @@ class HubSession:
         return [] if loaded else [Load(self._variant)]
 
     def _new_game(self, line: str) -> list[Action]:
-        self._loaded = False  # Clear the table now, not on the clock of the first move.
+        self._loaded = False  # Clear the hash table now, not on the clock of the first move.
         return [NewGame(), *self._load()]
 
     def _pos(self, line: str) -> list[Action]:
