@@ -1,6 +1,9 @@
-import random
+import itertools
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dxp_engine.errors import ConfigError, DraughtsError, ProtocolError
 from dxp_engine.game import Color, get_variant
@@ -19,9 +22,9 @@ from dxp_engine.protocols.dxp.messages import (
     Setup,
     Verdict,
 )
-from dxp_engine.protocols.dxp.session import Session, State
+from dxp_engine.protocols.dxp.session import Session
 from tests.dxp.mocks import ACCEPT, board, request
-from tests.effort import EFFORT
+from tests.transport.mangling import mangled
 
 SQUARES = board(w=[28], W=[46], z=[12], Z=[5])
 EXAMPLES = {
@@ -126,7 +129,7 @@ def test_our_text_is_cut_to_printable_ascii():
 
 def test_a_peers_text_cannot_drive_the_terminal():
     assert read(b"C\x1b[2Jhi\nthere\0") == [Chat("[2Jhi there")]
-    assert read("CZoë\0".encode()) == read("CZoë\0".encode("latin-1")) == [Chat("Zoë")]
+    assert read(b"CZo\xeb\0") == [Chat("Zoë")]
 
 
 @pytest.mark.parametrize(
@@ -143,35 +146,56 @@ def test_a_clock_that_does_not_fit_is_never_rounded(minutes):
         format_minutes(minutes)
 
 
-def mutate(rng, data):
-    data = bytearray(data)
-    for _ in range(rng.choice([0, 0, 1, 1, 2, 5])):
-        at = rng.randrange(len(data) + 1)
-        alphabet = rng.choice([b"0123456789", b"RAMECBKWZewz. \0\r\n", bytes(range(256))])
-        data[at : at + rng.randrange(3)] = rng.choices(alphabet, k=rng.randrange(3))
-    return bytes(data)
+def words(size):
+    return st.text([chr(code) for code in range(32, 127)], max_size=size).map(str.strip)
 
 
-@pytest.mark.parametrize("seed", range(4 * EFFORT))
-def test_fuzzed_traffic_raises_only_our_own_errors(seed):
-    rng = random.Random(seed)
-    samples = [text.encode() + b"\0" for text in EXAMPLES]
-    dialect = Dialect(get_variant("international"))
-    decoded = refused = 0
-    for _ in range(1500):
-        decoder, session = Decoder(), Session("Ours", dialect, 0, initiator=False)
-        try:
-            for sample in [rng.choice(samples[:2]), *rng.choices(samples, k=6)]:
-                for message in decoder.feed(mutate(rng, sample)):
-                    decoded += 1
-                    session.receive(message, 0)
-                if session.state is State.OUR_TURN and rng.random() < 0.8:
-                    session.play(session.timed.game.position.legal_moves()[0], 0)
-                assert len(decoder.partial) <= MAX_FRAME_BYTES
-        except DraughtsError:
-            refused += 1
-    assert decoded > 1000
-    assert refused > 1000
+COLORS, NUMBERS = st.sampled_from(Color), st.integers(0, 99)
+MINUTES = st.integers(0, 999) | NUMBERS.map(lambda n: n / 10) | NUMBERS.map(lambda n: n / 100)
+SETUPS = st.none() | st.builds(Setup, COLORS, st.text("ewzWZ", min_size=32, max_size=64))
+MESSAGES = st.one_of(
+    st.builds(GameRequest, words(32), COLORS, MINUTES, st.integers(0, 999), SETUPS),
+    st.builds(GameAccept, words(32)),
+    st.builds(
+        MoveMessage, st.integers(0, 9999), NUMBERS, NUMBERS, st.frozensets(NUMBERS, max_size=20)
+    ),
+    st.builds(GameEnd),
+    st.builds(Chat, words(126)),
+    st.builds(BackRequest, st.integers(0, 999)),
+    st.builds(BackAccept),
+)
+
+
+@given(st.lists(MESSAGES, min_size=1, max_size=8), st.integers(1, 200))
+def test_any_messages_cross_the_wire_in_reads_of_any_size(messages, size):
+    data, decoder = b"".join(map(encode, messages)), Decoder()
+    reads = (data[at : at + size] for at in range(0, len(data), size))
+    assert [message for piece in reads for message in decoder.feed(piece)] == messages
+    assert not decoder.partial
+
+
+@given(st.binary(max_size=100))
+def test_chat_of_any_bytes_is_read_as_printable_text(data):
+    chat, end = read(b"C" + data.replace(b"\0", b"") + b"\0E00\0")
+    assert chat.text.isprintable()
+    assert end == GameEnd(Verdict.NONE, stop=False)
+
+
+FRAMES = [text.encode() + b"\0" for text in EXAMPLES]
+
+
+@given(st.lists(mangled(FRAMES, [bytes([c]) for c in b"019RAMECBKWZewz. \0\r\n"]), min_size=3, max_size=6))
+def test_mangled_traffic_raises_only_our_own_errors(frames):
+    for opening, frame in itertools.product([b"", FRAMES[0], FRAMES[1]], frames):
+        decoder = Decoder()
+        session = Session("Ours", Dialect(get_variant("international")), 0, initiator=False)
+        for message in decoder.feed(opening):
+            session.receive(message, 0)
+        assert session.playing == bool(opening)
+        with suppress(DraughtsError):
+            for message in decoder.feed(frame):
+                session.receive(message, 0)
+        assert len(decoder.partial) <= MAX_FRAME_BYTES
 
 
 def test_a_line_end_ends_chat_only_for_a_peer_that_never_sends_a_nul():

@@ -15,7 +15,13 @@ from dxp_engine.protocols.dxp.session import Timeouts
 from dxp_engine.transport.dxp_link import MAX_UNANSWERED_BYTES, Link
 from dxp_engine.transport.trace import Trace
 from tests.dxp.mocks import ACCEPT, ACCEPTED, PATIENCE, FirstMove, request, small_engine, until
-from tests.effort import DROPS, FULL_SIZE, Holdings
+from tests.effort import DROPS, Holdings
+from tests.transport.fake_time import FakeTime
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    return FakeTime(monkeypatch)
 
 
 async def two_plies_in(rig, address, **terms):
@@ -51,23 +57,22 @@ async def test_bad_input_closes_that_connection_alone(rig, caplog, data, cause):
         await two_plies_in(rig, address)
 
 
-async def test_dripping_bytes_do_not_keep_a_message_open(rig, caplog):
-    timeouts, gap = ({}, 1) if FULL_SIZE else ({"frame": 0.1}, 0.02)
-    async with rig.listening(timeouts=timeouts) as address:
+async def test_dripping_bytes_do_not_keep_a_message_open(rig, caplog, clock):
+    async with rig.listening(timeouts={"frame": 1000}) as address:
         peer = await two_plies_in(rig, address)
-        for byte in b"C" + b"x" * 900:
-            if rig.games_saved:
-                break
-            peer.writer.write(bytes([byte]))
-            await asyncio.sleep(gap)
-        assert rig.games_saved == 1
+        await clock.drip(peer.writer, b"C", 1000)
         await until(lambda: "message too slow" in caplog.text)
+        assert rig.games_saved == 1
         await two_plies_in(rig, address)
 
 
-async def test_a_silent_peer_is_dropped_once_its_clock_and_the_idle_time_are_gone(rig, caplog):
-    async with rig.peer(idle_timeout=0.5) as peer:
-        await peer.ask(request("W", clock="000"))
+async def test_a_silent_peer_is_dropped_once_its_clock_and_the_idle_time_are_gone(rig, clock):
+    async with rig.peer(idle_timeout=1000) as peer:
+        assert await peer.ask(request("W", clock="010")) == ACCEPTED
+        await peer.read()
+        await clock.skip(1300)
+        assert not rig.games_saved
+        await clock.skip(301)
         assert (await peer.rest())[-1].startswith("Cerror: timed out")
     assert "fell silent in mid-game, after 1 plies" in rig.saved
 
@@ -79,7 +84,7 @@ async def test_a_write_to_a_peer_that_never_reads_times_out(rig):
         ours = streams[1].get_extra_info("socket")
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)
         assert ours.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
-        timeouts = Timeouts(pause=0) if FULL_SIZE else Timeouts(pause=0, write=0.05)
+        timeouts = Timeouts(pause=0, write=0.05)
         link = Link(streams, Trace().connection(""), timeouts)
         with pytest.raises(ProtocolError, match="does not read"):
             for _ in range(100_000):
@@ -87,7 +92,7 @@ async def test_a_write_to_a_peer_that_never_reads_times_out(rig):
         await asyncio.wait_for(link.close(), PATIENCE)
 
 
-def live_tables():
+def live_hash_tables():
     gc.collect()
     return sum(
         isinstance(referent, _core.Searcher)
@@ -98,7 +103,7 @@ def live_tables():
 
 
 async def test_drops_in_mid_game_are_saved_and_leave_nothing_behind(rig, caplog):
-    tables = live_tables()
+    before = live_hash_tables()
     async with rig.listening(lambda: small_engine(ponder=True), move_time=0.001) as address:
         tasks = len(asyncio.all_tasks())
         holdings = Holdings()
@@ -108,25 +113,25 @@ async def test_drops_in_mid_game_are_saved_and_leave_nothing_behind(rig, caplog)
         await until(lambda: len(asyncio.all_tasks()) == tasks)
         assert rig.games_saved == caplog.text.count("closed the connection in mid-game") == DROPS
         await until(holdings.are_back)
-        assert live_tables() == tables
+        assert live_hash_tables() == before
         await two_plies_in(rig, address)
 
 
-async def test_the_table_is_freed_between_games_on_one_connection(rig):
-    tables = live_tables()
+async def test_the_hash_table_is_freed_between_games_on_one_connection(rig):
+    before = live_hash_tables()
     async with rig.peer(small_engine) as peer:
         await peer.ask(request())
-        assert live_tables() == tables + 1
+        assert live_hash_tables() == before + 1
         await peer.ask("E00")
-        assert live_tables() == tables
+        assert live_hash_tables() == before
 
 
-async def test_the_table_is_made_before_we_ask_for_a_game(rig):
-    tables = live_tables()
+async def test_the_hash_table_is_made_before_we_ask_for_a_game(rig):
+    before = live_hash_tables()
     player = EnginePlayer(EngineOptions(tt_size=16), variant="international")
     async with rig.peer(player, initiate=True) as peer:
         assert (await peer.read()).startswith("R")
-        assert live_tables() == tables + 1
+        assert live_hash_tables() == before + 1
 
 
 async def test_past_the_limit_a_game_is_refused_until_a_place_is_free(rig, caplog):

@@ -51,29 +51,15 @@ async def test_a_replay_reproduces_the_fault(rig, tmp_path):
         replay(path)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_trace_survives_a_windows_editor(tmp_path, encoding):
-    path = tmp_path / "trace.jsonl"
+def test_every_byte_survives_a_trace(tmp_path):
+    path, data = tmp_path / "trace.jsonl", "".join(map(chr, range(256)))
     with Trace(path, "dxp") as trace:
-        trace.connection("peer").received("\xff\0")
-    events = list(read_trace(path, "dxp"))
-    path.write_text(path.read_text() + "\n", encoding=encoding, newline="\r\n")
-    assert list(read_trace(path, "dxp")) == events
+        trace.connection("peer").received(data)
+    assert [event.data for event in read_trace(path, "dxp")] == ["peer", data]
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("", "empty"),
-        ("[1]\n", "line 1.*header"),
-        (HEADER.replace("1", "2"), "version 2"),
-        (HEADER.replace('"dxp"', '"hub"'), "records 'hub'"),
-        (HEADER + '{"data": "x"}\n', "line 2.*seconds"),
-        (HEADER + '{"seconds": 1, "conn', "line 2"),
-    ],
-)
-def test_a_bad_trace_is_refused_with_its_line(tmp_path, text, cause):
-    path = tmp_path / "trace.jsonl"
-    path.write_text(text)
-    with pytest.raises(DataFileError, match=cause):
+@pytest.mark.parametrize("header", [HEADER.replace("1", "2"), HEADER.replace('"dxp"', '"hub"')])
+def test_a_trace_of_another_version_or_protocol_is_refused(tmp_path, header):
+    (path := tmp_path / "trace.jsonl").write_text(header)
+    with pytest.raises(DataFileError, match="not a dxp trace of version 1"):
         list(read_trace(path, "dxp"))

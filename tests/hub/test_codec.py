@@ -1,10 +1,13 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dxp_engine.errors import ProtocolError
 from dxp_engine.protocols.hub.codec import (
     MAX_LINE_BYTES,
     LineDecoder,
     Message,
+    encode_lines,
     format_line,
     parse_line,
 )
@@ -18,6 +21,34 @@ def test_lines_survive_any_split_and_any_line_end(cut):
     decoder = LineDecoder()
     lines = decoder.feed(WIRE[:cut]) + decoder.feed(WIRE[cut:]) + decoder.finish()
     assert lines == ["hub", "set-param name=weights value=é", "quit"]
+
+
+WORDS = st.text("abc-", min_size=1, max_size=8)
+VALUES = st.text("a1 =-x\\'é棋")
+
+
+@given(st.builds(Message, WORDS, st.dictionaries(WORDS, st.none() | VALUES, max_size=4)))
+def test_any_message_crosses_the_wire(message):
+    (line,) = LineDecoder().feed(encode_lines(format_line(message)))
+    assert parse_line(line) == message
+
+
+@given(st.text('ab ="\n\r\t\0\x85\u2028é'))
+def test_any_value_stays_inside_its_field(value):
+    line = format_line(Message("id", {"name": value, "version": "1"}))
+    fields = parse_line(line).fields
+    assert line.isprintable()
+    assert (list(fields), len(fields["name"])) == (["name", "version"], len(value))
+
+
+def test_bytes_that_are_not_utf_8_spoil_only_themselves():
+    assert LineDecoder().feed(b"id name=Zo\xeb\nping\n") == ["id name=Zo\ufffd", "ping"]
+
+
+def test_the_limit_on_a_line_counts_bytes():
+    (line,) = LineDecoder().feed(encode_lines("pos " + "é" * (MAX_LINE_BYTES // 2)))
+    with pytest.raises(ProtocolError, match="longer than"):
+        parse_line(line)
 
 
 def test_an_endless_line_is_cut_and_refused_and_the_next_is_read():

@@ -1,13 +1,17 @@
-import random
+"""A Hub session under any client, with searches that end at any moment."""
 
-import pytest
+import operator
+from collections import Counter
+
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from dxp_engine.protocols.hub.actions import StartSearch
-from dxp_engine.protocols.hub.codec import LineDecoder, Message, command_of, format_line, parse_line
+from dxp_engine.protocols.hub.codec import LineDecoder, command_of, parse_line
 from dxp_engine.protocols.hub.session import State
 from dxp_engine.server.hub import HubSettings, limit_for
-from tests.effort import EFFORT
 from tests.hub.wire import START, finding, sent
+from tests.transport.mangling import mangled
 
 LINES = [
     "hub",
@@ -28,65 +32,58 @@ LINES = [
     "level moves=75 time=180,000 inc=1e308",
     "level depth=12 nodes=1000 move-time=0.1",
 ]
-SPLINTERS = [
-    b'"',
-    b"=",
-    b" ",
-    b"x",
-    b"-",
-    b"\0",
-    b"\xff",
-    b"\xc2\x85",
-    b"W",
-    b"B",
-    b"nan",
-    b"9" * 5000,
-]
+SPLINTERS = [*(bytes([c]) for c in b'"= x-WB\0\xff'), b"\xc2\x85", b"nan", b"9" * 5000]
 
 
-def mangled(rng):
-    data = bytearray(rng.choice(LINES).encode())
-    for _ in range(rng.choice([0, 0, 1, 1, 2, 5])):
-        at = rng.randrange(len(data) + 1)
-        data[at : at + rng.randrange(3)] = rng.choice([*SPLINTERS, b"", rng.randbytes(1)])
-    return bytes(data) + b"\n"
+class Conversation(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.decoder, self.session = LineDecoder(), HubSettings().session()
+        self.searches, self.heard, self.said = [], Counter(), Counter()
 
+    def perform(self, actions):
+        for line in sent(actions):
+            assert line.isascii()
+            assert line.isprintable()
+            self.said[parse_line(line).command] += 1
+        self.searches += [action for action in actions if isinstance(action, StartSearch)]
 
-@pytest.mark.parametrize("seed", range(5 * EFFORT))
-def test_any_input_gets_well_formed_replies_and_one_done_for_each_go(seed):
-    rng = random.Random(seed)
-    decoder, session = LineDecoder(), HubSettings().session()
-    searches, replies, gos = [], [], 0
+    @initialize()
+    def begin(self):
+        self.send_bytes(b"go think")
+        assert self.searches
 
-    def perform(actions):
-        replies.extend(sent(actions))
-        searches.extend(action for action in actions if isinstance(action, StartSearch))
+    @rule(line=st.sampled_from(LINES))
+    def send(self, line):
+        self.send_bytes(line.encode())
 
-    def finish():
-        (search,) = searches
-        searches.clear()
+    @rule(data=mangled([line.encode() for line in LINES], SPLINTERS))
+    def send_bytes(self, data):
+        for line in self.decoder.feed(data + b"\n"):
+            self.heard[command_of(line)] += 1
+            self.perform(self.session.receive(line))
+
+    @precondition(lambda self: self.searches)
+    @rule(fails=st.booleans())
+    def end_search(self, fails):
+        search = self.searches.pop()
         limit_for(search.level)  # Any level that the session accepts must be a valid Limit.
-        perform(session.finish(finding(rng.choice(search.position.legal_moves()))))
+        best = finding(search.position.legal_moves()[0])
+        self.perform(self.session.fail("no memory") if fails else self.session.finish(best))
 
-    for _ in range(2000):
-        for line in decoder.feed(mangled(rng)):
-            gos += command_of(line) == "go"
-            perform(session.receive(line))
-        while searches and rng.random() < 0.6:
-            finish()
-    while searches:
-        finish()
+    @invariant()
+    def one_search_runs_unless_idle(self):
+        assert len(self.searches) == (self.session.state is not State.IDLE)
 
-    assert session.state is State.IDLE
-    assert all(line.isascii() and line.isprintable() for line in replies)
-    assert [parse_line(line).command for line in replies].count("done") == gos > 0
+    @invariant()
+    def each_request_has_one_answer_unless_it_waits_for_a_search_to_stop(self):
+        said, heard = self.said, self.heard
+        answers = said["done"] + len(self.searches), said["pong"], said["ready"], said["wait"]
+        requests = heard["go"], heard["ping"], heard["init"], heard["hub"]
+        if self.session.state is State.STOPPING:
+            assert all(map(operator.le, answers, requests))
+        else:
+            assert answers == requests
 
 
-def test_any_value_stays_inside_its_field():
-    rng = random.Random(1)
-    for _ in range(2000 * EFFORT):
-        value = "".join(rng.choices('ab ="\n\r\t\0\x85\u2028é', k=rng.randrange(6)))
-        line = format_line(Message("id", {"name": value, "version": "1"}))
-        fields = parse_line(line).fields
-        assert line.isprintable()
-        assert (list(fields), len(fields["name"])) == (["name", "version"], len(value))
+TestConversation = Conversation.TestCase

@@ -1,6 +1,6 @@
-import random
-
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from dxp_engine.errors import AmbiguousMoveError, IllegalMoveError, InvalidMoveError
 from dxp_engine.game import VARIANTS, Position
@@ -11,6 +11,7 @@ from dxp_engine.protocols.hub.notation import (
     parse_position,
 )
 from dxp_engine.protocols.numbering import Numbering, Scheme
+from tests.effort import EFFORT
 
 SMALL_START = "W" + "b" * 12 + "e" * 8 + "w" * 12
 TURKISH_START = "W" + "e" * 8 + "b" * 16 + "e" * 16 + "w" * 16 + "e" * 8
@@ -42,8 +43,9 @@ def test_both_numberings_of_pydraughts(variant, start, pdn, index, native):
 
 @pytest.mark.parametrize("scheme", Scheme)
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_a_random_game_survives_the_wire(variant, scheme):
-    rng = random.Random(variant)
+@settings(max_examples=2 * EFFORT)
+@given(rng=st.randoms(use_true_random=True))
+def test_a_random_game_survives_the_wire(variant, scheme, rng):
     position = Position(variant=variant)
     numbering = Numbering(position.variant, scheme)
     while not position.outcome():

@@ -49,8 +49,8 @@ class Client:
 
 
 def server(max_connections, **timeouts):
-    address, settings = Address("127.0.0.1", 0), HubSettings(EngineOptions(tt_size=16))
-    return hub_server(address, settings, Trace(), max_connections, Timeouts(**timeouts))
+    settings = HubSettings(EngineOptions(tt_size=16), max_connections=max_connections)
+    return hub_server(Address("127.0.0.1", 0), settings, Trace(), Timeouts(**timeouts))
 
 
 @contextlib.asynccontextmanager
