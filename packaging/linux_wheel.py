@@ -13,6 +13,7 @@ import steps
 
 # The oldest that has every call the core makes. The tag claims it, and the trial runs on it.
 _GLIBC = "2.17"
+_PLATFORM = f"manylinux_{_GLIBC.replace('.', '_')}_x86_64"
 _PATIENCE_SECONDS = 600
 
 
@@ -65,6 +66,13 @@ def main() -> None:
     libraries = glibc / "x86_64-conda-linux-gnu" / "sysroot" / "lib64"
     wheel = _build(python, steps.empty_folder(args.build / "wheel"))
     with tempfile.TemporaryDirectory() as home:
+        pip = args.build / "wheel" / "tools" / "bin" / "pip"
+        platform = (
+            f"--platform={_PLATFORM}",
+            "--platform=manylinux2014_x86_64",
+            "--only-binary=:all:",
+        )
+        steps.run(pip, "download", "--quiet", *platform, "--dest", home, *steps.requirements())
         _check(wheel, BareSystem(python, libraries, Path(home)))
     args.out.mkdir(parents=True, exist_ok=True)
     final = Path(shutil.copy(wheel, args.out))
@@ -85,7 +93,7 @@ def _build(python: Path, stage: Path) -> Path:
     steps.run(tools / "pip", "wheel", "--quiet", "--no-deps", "-w", stage, source, env=environment)
     (plain,) = stage.glob("*.whl")
     flags = (
-        f"--plat=manylinux_{_GLIBC.replace('.', '_')}_x86_64",
+        f"--plat={_PLATFORM}",
         f"--wheel-dir={stage / 'repaired'}",
     )
     steps.run(tools / "auditwheel", "repair", *flags, plain, env=environment)
@@ -97,7 +105,7 @@ def _check(wheel: Path, system: BareSystem) -> None:
     """Exit with the cause unless everything works."""
     shutil.copy(wheel, system.home)
     system.run("python", "-m", "venv", "venv")
-    system.run("pip", "install", "--no-index", wheel.name)
+    system.run("pip", "install", "--no-index", "--find-links=.", wheel.name)
     system.run("dxp-engine", "doctor")
     system.run("dxp-engine", "doctor", "--engine", "self")
     steps.expect_signature(system.run("dxp-engine", "bench"))

@@ -82,6 +82,13 @@ def project() -> dict[str, Any]:
     return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 
 
+def requirements(*extras: str) -> list[str]:
+    """Return the packages that the engine needs at run time, with those of these extras."""
+    metadata = project()["project"]
+    optional = metadata["optional-dependencies"]
+    return [*metadata["dependencies"], *(name for extra in extras for name in optional[extra])]
+
+
 def copy_source(name: str, target: Path) -> None:
     shutil.copytree(ROOT / name, target / name, ignore=_NOT_SOURCE)
 

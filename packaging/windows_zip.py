@@ -66,8 +66,7 @@ def _add_python(build: Path, target: Path) -> None:
 
 def _add_engine(build: Path, home: Path) -> None:
     packages = home / "python" / "packages"
-    web = steps.project()["project"]["optional-dependencies"]["web"]
-    wheels = cross.windows_wheels(build / "web-wheels", web)
+    wheels = cross.windows_wheels(build / "wheels", steps.requirements("web"))
     shutil.copytree(wheels, packages, ignore=shutil.ignore_patterns("bin"))  # Scripts for Linux
     cross.install_package(build, packages)
     for name in "docs", "config":

@@ -25,7 +25,7 @@ _USUAL = (
     "--ignore=tests/arena/test_cluster.py",
 )
 # pip judges a requirement's markers by the system that it runs on, and so misses colorama.
-_TOOLS = ["pytest>=8", "pytest-asyncio>=1", "colorama", "psutil", "pydraughts==0.6.7"]
+_TOOLS = ["pytest>=8", "pytest-asyncio>=1", "hypothesis", "colorama", "psutil", "pydraughts==0.6.7"]
 # Wine 8 aborts in this call, which shutil does without if it is missing. Only tests copy files.
 _WITHOUT_COPYFILE2 = "import _winapi; del _winapi.CopyFile2"
 
@@ -36,7 +36,7 @@ def main() -> int:
     args, pytest_arguments = parser.parse_known_args()
     steps.require(cross.COMPILER, "micromamba", "wine")
     python = cross.windows_python(args.build)
-    tools = cross.windows_wheels(args.build / "test-tools", _TOOLS)
+    tools = cross.windows_wheels(args.build / "test-tools", [*_TOOLS, *steps.requirements()])
     tree = steps.empty_folder(args.build / "tree with spaces")
     cross.install_package(args.build, tree)
     for name in "tests", "benchmarks", "config", "docs":
