@@ -184,7 +184,11 @@ def test_chat_of_any_bytes_is_read_as_printable_text(data):
 FRAMES = [text.encode() + b"\0" for text in EXAMPLES]
 
 
-@given(st.lists(mangled(FRAMES, [bytes([c]) for c in b"019RAMECBKWZewz. \0\r\n"]), min_size=3, max_size=6))
+@given(
+    st.lists(
+        mangled(FRAMES, [bytes([c]) for c in b"019RAMECBKWZewz. \0\r\n"]), min_size=3, max_size=6
+    )
+)
 def test_mangled_traffic_raises_only_our_own_errors(frames):
     for opening, frame in itertools.product([b"", FRAMES[0], FRAMES[1]], frames):
         decoder = Decoder()
