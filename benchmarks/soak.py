@@ -15,10 +15,10 @@ from typing import NamedTuple, Self
 
 import psutil  # type: ignore[import-untyped, unused-ignore]
 
+from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.event import Conditions
 from dxp_engine.arena.openings import Opening, Openings
-from dxp_engine.arena.pace import Pace
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.referee import Referee
 from dxp_engine.arena.schedule import Fixture
@@ -112,10 +112,12 @@ def make_entrant(protocol: str, variant: Variant, control: TimeControl, ponder: 
     name = f"{protocol}, {'pondering' if ponder else 'not pondering'}"
     if protocol == "hub":
         command = engine_command("hub", *_SMALL_TABLE)
-        return Entrant(name, protocol, command, Pace(control), ponder=ponder)
+        return Entrant(name, protocol, command, EngineLimit(str(control)), ponder=ponder)
     flags = ["--listen", f"{LOOPBACK}:{{port}}", "--variant", variant.name, "--pdn", ""]
     command = engine_command("dxp", *flags, *_SMALL_TABLE, *["--ponder"] * ponder)
-    return Entrant(name, protocol, Route(Address(LOOPBACK, 0), command=command), Pace(control))
+    return Entrant(
+        name, protocol, Route(Address(LOOPBACK, 0), command=command), EngineLimit(str(control))
+    )
 
 
 async def start_watched(player: Player, stack: AsyncExitStack) -> psutil.Process:
@@ -209,8 +211,8 @@ async def crowd(games: int, findings: Findings) -> None:
         process = new_engine(())
         words = (await server.read_until("listening", _PATIENCE_SECONDS))[-1].split()
         route = Route(Address.parse(words[2]))
-        guest = Entrant("guest", "self", EngineOptions(tt_size=16), Pace(depth=2))
-        host = Entrant("server", "dxp", route, Pace(control))
+        guest = Entrant("guest", "self", EngineOptions(tt_size=16), EngineLimit(depth=2))
+        host = Entrant("server", "dxp", route, EngineLimit(str(control)))
         conditions = Conditions("Crowd", variant.name, (guest, host), margin=0)
         barrier = asyncio.Barrier(games)
         pairs = [

@@ -49,7 +49,7 @@ def _core(build: Path) -> Path:
         command = sys.executable, "setup.py", "--quiet", "build_ext"
         steps.run(*command, *flags, cwd=folder, env=environment)
 
-    sources = [steps.ROOT / "setup.py", *sorted((steps.ROOT / "cext").iterdir())]
+    sources = [steps.ROOT / "setup.py", *sorted((steps.ROOT / "cext").rglob("*.*"))]
     inputs = [PYTHON.encode(), *(path.read_bytes() for path in sources)]
     return steps.cached(build / "core", inputs, make) / "dxp_engine" / "_core.pyd"
 

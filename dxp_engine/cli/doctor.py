@@ -6,8 +6,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from dxp_engine.arena.engine_limit import LIMIT_FIELDS
 from dxp_engine.arena.entrant import SPECS, Entrant, make_entrant
-from dxp_engine.arena.pace import PACE_FIELDS
 from dxp_engine.cli.engine_settings import engine_options
 from dxp_engine.cli.event_settings import engine_from_flag
 from dxp_engine.doctor.engine import examine
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _entrant(words: list[str]) -> Entrant:
     values, base = engine_from_flag(words)
-    if values.keys() & PACE_FIELDS:
+    if values.keys() & LIMIT_FIELDS:
         raise ConfigError("the checks set their own limits; to wait longer, give --timeout")
     entrant = make_entrant(values, base)
     if entrant.protocol != "self":

@@ -6,10 +6,10 @@ import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 
+from dxp_engine._core import CODE_PATH
 from dxp_engine.engine import Engine, EngineOptions, Limit, Tablebase
 from dxp_engine.engine.book_file import load_book
 from dxp_engine.engine.pool import core_count
-from dxp_engine.engine.processor import processor_features
 from dxp_engine.engine.tablebase.catalog import default_directory
 from dxp_engine.engine.weights import shipped_weights
 from dxp_engine.errors import DataFileError, DraughtsError
@@ -31,9 +31,7 @@ def report(only: Variant | None, options: EngineOptions) -> bool:
     )
     print(f"dxp-engine {__version__} in {Path(__file__).parent.parent}")
     print(f"Python     {sys.version.split()[0]} on {sysconfig.get_platform()}")
-    print(
-        f"Processor  {core_count()} cores; {' '.join(processor_features()) or 'features unknown'}"
-    )
+    print(f"Processor  {core_count()} cores; code path: {CODE_PATH}")
     print(f"Extras     {', '.join(extras)}")
     print(f"Tables     {options.bb_dir or default_directory()}\n")
     print(_ROW.format("Variant", "Weights", "Book", "Endgame tables"))

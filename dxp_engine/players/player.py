@@ -6,9 +6,6 @@ from dataclasses import dataclass
 from dxp_engine.engine import Limit
 from dxp_engine.game import Color, Game, Move, Outcome, Position
 from dxp_engine.game.clock import TimeControl
-from dxp_engine.transport.fault import Fault as Fault
-from dxp_engine.transport.fault import PlayerError as PlayerError
-from dxp_engine.transport.fault import fault_of as fault_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 import re
 
+from dxp_engine._core import CODE_PATH
 from dxp_engine.cli.main import main
 from dxp_engine.game import VARIANTS
 from dxp_engine.version import __version__
@@ -14,7 +15,7 @@ def test_a_sound_installation_lists_every_variant(capsys):
     status, output = report(capsys)
     assert status == 0
     assert output.startswith(f"dxp-engine {__version__} ")
-    assert re.search(r"^Processor .*(POPCNT|NEON)", output, re.M)
+    assert f" cores; code path: {CODE_PATH}\n" in output
     assert re.findall(r"^(\w+) +[\d,]+ KiB", output, re.M) == list(VARIANTS)
     assert re.search(r"^international .* [\d,]+ moves +none", output, re.M)
 
