@@ -5,7 +5,6 @@ import concurrent.futures
 import logging
 import platform
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from dxp_engine.arena.event import Conditions
@@ -14,6 +13,7 @@ from dxp_engine.arena.openings import Opening
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.referee import Referee
 from dxp_engine.arena.schedule import Fixture
+from dxp_engine.engine.engine import on_this_loop
 from dxp_engine.errors import ConfigError, DraughtsError, ProtocolError
 from dxp_engine.transport.tcp import Address
 
@@ -76,16 +76,11 @@ class ClusterExecutor:
         return self._concurrency or threads
 
     async def play(self, fixture: Fixture, opening: Opening, keep: Keeper) -> None:
-        loop, finished = asyncio.get_running_loop(), asyncio.Event()
-
-        def wake(_: object) -> None:
-            with suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(finished.set)
-
+        finished = asyncio.Event()
         try:
             task = self._conditions, fixture, opening, dict(self._proven)
             future = self._client.submit(play_game, *task, pure=False)
-            future.add_done_callback(wake)
+            future.add_done_callback(on_this_loop(lambda _: finished.set()))
             await finished.wait()
             record, host, proven = await asyncio.to_thread(_result, future)
         except DraughtsError:

@@ -19,7 +19,7 @@ from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.hub.client import Version1, Version2
 from dxp_engine.protocols.numbering import Numbering, Scheme
-from dxp_engine.settings import options_of, setting
+from dxp_engine.settings import given, options_of, setting
 from dxp_engine.transport.command import Command
 from dxp_engine.transport.dxp_endpoint import Endpoint, Route
 from dxp_engine.transport.tcp import Address
@@ -103,9 +103,8 @@ class Entrant:
         engine = self.engine
         about: dict[str, object] = {"protocol": self.protocol, "limit": str(self.limit)}
         if isinstance(engine, EngineOptions):
-            usual = EngineOptions()
             for option in ENGINE_OPTIONS:
-                if (value := getattr(engine, option.field)) != getattr(usual, option.field):
+                if (value := getattr(engine, option.field)) != option.default:
                     about[option.name] = _fingerprint(value)
         command = engine.command if isinstance(engine, Route) else engine
         if isinstance(command, Command):
@@ -149,11 +148,6 @@ def make_entrant(
         raise ConfigError(f"a name is 1 to {_MAX_NAME_LENGTH} printable characters, not {name!r}")
     limit, chat = EngineLimit.given(values) or limit or EngineLimit(), values.get("chat", ())
     return Entrant(name, protocol, engine, limit, parameters, chat, **given(Entrant, values))
-
-
-def given(holder: type, values: Mapping[str, Any]) -> dict[str, Any]:
-    """Return those of the values that are settings of this dataclass."""
-    return {o.field: values[o.field] for o in options_of(holder) if o.field in values}
 
 
 def _route(target: str, source: _Source, base: Path) -> Route:

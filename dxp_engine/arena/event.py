@@ -13,7 +13,6 @@ from dxp_engine.arena.statistics import Sprt
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Variant
 from dxp_engine.settings import setting
-from dxp_engine.settings.common import SEED
 
 TIE_BREAKS = ("wins", "direct", "sonneborn-berger")
 
@@ -39,7 +38,6 @@ class Event:
     conditions: Conditions
     schedule: Schedule
     openings: Openings
-    seed: int = SEED.default
     sprt: Sprt | None = None
     tie_breaks: tuple[str, ...] = TIE_BREAKS
 
@@ -59,7 +57,7 @@ class Event:
             "cycles": schedule.cycles,
             "pairings": schedule.rounds,
             "openings": self.openings.identity,
-            "seed": self.seed,
+            "seed": self.openings.seed,
             "sprt": self.sprt and (self.sprt.elo0, self.sprt.elo1),
             "margin": conditions.margin,
             **{key.replace("_", "-"): value for key, value in adjudication.items()},

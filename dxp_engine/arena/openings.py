@@ -49,7 +49,7 @@ class Openings:
         """A variant's name may bring a start of its own, as frysk does."""
         self._variant = get_variant(variant)
         self._fen = None if start_fen(variant) == self._variant.start_fen else start_fen(variant)
-        self._seed = seed
+        self.seed = seed
         self._list: list[Opening] = []
         self.identity = f"{source} from {self._fen}" if self._fen else str(source)
         if isinstance(source, Path):
@@ -72,7 +72,7 @@ class Openings:
         """Return an opening. This may search for some milliseconds."""
         if self._list:
             return self._list[number % len(self._list)]
-        return _level_opening(self._variant, self._fen, random.Random(f"{self._seed}/{number}"))
+        return _level_opening(self._variant, self._fen, random.Random(f"{self.seed}/{number}"))
 
 
 def _level_opening(variant: Variant, fen: str | None, rng: random.Random) -> Opening:

@@ -8,12 +8,12 @@ from typing import Any
 
 from dxp_engine.arena.adjudication import ADJUDICATION_OPTIONS, Adjudication
 from dxp_engine.arena.engine_limit import LIMIT_FIELDS, LIMIT_OPTIONS, EngineLimit
-from dxp_engine.arena.entrant import ENTRANT_OPTIONS, given, make_entrant
+from dxp_engine.arena.entrant import ENTRANT_OPTIONS, make_entrant
 from dxp_engine.arena.event import Conditions, line_up
 from dxp_engine.arena.openings import BUILT_IN, Openings
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import get_variant
-from dxp_engine.settings import Option, options_of, setting, shared
+from dxp_engine.settings import Option, given, options_of, setting, shared
 from dxp_engine.settings.common import SCHEDULER, SEED, VARIANT
 from dxp_engine.settings.flags import add_options, read_flags
 from dxp_engine.settings.toml import parse_table, read_toml

@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import dataclass
 
-from dxp_engine.arena.entrant import SPECS, given
+from dxp_engine.arena.entrant import SPECS
 from dxp_engine.arena.event import Event
 from dxp_engine.arena.report import match_summary
 from dxp_engine.arena.schedule import Schedule
@@ -11,7 +11,7 @@ from dxp_engine.arena.statistics import Sprt
 from dxp_engine.cli import event_settings
 from dxp_engine.cli.event_run import run_event
 from dxp_engine.errors import ConfigError
-from dxp_engine.settings import Option, options_of, setting
+from dxp_engine.settings import Option, given, options_of, setting
 from dxp_engine.settings.flags import add_config_argument, add_options
 
 EXAMPLE = """
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
     usual = 2 * openings.count if openings.count else _USUAL_GAMES
     games = MatchSettings(**given(MatchSettings, values)).games
     schedule = Schedule.match(games or (None if sprt else usual))
-    event = Event(conditions, schedule, openings, settings.seed, sprt)
+    event = Event(conditions, schedule, openings, sprt)
     return run_event(event, settings, args.replay, match_summary)
 
 

@@ -35,7 +35,7 @@ _LINE_LIMIT = Limit(nodes=1_000_000)
 
 
 @dataclass(frozen=True, slots=True)
-class TableSettings:
+class TablebaseSettings:
     variant: str = shared(VARIANT)
     bb_dir: Path | None = shared(
         BB_DIR,
@@ -46,7 +46,7 @@ class TableSettings:
     threads: int | None = setting(None, "threads to work on (default: one a core)", 1, 256)
 
 
-_OPTIONS = options_of(TableSettings)
+_OPTIONS = options_of(TablebaseSettings)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,11 +64,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    status: int = args.action(args, TableSettings(**read_flags(args, _OPTIONS)))
+    status: int = args.action(args, TablebaseSettings(**read_flags(args, _OPTIONS)))
     return status
 
 
-def _build(_: argparse.Namespace, chosen: TableSettings) -> int:
+def _build(_: argparse.Namespace, chosen: TablebaseSettings) -> int:
     if chosen.pieces is None:
         raise ConfigError("say how large the tables are to be, as in --pieces 4")
     build = Build(chosen.variant, chosen.pieces, chosen.bb_dir, chosen.threads)
@@ -91,7 +91,7 @@ def _build(_: argparse.Namespace, chosen: TableSettings) -> int:
     return 0
 
 
-def _probe(args: argparse.Namespace, chosen: TableSettings) -> int:
+def _probe(args: argparse.Namespace, chosen: TablebaseSettings) -> int:
     position = Position(args.fen, chosen.variant)
     _check_reachable(position)
     if (ended := position.outcome()) and ended.winner:
@@ -147,7 +147,7 @@ def _check_reachable(position: Position) -> None:
         )
 
 
-def _verify(_: argparse.Namespace, chosen: TableSettings) -> int:
+def _verify(_: argparse.Namespace, chosen: TablebaseSettings) -> int:
     pieces, threads = chosen.pieces or MAX_PIECES, chosen.threads
     with Progress("verifying", 1) as progress:
         findings = verify_tables(chosen.variant, chosen.bb_dir, pieces, threads, progress.update)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dxp_engine.arena import cross_table
-from dxp_engine.arena.entrant import given
 from dxp_engine.arena.event import TIE_BREAKS, Event
 from dxp_engine.arena.report import conduct
 from dxp_engine.arena.schedule import Schedule
@@ -13,7 +12,7 @@ from dxp_engine.arena.tally import Tally
 from dxp_engine.cli import event_settings
 from dxp_engine.cli.event_run import run_event
 from dxp_engine.errors import ConfigError
-from dxp_engine.settings import options_of, setting
+from dxp_engine.settings import given, options_of, setting
 from dxp_engine.settings.flags import add_options
 
 EXAMPLE = "dxp-engine tournament config/tournament.toml --concurrency 2"
@@ -55,7 +54,6 @@ def run(args: argparse.Namespace) -> int:
         event_settings.make_conditions(settings, values, engines, "Tournament"),
         _SYSTEMS[own.system](len(engines), own.games, own.cycles),
         settings.make_openings(),
-        settings.seed,
         tie_breaks=tuple(tie_breaks),
     )
     return run_event(event, settings, args.replay, _summary)

@@ -97,7 +97,7 @@ class Engine:
     ) -> AsyncGenerator[Info, None]:
         """Like ``analyze``. Cancelling its consumer stops the search."""
         infos: asyncio.Queue[Info | None] = asyncio.Queue()
-        search = self._start_stream(position, limit, _on_this_loop(infos.put_nowait))
+        search = self._start_stream(position, limit, on_this_loop(infos.put_nowait))
         last = None
         try:
             while (info := await infos.get()) is not None:
@@ -123,7 +123,7 @@ class Engine:
         running event loop, and is called on it before ``Search.wait`` returns.
         Raise GameOverError if there is no legal move; a draw by rule is searched all the same.
         """
-        report = on_info and _on_this_loop(on_info)
+        report = on_info and on_this_loop(on_info)
         return self._start(position, limit, ponder=ponder, analyze=analyze, report=report)
 
     def _start_stream(
@@ -225,8 +225,8 @@ def _is_news(best: Info, last: Info | None) -> bool:
     return last is None or (best.pv, best.depth, best.nodes) != (last.pv, last.depth, last.nodes)
 
 
-def _on_this_loop(callback: Callable[[_T], object]) -> Callable[[_T], None]:
-    """Wrap a callback so that a search thread can call it."""
+def on_this_loop(callback: Callable[[_T], object]) -> Callable[[_T], None]:
+    """Wrap a callback so that another thread can call it."""
     loop = asyncio.get_running_loop()
 
     def forward(info: _T) -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 from dxp_engine.settings import Settings, options_of, setting, shared
 from dxp_engine.settings.common import BB_DIR
 
+FULL_SKILL = 20
+
 
 @dataclass(frozen=True, slots=True)
 class EngineOptions(Settings):
@@ -14,7 +16,7 @@ class EngineOptions(Settings):
     tt_size: int = setting(22, "the hash table takes 2^N times 16 bytes", 16, 30)
     threads: int = setting(1, "search threads", 1, 64)
     multipv: int = setting(1, "how many of the best moves get a line and a score", 1, 64)
-    skill: int = setting(20, "playing strength, from 1 to 20 (full)", 1, 20)
+    skill: int = setting(FULL_SKILL, "playing strength, from 1 to 20 (full)", 1, FULL_SKILL)
     weights: Path | None = setting(None, "evaluation weights to use in place of the built-in ones")
     lag_margin: float = setting(0.1, "clock time that is never spent", 0, 60, metavar="SECONDS")
     book: bool = setting(True, "play from the opening book")

@@ -11,7 +11,7 @@ from typing import Self, TypeVar
 from dxp_engine.engine.engine import Engine
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
-from dxp_engine.engine.options import EngineOptions
+from dxp_engine.engine.options import FULL_SKILL, EngineOptions
 from dxp_engine.engine.search import WAKE_SECONDS, Search
 from dxp_engine.game import Move, Position
 from dxp_engine.game.score import Score
@@ -32,7 +32,7 @@ class Analyst:
     """One thread's engine. It searches at full strength and never uses the book."""
 
     def __init__(self, options: EngineOptions) -> None:
-        options = replace(options, threads=1, multipv=1, skill=EngineOptions().skill, book=False)
+        options = replace(options, threads=1, multipv=1, skill=FULL_SKILL, book=False)
         self._engine = Engine(options)
         self._glancer = Engine(replace(options, tt_size=_SMALLEST_TT_SIZE))
         self._search: Search | None = None

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from dxp_engine.engine import Engine, EngineOptions, Info, Limit
+from dxp_engine.engine import Engine, Info, Limit
+from dxp_engine.engine.options import FULL_SKILL
 from dxp_engine.errors import ConfigError, DraughtsError, GameOverError, MoveError
 from dxp_engine.game import Color, Game, Move, Outcome, Position
 from dxp_engine.game.pdn import GameTree, append_game
@@ -174,7 +175,7 @@ class Session:
     def _advice(self) -> Info:
         self._require_turn()
         options = self._engine.options
-        self._engine.options = replace(options, skill=EngineOptions().skill)
+        self._engine.options = replace(options, skill=FULL_SKILL)
         try:
             seconds = min(self._move_limit.move_time or _HINT_SECONDS, _HINT_SECONDS)
             return self.thinker.advise(self._position, Limit(move_time=seconds))

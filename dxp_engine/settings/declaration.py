@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import math
 import typing
+from collections.abc import Mapping
 from typing import Any
 
 from dxp_engine.settings.option import Option
@@ -45,6 +46,11 @@ def options_of(holder: Any) -> tuple[Option, ...]:
         for field in dataclasses.fields(holder)
         if Option in field.metadata
     )
+
+
+def given(holder: type, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Return those of the values that are settings of this dataclass."""
+    return {o.field: values[o.field] for o in options_of(holder) if o.field in values}
 
 
 class Settings:

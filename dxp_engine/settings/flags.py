@@ -18,15 +18,12 @@ def add_config_argument(parser: argparse._ActionsContainer) -> None:
     )
 
 
-def add_options(
-    parser: argparse._ActionsContainer, options: Iterable[Option], defaults: object = None
-) -> None:
+def add_options(parser: argparse._ActionsContainer, options: Iterable[Option]) -> None:
     """Add a flag for each option. One that is not given leaves no attribute."""
     for option in options:
-        default = getattr(defaults, option.field, option.default)
         text = option.help
-        if default is not None and default is not False:
-            text += f" (default: {default})"
+        if option.default is not None and option.default is not False:
+            text += f" (default: {option.default})"
         keywords: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
         if option.kind is not bool:
             metavar = option.metavar or _METAVARS.get(option.kind) or "|".join(option.choices)

@@ -6,9 +6,8 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from dxp_engine.engine import Engine, EngineOptions
+from dxp_engine.engine.options import FULL_SKILL
 from dxp_engine.web.limits import RefusedError
-
-FULL_SKILL = EngineOptions().skill
 
 
 class EnginePool:

@@ -10,10 +10,11 @@ from contextlib import suppress
 from aiohttp import WSMsgType, web
 
 from dxp_engine.engine import EngineOptions
+from dxp_engine.engine.options import FULL_SKILL
 from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Color, Game
 from dxp_engine.game.clock import TimeControl
-from dxp_engine.web.engines import FULL_SKILL, EnginePool
+from dxp_engine.web.engines import EnginePool
 from dxp_engine.web.fields import Json, choice, field, parse, position_of
 from dxp_engine.web.hosted_game import HostedGame, Seat
 from dxp_engine.web.limits import MAX_MESSAGE_BYTES, RefusedError

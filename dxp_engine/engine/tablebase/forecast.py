@@ -35,11 +35,11 @@ class Forecast:
         cls, tables: _core.Tables, variant: Variant, steps: Sequence[Step], threads: int
     ) -> Self:
         disk = held = peak = seconds = 0.0
-        pace = _CORE_SECONDS * (1 + variant.flying_kings) * (1 + variant.orthogonal)
+        cell_seconds = _CORE_SECONDS * (1 + variant.flying_kings) * (1 + variant.orthogonal)
         for entry, wanted, released in steps:
             cells = count_cells(tables, entry)
             held += cells * _CELL_BYTES[entry.measure]
-            seconds += cells * pace / _useful(entry, variant, threads)
+            seconds += cells * cell_seconds / _useful(entry, variant, threads)
             working = cells / 8
             if wanted:
                 disk += (size := cells * _FILE_BYTES[entry.measure] + 2200)
