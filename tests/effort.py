@@ -1,4 +1,4 @@
-"""``DXP_TEST_EFFORT=N`` gives random tests N times the cases, and wire faults the real timeouts."""
+"""``DXP_TEST_EFFORT=N`` gives random tests N times the cases."""
 
 import os
 import sys
@@ -6,7 +6,6 @@ import threading
 from pathlib import Path
 
 EFFORT = int(os.environ.get("DXP_TEST_EFFORT", "1"))
-FULL_SIZE = EFFORT > 1
 DROPS = 30 * EFFORT
 
 

@@ -145,7 +145,7 @@ def _read(path: Path, name: Variant | str) -> list[Opening]:
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     numbers, rest = itertools.count(1), ""
     with path.open("rb") as file:
-        for piece in itertools.chain(TextStream(file, str(path)), "\n"):
+        for piece in itertools.chain(TextStream(file), "\n"):
             *lines, rest = (rest + piece).split("\n")
             for line, number in zip(lines, numbers, strict=False):
                 if text := line.partition("#")[0].strip(" \t\ufeff\x1a\xa0"):

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,86 +11,68 @@ from typing import IO, Any
 from dxp_engine.errors import ConfigError, DataFileError
 
 _UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-_CODE_PAGES = {"cp1252": "Windows-1252", "cp1251": "Windows-1251"}
+_CODE_PAGES = ["cp1252", "cp1251"]
 _BLOCK = 1 << 16
-
-# The library judges prose, and would overlook one name among thousands of moves. So in its sample
-# a sentence stands for each run of ASCII, in fours of bytes to keep UTF-16 and UTF-32 in step.
-_ASCII_RUN = re.compile(rb"(?<=[\t-~]{4})(?:[\t-~]{4})+(?=[\t-~]{4})")
+# Collections are joined from several sources, and we add games in UTF-8 to whatever is there. So
+# a code page applies only to the lines that are not UTF-8.
+_LEGACY_LINE = re.compile("^[^\n\udc80-\udcff]*+[\udc80-\udcff].*", re.MULTILINE)
+# The library judges prose, and would overlook one name among many moves.
+_NOTATION = re.compile(rb"(?<=[ -~]{4})[ -~]{4,}(?=[ -~]{4})|\n")
 _PROSE = b" and the rest of this line is in plain letters that tell no one "
-# UTF-8's signature stands for an ASCII start. The library then takes UTF-8 wherever it is valid,
-# however unlikely a name looks to it.
-_ASCII_START = re.compile(rb"\A[\t-~]{4}")
-_NOT_ASCII = bytes(range(0x80, 0x100))
 
 
 class TextStream:
     """Yields an open file's text a piece at a time, with every line end as a newline.
 
-    ``encoding`` is that of a file which is not Unicode. Raise DataFileError if it is not text.
+    ``encoding`` is that of a file which is not Unicode.
     """
 
-    def __init__(self, file: IO[Any], name: str, encoding: str | None = None) -> None:
+    def __init__(self, file: IO[Any], encoding: str | None = None) -> None:
         if encoding is not None:
             try:
                 b"\xe9a".decode(encoding, "replace")
             except (LookupError, ValueError):
                 raise ConfigError(f"unknown encoding {encoding!r}") from None
-        self._file, self._name, self._encoding = file, name, encoding
+        self._file, self._encoding = file, encoding
         self._line = 1
         self.doubt: tuple[int, str] | None = None  # The first line that may be garbled, and why
 
     def __iter__(self) -> Iterator[str]:
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        newlines, rest = io.IncrementalNewlineDecoder(None, translate=True), ""
         for piece in self._pieces():
-            text = newlines.decode(piece)
-            self._line += text.count("\n")
-            yield text
-        yield newlines.decode("", final=True)
+            text = rest + newlines.decode(piece)
+            cut = text.rfind("\n") + 1 or len(text)
+            rest = text[cut:]
+            yield self._with_code_page(text[:cut])
+        yield self._with_code_page(rest + newlines.decode("", final=True))
 
     def _pieces(self) -> Iterator[str]:
-        # Plain ASCII reads alike in every encoding, so the sample is taken where it ends.
-        while data := self._file.read(_BLOCK):
-            if isinstance(data, str):
-                yield data
-            elif data.isascii() and 0 not in data:
-                yield data.decode()
-            else:
-                yield from self._decoded(data + self._file.read(4 * _BLOCK))
+        head = self._file.read(_BLOCK)
+        blocks = itertools.chain([head], iter(lambda: self._file.read(_BLOCK), head[:0]))
+        if isinstance(head, str):
+            return blocks
+        encoding = _choose(head[:4096], _UNICODE, "utf_8") if 0 in head else "utf_8"
+        errors = "surrogateescape" if encoding == "utf_8" else "replace"
+        return codecs.iterdecode(blocks, encoding, errors)
 
-    def _decoded(self, data: bytes) -> Iterator[str]:
-        encoding = _detect(data)
-        if encoding not in _UNICODE and self._encoding:
-            encoding = self._encoding
-        elif encoding is None:
-            raise DataFileError(f"{self._name} is not text in Unicode, Windows-1252 or -1251")
-        elif encoding in _CODE_PAGES:
-            self._note(
-                re.split("[\x80-\xff]", data.decode("latin-1"), maxsplit=1)[0],
-                f"the text is not UTF-8 and was read as {_CODE_PAGES[encoding]}; "
+    def _with_code_page(self, text: str) -> str:
+        first, self._line = self._line, self._line + text.count("\n")
+        if text.isascii() or not (lines := list(_LEGACY_LINE.finditer(text))):
+            return text
+        if self._encoding is None:
+            sample = _NOTATION.sub(_PROSE, b"".join(_bytes_of(line) + b"\n" for line in lines))
+            self._encoding = _choose(sample, _CODE_PAGES, "cp1252")
+            self.doubt = (
+                first + text.count("\n", 0, lines[0].start()),
+                f"the text is not UTF-8 and was read as Windows-{self._encoding[2:]}; "
                 "if names look wrong, give its encoding",
             )
-        decoder = codecs.getincrementaldecoder(encoding)()
-        while True:
-            try:
-                text = decoder.decode(data, final=not data)
-            except UnicodeError:
-                decoder.errors = "replace"
-                text = decoder.decode(data, final=not data)
-                fault = f"the text is not valid {encoding}; some characters were replaced"
-                self._note(text.partition("\ufffd")[0], fault)
-            yield text
-            if not data:
-                return
-            data = self._file.read(_BLOCK)
-
-    def _note(self, before: str, fault: str) -> None:
-        self.doubt = self.doubt or (self._line + len(re.findall("\r\n?|\n", before)), fault)
-
-
-def decode(data: bytes, name: str) -> str:
-    """Return the text of the file of this name, with plain line ends."""
-    return "".join(TextStream(io.BytesIO(data), name)).removeprefix("\ufeff")
+        encoding = self._encoding
+        text = _LEGACY_LINE.sub(lambda line: _bytes_of(line).decode(encoding, "replace"), text)
+        if self.doubt is None and (lost := text.find("\ufffd")) >= 0:
+            fault = f"the text is not valid {encoding}; some characters were replaced"
+            self.doubt = (first + text.count("\n", 0, lost), fault)
+        return text
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -101,18 +84,16 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise DataFileError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > max_bytes:
         raise DataFileError(f"{path} is too large: the limit is {max_bytes:,} bytes")
-    return decode(data, str(path))
+    return "".join(TextStream(io.BytesIO(data))).removeprefix("\ufeff")
 
 
-def _detect(data: bytes) -> str | None:
+def _bytes_of(line: re.Match[str]) -> bytes:
+    return line[0].encode("utf-8", "surrogateescape")
+
+
+def _choose(sample: bytes, encodings: list[str], usual: str) -> str:
     from charset_normalizer import from_bytes  # Most launches never need it, and must be quick.
 
-    sample = _ASCII_RUN.sub(_PROSE, data.rstrip(_NOT_ASCII))  # It may end in half a character.
-    sample = _ASCII_START.sub(codecs.BOM_UTF8 + b" ", sample)
-    match = from_bytes(
-        sample + b" " * (-len(sample) % 4),
-        cp_isolation=[*_UNICODE, *_CODE_PAGES],
-        threshold=99,  # Notation looks like noise, which is no reason to refuse it.
-        preemptive_behaviour=False,  # A comment may mention an encoding.
-    ).best()
-    return match.encoding if match else None
+    # Notation looks like noise, which is no reason to refuse it, and may mention an encoding.
+    found = from_bytes(sample, cp_isolation=encodings, threshold=99, preemptive_behaviour=False)
+    return found[0].encoding if found else usual

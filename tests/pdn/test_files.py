@@ -24,6 +24,13 @@ def test_encodings_and_line_ends(encoding, ending):
     assert not any(game.errors for game in games)
 
 
+def test_legacy_text_is_read_as_western_with_a_warning_and_may_follow_utf8():
+    data = GAME.encode() + '[Site "Forlì"] [GameType "22"] *'.encode("latin-1")
+    first, second = read_pdn(io.BytesIO(data))
+    assert (first.tags["White"], first.warnings, second.tags["Site"]) == ("Жёлтый", [], "Forlì")
+    assert str(second.warnings[0]).startswith("<text>:7: game 2: the text is not UTF-8")
+
+
 WESTERN = [
     "Forlì",
     "André",
@@ -79,7 +86,7 @@ def test_a_given_encoding_overrides(name, encoding):
 def test_utf8_that_is_cut_in_a_character_stays_utf8():
     first, second = read_pdn(io.BytesIO((GAME + "1. 32-28 {ход").encode()[:-1]))
     assert first.tags["White"] == "Жёлтый"
-    assert any("some characters were replaced" in w.message for w in second.warnings)
+    assert any("not UTF-8" in warning.message for warning in second.warnings)
 
 
 @pytest.mark.parametrize("encoding", ["nope", "rot13", "idna"])

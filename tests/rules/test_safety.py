@@ -66,9 +66,7 @@ def test_a_lattice_of_victims_with_countless_routes(variant, offset):
     victims = {s: Piece(Color.BLACK) for s in variant.squares if is_victim(*variant.coordinates(s))}
     king = Piece(Color.WHITE, king=True)
     taken_on = [
-        exercise(
-            Position.from_pieces(variant, Color.WHITE, victims | {s: king})
-        )
+        exercise(Position.from_pieces(variant, Color.WHITE, victims | {s: king}))
         for s in [s for s in variant.squares if s not in victims][::7]
     ]
     # Only a flying king with more than the diagonals has more routes than can be listed.

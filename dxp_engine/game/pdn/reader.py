@@ -41,7 +41,7 @@ def read_pdn(
         if isinstance(source, str | os.PathLike):
             source = stack.enter_context(Path(source).open("rb"))
         name = str(getattr(source, "name", "<text>"))
-        text = TextStream(source, name, encoding)
+        text = TextStream(source, encoding)
         try:
             yield from _trees(text, name, None if variant is None else str(variant), strict)
         except NoGamesError as error:
