@@ -53,8 +53,8 @@ def run(args: argparse.Namespace) -> int:
         **read_flags(args, options_of(WebSettings)),
     )
     for folder in settings.watch:
-        if not folder.is_dir():
-            raise ConfigError(f"there is no folder {folder} to watch")
+        if folder.exists() and not folder.is_dir():
+            raise ConfigError(f"--watch needs a match's folder, and {folder} is a file")
     check_data_files(settings.engine)
     asyncio.run(_serve(settings))
     return 0
@@ -71,7 +71,9 @@ async def _serve(settings: WebSettings) -> None:
         if settings.open:  # For some browsers, the call lasts as long as they run.
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         if shared := shared_host(address, settings):
+            public = f"http://{Address(shared, bound.port)}/"
+            print(f"Anyone who can reach {public} can play there, but not see your collection")
             print(
-                f"Anyone who can reach http://{Address(shared, bound.port)}/ can use it", flush=True
+                f"To see it from another device, open {public}host/{settings.host_key}", flush=True
             )
         await asyncio.Event().wait()

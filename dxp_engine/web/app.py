@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 from aiohttp import web
@@ -14,13 +14,13 @@ from dxp_engine.game import VARIANTS
 from dxp_engine.transport.tcp import Address, describe
 from dxp_engine.web.engines import EnginePool
 from dxp_engine.web.guard import add_headers, guard, is_loopback
+from dxp_engine.web.host import HOST_KEY, admit_host, is_host
 from dxp_engine.web.limits import MAX_TREE_MOVES, MAX_UPLOAD_BYTES, WebSettings
 from dxp_engine.web.lobby import Lobby
-from dxp_engine.web.study import Study
+from dxp_engine.web.study_site import STUDY_PAGES, study_routes
 from dxp_engine.web.views import variant_view
-from dxp_engine.web.watch import watch_route
 
-PAGES = ("/", "/game/{id}", "/analysis", "/puzzle", "/watch", "/rules", "/strategy")
+PAGES = ("/", "/game/{id}", "/rules", "/strategy", *STUDY_PAGES)
 
 _STATIC = Path(__file__).parent / "static"
 # Not from mimetypes: the Windows registry can call a script text/plain, which browsers refuse.
@@ -38,10 +38,6 @@ _PATIENCE_SECONDS = 1.5
 @asynccontextmanager
 async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[Address]:
     """Serve until the block ends, and yield the address: port 0 asks for any free port."""
-    # Two pools, so that analysis never keeps the engine from moving on its clock.
-    opponents = EnginePool(settings.engine, settings.max_searches)
-    advisers = EnginePool(settings.engine, settings.max_searches, _PATIENCE_SECONDS)
-    lobby = Lobby(settings.max_games, opponents, advisers)
     shared = await asyncio.to_thread(shared_host, address, settings)
     hosts = [address.host, *settings.allowed_hosts, *([shared] if shared else [])]
     site = {
@@ -50,16 +46,28 @@ async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[A
         "maxTreeMoves": MAX_TREE_MOVES,
     }
 
-    async def describe_site(_: web.Request) -> web.Response:
-        return web.json_response(site)
+    async def describe_site(request: web.Request) -> web.Response:
+        return web.json_response(site | {"host": is_host(request)})
 
     app = web.Application(middlewares=[guard(hosts)], client_max_size=MAX_UPLOAD_BYTES)
+    app[HOST_KEY] = settings.host_key
     app.on_response_prepare.append(add_headers)
-    app.add_routes([web.get("/api/site", describe_site), watch_route(settings.watch)])
-    app.add_routes([*lobby.routes(), *Study(advisers).routes(), *_file_routes()])
-    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
-    await runner.setup()
-    try:
+    app.add_routes([web.get("/api/site", describe_site), web.get("/host/{key}", admit_host)])
+    async with AsyncExitStack() as stack:
+        # Two pools, so that analysis never keeps the engine from moving on its clock.
+        opponents = EnginePool(settings.engine, settings.max_searches)
+        stack.callback(opponents.close)
+        advisers = EnginePool(settings.engine, settings.max_searches, _PATIENCE_SECONDS)
+        stack.callback(advisers.close)
+        lobby = Lobby(settings.max_games, opponents, advisers)
+        stack.callback(lobby.close)
+        study = await stack.enter_async_context(study_routes(settings, advisers))
+        app.add_routes([*lobby.routes(), *study, *_file_routes()])
+        runner = web.AppRunner(
+            app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1
+        )
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
         try:
             await web.TCPSite(runner, address.host, address.port).start()
         except OSError as error:
@@ -67,11 +75,6 @@ async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[A
                 f"cannot listen on {address}: {describe(error)}; choose another with --listen"
             ) from None
         yield Address(*runner.addresses[0][:2])
-    finally:
-        await runner.cleanup()
-        lobby.close()
-        opponents.close()
-        advisers.close()
 
 
 def shared_host(address: Address, settings: WebSettings) -> str | None:

@@ -56,12 +56,17 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def requested_name(request: web.Request) -> str:
+    """Return the name by which the browser knows this server."""
+    try:
+        return urlsplit("//" + request.headers.get("Host", "")).hostname or ""
+    except ValueError:
+        return ""
+
+
 def _check_host(request: web.Request, names: set[str]) -> None:
     """Refuse a name that some other site has pointed at this machine."""
-    try:
-        name = urlsplit("//" + request.headers.get("Host", "")).hostname or ""
-    except ValueError:
-        name = ""
+    name = requested_name(request)
     own_address = request.get_extra_info("sockname", (None,))[0]
     if not (name in names or name == own_address or is_loopback(name)):
         raise RefusedError(

@@ -1,5 +1,6 @@
 """What the server is allowed, and how it says no."""
 
+import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,10 +24,14 @@ class WebSettings(Settings):
     engine: EngineOptions = field(default_factory=EngineOptions)
     watch: tuple[Path, ...] = ()
     allowed_hosts: tuple[str, ...] = ()
+    host_key: str = field(default_factory=secrets.token_hex, repr=False)
     listen: str = setting(
         f"{LOOPBACK}:{PORT}", "where to serve; port 0 takes any free port", metavar="HOST:PORT"
     )
     open: bool = setting(False, "show the board in your browser")
+    db: Path | None = setting(
+        None, "the collection, which keeps every game (default: in your data folder)"
+    )
     max_games: int = setting(100, "games kept at once", 1, 10_000)
     max_searches: int = setting(2, "analyses and hints at once, and as many engine moves", 1, 64)
 

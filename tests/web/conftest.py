@@ -9,12 +9,22 @@ from dxp_engine.web.app import web_server
 from dxp_engine.web.limits import WebSettings
 
 
+@pytest.fixture(autouse=True, scope="package")
+def no_collection_of_the_user(tmp_path_factory):
+    """Keep every server, in child processes too, away from the real data folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_DATA_HOME", "LOCALAPPDATA"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("data")))
+        yield
+
+
 @pytest.fixture
-async def serve():
+async def serve(tmp_path):
     """Return a function that starts a server and gives a client of it."""
     async with contextlib.AsyncExitStack() as stack:
 
         async def start(engine=None, **settings):
+            settings.setdefault("db", tmp_path / "games.db")
             chosen = WebSettings(engine or EngineOptions(tt_size=16), **settings)
             address = await stack.enter_async_context(web_server(Address("127.0.0.1", 0), chosen))
             return await stack.enter_async_context(aiohttp.ClientSession(f"http://{address}"))

@@ -25,9 +25,10 @@ def test_a_port_in_use_is_explained(capsys):
     assert "choose another with --listen" in capsys.readouterr().err
 
 
-def test_a_missing_folder_is_named(tmp_path, capsys):
-    assert main(["web", "--listen", "0", "--watch", str(tmp_path / "nowhere")]) == 1
-    assert "nowhere" in capsys.readouterr().err
+def test_a_file_cannot_be_watched(tmp_path, capsys):
+    (file := tmp_path / "games.pdn").touch()
+    assert main(["web", "--listen", "0", "--watch", str(file)]) == 1
+    assert "games.pdn is a file" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("flag", ["--weights", "--book-file"])

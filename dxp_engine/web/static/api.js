@@ -1,4 +1,4 @@
-// Talking to the server. A refusal becomes an Error that carries the server's words.
+// Talking to the server. A refusal becomes an Error that carries the server's words and `status`.
 
 function unreachable() {
   throw new Error("the server cannot be reached");
@@ -6,7 +6,7 @@ function unreachable() {
 
 export async function request(path, options) {
   const response = await fetch(`/api/${path}`, options).catch(unreachable);
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
   return response;
 }
 

@@ -84,6 +84,31 @@ export function shortcuts(actions) {
   });
 }
 
+/** A button that copies what `text()` returns, and says for a moment that it has. */
+export function copyButton(label, text, attributes) {
+  const element = button(label, copy, attributes);
+  async function copy() {
+    element.textContent = (await toClipboard(text())) ? "Copied" : "Not allowed";
+    element.focus({ preventScroll: true });
+    setTimeout(() => put(element, label), 1500);
+  }
+  return element;
+}
+
+async function toClipboard(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // The clipboard API exists only on loopback and HTTPS.
+    const field = document.body.appendChild(h("textarea.unseen", { readonly: true }, text));
+    field.select();
+    const copied = document.execCommand("copy");
+    field.remove();
+    return copied;
+  }
+}
+
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   h("a", { href, download: name }).click();

@@ -24,8 +24,13 @@ def watched(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def address(watched):
-    options = ["--listen", "0", "--tt-size", "16", "--watch", str(watched)]
+def database(tmp_path_factory):
+    return tmp_path_factory.mktemp("collection") / "games.db"
+
+
+@pytest.fixture(scope="package")
+def address(watched, database):
+    options = ["--listen", "0", "--tt-size", "16", "--watch", str(watched), "--db", str(database)]
     command = [sys.executable, "-m", "dxp_engine", "web", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
