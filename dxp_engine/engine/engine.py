@@ -7,6 +7,7 @@ import functools
 import queue
 import threading
 from collections.abc import AsyncGenerator, Callable, Generator
+from dataclasses import replace
 from typing import Self, TypeVar
 
 from dxp_engine import _core
@@ -14,11 +15,12 @@ from dxp_engine.engine.book_file import load_book
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import EngineOptions
-from dxp_engine.engine.search import WAKE_SECONDS, Search
+from dxp_engine.engine.search import WAKE_SECONDS, Means, Search
 from dxp_engine.engine.tablebase.reader import search_tables
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.errors import ConfigError, GameOverError, InvalidPositionError
 from dxp_engine.game import Position, Variant, get_variant
+from dxp_engine.game.score import Score
 
 _INFINITE = Limit()
 _THREAD_NAME = "search"
@@ -35,6 +37,7 @@ class Engine:
     def __init__(self, options: EngineOptions | None = None) -> None:
         self.options = options or EngineOptions()  # May be replaced between searches.
         self._searcher: _core.Searcher | None = None
+        self._tables: _core.Tables | None = None
         self._built_for: object = None
         self._game = 0  # Counts new_game() calls.
         self._hashed_game: int | None = None  # The game whose searches are in the hash table.
@@ -63,23 +66,36 @@ class Engine:
     def close(self) -> None:
         """Stop every search, wait for it, and free the hash table."""
         _stop_and_join(self._searches)
-        self._searcher = None
+        self._searcher = self._tables = None
 
     def best_move(self, position: Position, limit: Limit) -> Info:
-        """Search and return the best line. A forced move or a book move is answered at once."""
+        """Search and return the best line.
+
+        A book move is answered at once. So is a forced move, unless a depth or a node count is
+        asked for without a clock; see ``Info.scored``.
+        """
         return self._start(position, limit).lines()[0]
 
     async def best_move_async(self, position: Position, limit: Limit) -> Info:
         """Like ``best_move``. Cancelling it stops the search."""
         return await self._start(position, limit).wait()
 
-    def analyze(self, position: Position, limit: Limit = _INFINITE) -> Generator[Info, None, None]:
+    def evaluate(self, position: Position) -> Score:
+        """Return the static evaluation in men, for the side to move: no search and no tables."""
+        _check_position(position)
+        evaluator = load_evaluator(position.variant.name, self.options.weights)
+        return Score(evaluator.evaluate(position._board) / 100)
+
+    def analyze(
+        self, position: Position, limit: Limit = _INFINITE, *, lines: int | None = None
+    ) -> Generator[Info, None, None]:
         """Yield each line of each depth, ending with the final best line.
 
+        ``lines`` takes the place of the ``multipv`` option, and ``Info.rank`` tells them apart.
         Closing the generator, or dropping it as ``break`` does, stops the search.
         """
         infos: queue.SimpleQueue[Info | None] = queue.SimpleQueue()
-        search = self._start_stream(position, limit, infos.put)
+        search = self._start_stream(position, limit, lines, infos.put)
         last = None
         try:
             while True:
@@ -93,11 +109,11 @@ class Engine:
             search.stop()
 
     async def analyze_async(
-        self, position: Position, limit: Limit = _INFINITE
+        self, position: Position, limit: Limit = _INFINITE, *, lines: int | None = None
     ) -> AsyncGenerator[Info, None]:
         """Like ``analyze``. Cancelling its consumer stops the search."""
         infos: asyncio.Queue[Info | None] = asyncio.Queue()
-        search = self._start_stream(position, limit, on_this_loop(infos.put_nowait))
+        search = self._start_stream(position, limit, lines, on_this_loop(infos.put_nowait))
         last = None
         try:
             while (info := await infos.get()) is not None:
@@ -114,6 +130,7 @@ class Engine:
         *,
         ponder: bool = False,
         analyze: bool = False,
+        lines: int | None = None,
         on_info: Callable[[Info], object] | None = None,
     ) -> Search:
         """Begin a search and return at once, or in a millisecond or so if the clock is nearly out.
@@ -124,12 +141,16 @@ class Engine:
         Raise GameOverError if there is no legal move; a draw by rule is searched all the same.
         """
         report = on_info and on_this_loop(on_info)
-        return self._start(position, limit, ponder=ponder, analyze=analyze, report=report)
+        return self._start(position, limit, lines, ponder=ponder, analyze=analyze, report=report)
 
     def _start_stream(
-        self, position: Position, limit: Limit, put: Callable[[Info | None], object]
+        self,
+        position: Position,
+        limit: Limit,
+        lines: int | None,
+        put: Callable[[Info | None], object],
     ) -> Search:
-        self._stream = search = self._start(position, limit, analyze=True, report=put)
+        self._stream = search = self._start(position, limit, lines, analyze=True, report=put)
         search.when_done(lambda: put(None))
         return search
 
@@ -137,32 +158,36 @@ class Engine:
         self,
         position: Position,
         limit: Limit,
+        lines: int | None = None,
         *,
         ponder: bool = False,
         analyze: bool = False,
         report: Callable[[Info], object] | None = None,
     ) -> Search:
-        if not isinstance(position, Position):
-            raise InvalidPositionError(f"expected a Position, not {type(position).__name__}")
+        _check_position(position)
         if not isinstance(limit, Limit):
             raise ConfigError(f"expected a Limit, such as Limit(move_time=1), not {limit!r}")
         if not position.legal_moves():
             raise GameOverError(f"no legal move in {position.fen()}: the game is over")
         options, game = self.options, self._game
+        if lines is not None:
+            options = _with_lines(options, lines)
         search = Search(position, limit, options, ponder=ponder, analyze=analyze, report=report)
         with self._lock:
+            previous = self._searches[-1:]
             earlier = [other for other in self._searches if not other.done]
             self._searches = [*earlier, search]
         unwanted = [other for other in earlier if other.open_ended or other is self._stream]
         for other in unwanted:
             other.stop()
 
-        def acquire() -> _core.Searcher:
+        def acquire() -> Means:
             if earlier:
                 earlier.pop().join()
             searcher = self._searcher_for(position.variant, options, game)
+            last = previous.pop().searched if previous and self._hashed_game == game else None
             self._hashed_game = game
-            return searcher
+            return Means(searcher, self._tables, last)
 
         # A callback on a search's own thread could not wait for that search to end.
         free = unwanted == earlier and threading.current_thread().name != _THREAD_NAME
@@ -192,11 +217,24 @@ class Engine:
                     f"not enough memory for tt-size {options.tt_size} "
                     f"({options.table_bytes >> 20} MiB)"
                 ) from None
+            self._tables = tables
             self._built_for, self._hashed_game = _build_of(variant, options), None
         elif self._hashed_game not in (None, game):
             self._searcher.clear()
             self._hashed_game = None
         return self._searcher
+
+
+def _check_position(position: object) -> None:
+    if not isinstance(position, Position):
+        raise InvalidPositionError(f"expected a Position, not {type(position).__name__}")
+
+
+def _with_lines(options: EngineOptions, lines: int) -> EngineOptions:
+    try:
+        return replace(options, multipv=lines)
+    except ConfigError as error:
+        raise ConfigError(str(error).replace("multipv", "lines")) from None
 
 
 def _build_of(variant: Variant, options: EngineOptions) -> object:

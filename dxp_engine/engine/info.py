@@ -14,6 +14,8 @@ class Info:
 
     ``score`` is in men, for the side to move. A forced win in n plies is 100 - n / 100.
     ``rank`` is 1 for the best line; others appear when ``multipv`` is above 1.
+    ``scored`` is false if no search, book or table stands behind ``score``, as for a forced move
+    under a clock. It is then only a guess, not to be shown, saved or judged by.
     """
 
     pv: tuple[Move, ...]
@@ -22,6 +24,7 @@ class Info:
     nodes: int
     seconds: float
     rank: int = 1
+    scored: bool = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "score", Score(self.score))
@@ -29,7 +32,14 @@ class Info:
     @classmethod
     def from_line(cls, line: _core.Line) -> Self:
         score = Score(line.score / 100)
-        return cls(line.moves, score, line.depth, line.nodes, line.seconds, line.rank)
+        return cls(
+            line.moves, score, line.depth, line.nodes, line.seconds, line.rank, line.depth > 0
+        )
+
+    @property
+    def known_score(self) -> Score | None:
+        """``score``, or None if it is only a guess."""
+        return self.score if self.scored else None
 
     @property
     def move(self) -> Move:
@@ -41,4 +51,5 @@ class Info:
         return self.pv[1] if len(self.pv) > 1 else None
 
     def __str__(self) -> str:
-        return f"depth {self.depth} score {self.score:+.2f} {' '.join(map(str, self.pv))}"
+        score = f"{self.score:+.2f}" if self.scored else "none"
+        return f"depth {self.depth} score {score} {' '.join(map(str, self.pv))}"

@@ -6,18 +6,28 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from typing import NamedTuple
 
 from dxp_engine import _core
 from dxp_engine.engine.book import book_answer
 from dxp_engine.engine.budget import in_time_trouble, plan_budget
+from dxp_engine.engine.forced import Searched, answers_at_once, forced_answer
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
-from dxp_engine.engine.options import EngineOptions
+from dxp_engine.engine.options import FULL_SKILL, EngineOptions
 from dxp_engine.game import Position
 
 _MAX_NODES = 2**62
 # Windows does not deliver Ctrl-C to a thread that waits without a timeout.
 WAKE_SECONDS = 0.2
+
+
+class Means(NamedTuple):
+    """What the engine lends to one search."""
+
+    searcher: _core.Searcher
+    tables: _core.Tables | None
+    last: Searched | None  # The search before it in this game
 
 
 class Search:
@@ -38,6 +48,8 @@ class Search:
         self._options = options
         self._analyze = analyze
         self._report = report
+        self._forced = len(position.legal_moves()) == 1
+        self._hurry = not analyze and (not self._forced or answers_at_once(limit))
         self._clock_started = None if ponder else time.monotonic()
         # On a busy machine, waking another thread takes several times as long as such a search.
         self._hurried = in_time_trouble(limit, options.lag_margin)
@@ -65,6 +77,13 @@ class Search:
     def needs_thread(self) -> bool:
         """Whether ``run`` may take too long for its caller to wait."""
         return not self._hurried or self.open_ended
+
+    @property
+    def searched(self) -> Searched | None:
+        """The position and its best line, once there is one."""
+        if not self._lines.done() or self._lines.exception():
+            return None
+        return Searched(self._position, self._lines.result()[0])
 
     def stop(self) -> None:
         """End the search now. It still gives a legal move."""
@@ -107,7 +126,7 @@ class Search:
         """Call back after the last report: on the search thread, or at once if it has ended."""
         self._lines.add_done_callback(lambda _: callback())
 
-    def run(self, acquire: Callable[[], _core.Searcher]) -> None:
+    def run(self, acquire: Callable[[], Means]) -> None:
         """Do the search on this thread, once ``acquire`` has given it a searcher."""
         try:
             self._lines.set_result(self._search(acquire()))
@@ -116,7 +135,8 @@ class Search:
         finally:
             self._ended.set()
 
-    def _search(self, searcher: _core.Searcher) -> list[Info]:
+    def _search(self, means: Means) -> list[Info]:
+        searcher = means.searcher
         if not self._analyze and (known := book_answer(self._position, self._limit, self._options)):
             self._answer_due.wait()  # A client that ponders expects no move yet.
             return [known]
@@ -128,14 +148,23 @@ class Search:
         report = self._report
         try:
             lines = searcher.run(
-                report and (lambda line: report(Info.from_line(line))), alone=self._hurried
+                report and (lambda line: report(self._info(line, means))), alone=self._hurried
             )
         finally:
             with self._lock:
                 self._searcher = None
         if self._hurried:
             self._answer_due.wait()
-        return [Info.from_line(line) for line in lines]
+        return [self._info(line, means) for line in lines]
+
+    def _info(self, line: _core.Line, means: Means) -> Info:
+        info = Info.from_line(line)
+        if not (self._forced and self._hurry):
+            return info
+        tables = means.tables if self._options.skill == FULL_SKILL else None
+        if tables and tables.standing(self._position._board):
+            return info
+        return forced_answer(self._position, info, means.last)
 
     def _prepare(self, searcher: _core.Searcher) -> None:
         started = self._clock_started
@@ -149,7 +178,7 @@ class Search:
             deadline=budget.deadline,
             lines=self._options.multipv,
             pondering=started is None and not self._hurried,
-            hurry=not self._analyze,
+            hurry=self._hurry,
             skill=self._options.skill,
             seed=int.from_bytes(os.urandom(3)),  # Only a lowered skill plays by chance.
         )
