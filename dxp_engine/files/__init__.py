@@ -1,1 +1,1 @@
-"""Files: text in, atomic writes, and the header of binary files."""
+"""Files: text in, outputs that lose nothing, and the header of binary files."""

@@ -2,38 +2,66 @@
 
 import contextlib
 import os
+import stat
 import sys
 import time
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Self
 
 # Windows cannot replace a file while a watcher or a virus scanner has either one open.
 _REPLACE_WAITS = (0.01, 0.03, 0.1, 0.3, 0.6) if sys.platform == "win32" else ()
 
 
+class NewFile:
+    """A temporary file beside ``path``, which is thrown away unless it is kept."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._target = path, followed(path)
+        self._temporary = self._target.with_name(f"{self._target.name}.{os.getpid()}.tmp")
+        self.file: BinaryIO
+
+    def __enter__(self) -> Self:
+        try:
+            self.file = self._temporary.open("wb")
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self._path)) from None
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        for step in self.file.close, self._temporary.unlink:
+            with contextlib.suppress(OSError):
+                step()
+        # Any other name is that of a file being read.
+        if isinstance(error, OSError) and error.filename in (None, str(self._temporary)):
+            raise OSError(error.errno, error.strerror, str(self._path)) from None
+
+    def keep(self, place: Path | None = None) -> None:
+        """Put it on disk, then in the place of ``path``, whose permissions it takes over."""
+        self.file.flush()
+        os.fsync(self.file.fileno())
+        self.file.close()
+        with contextlib.suppress(OSError):
+            self._temporary.chmod(stat.S_IMODE(self._target.stat().st_mode))
+        for seconds in _REPLACE_WAITS:
+            with contextlib.suppress(PermissionError):
+                self._temporary.replace(place or self._target)
+                return
+            time.sleep(seconds)
+        self._temporary.replace(place or self._target)
+
+
+def followed(path: Path) -> Path:
+    """Return the file that a symbolic link leads to, or else the path as it is."""
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yield a new file, which takes the place of ``path`` once all of it is on disk."""
-    temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    try:
-        with temporary.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        for seconds in _REPLACE_WAITS:
-            with contextlib.suppress(PermissionError):
-                temporary.replace(path)
-                return
-            time.sleep(seconds)
-        temporary.replace(path)
-    except OSError as error:
-        if error.filename not in (None, str(temporary)):  # It is about a file being read.
-            raise
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
+    with NewFile(path) as new:
+        yield new.file
+        new.keep()
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -1,0 +1,70 @@
+"""The finished steps of a long run, kept on disk so that the same command resumes after a kill."""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from dxp_engine.errors import DataFileError
+
+_HEADER = b'{"format": "dxp-engine-journal", "version": 1}\n'
+_SYNC_SECONDS = 1.0  # What a power cut may cost. A kill costs no entry.
+
+
+class Journal:
+    """One JSON value a line. With no path it keeps nothing. Its owner holds the lock."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self._file: BinaryIO | None = None
+        self._synced = time.monotonic()
+        self.resumed = 0  # How many entries earlier runs left
+        self._whole = 0  # The bytes that they take. What follows was cut short.
+        for _, end in self._read():
+            self.resumed, self._whole = self.resumed + 1, end
+
+    def __iter__(self) -> Iterator[Any]:
+        """Yield the entries of earlier runs, in their order, from the disk."""
+        return (entry for _, (entry, _) in zip(range(self.resumed), self._read(), strict=False))
+
+    def add(self, entry: object) -> None:
+        if self.path is None:
+            return
+        try:
+            if self._file is None:
+                self._file = self.path.open("ab")
+                self._file.truncate(self._whole)
+                self._file.write(b"" if self._whole else _HEADER)
+            self._file.write(json.dumps(entry, separators=(",", ":")).encode() + b"\n")
+            self._file.flush()
+            if time.monotonic() - self._synced >= _SYNC_SECONDS:
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self.path)) from None
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def remove(self) -> None:
+        """Call this once the result is safe."""
+        self.close()
+        if self.path:
+            self.path.unlink(missing_ok=True)
+
+    def _read(self) -> Iterator[tuple[Any, int]]:
+        if self.path is None or not self.path.exists():
+            return
+        with self.path.open("rb") as file:
+            if not _HEADER.startswith(file.readline(len(_HEADER)).rstrip(b"\0")):
+                raise DataFileError(f"{self.path} is not a journal of this release; delete it")
+            for line in file:
+                try:
+                    entry = json.loads(line)
+                except (ValueError, RecursionError):
+                    return
+                if line.endswith(b"\n"):
+                    yield entry, file.tell()
