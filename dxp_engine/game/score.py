@@ -1,22 +1,54 @@
 """A score, and what it means to a player."""
 
 import math
+import re
 from typing import Self
 
 from dxp_engine._core import DECIDED, FORCED, WIN
 
 # A lead of one man is taken to be worth 83% of the points.
 _LOGITS_PER_MAN = 1.6
+# The search scores a table win as this, less its plies. It tells no longer distances apart.
+_TABLE_WIN, _TABLE_PLIES = 8950, 100
+
+EVAL_COMMAND = re.compile(
+    r"\[%eval\s+(?:#(?P<loses>-)?(?P<moves>\d{1,4})|(?P<side>[-+])win"
+    r"|(?P<men>[-+]?\d{1,9}(?:\.\d+)?))(?:,\d+)?\](?P<table>\s*\[%source\s+table\])?"
+)
 
 
 class Score(float):
-    """A lead in men. A forced win in n plies is 100 - n / 100."""
+    """A lead in men. A forced win in n plies is 100 - n / 100. From 70 up, a game is decided."""
 
     __slots__ = ()
 
     @classmethod
     def win_in(cls, plies: int) -> Self:
         return cls((WIN - plies) / 100)
+
+    @classmethod
+    def reported(cls, men: float) -> Self:
+        """Take another engine's score. Engines agree on forced wins, but not on other won games."""
+        score = cls(men)
+        if score.decided and not score.forced_plies:
+            return cls(math.copysign(DECIDED / 100, men))
+        return score
+
+    @classmethod
+    def from_comment(cls, comment: str) -> Self | None:
+        """Read the first ``[%eval]`` of a PDN comment, as ``command`` writes it or as a number."""
+        if (found := EVAL_COMMAND.search(comment)) is None:
+            return None
+        if found["men"]:
+            return cls.reported(float(found["men"]))
+        size = DECIDED + bool(found["table"])
+        if found["moves"]:
+            plies = max(2 * int(found["moves"]) - 1, 0)
+            if not found["table"] and plies <= WIN - FORCED:
+                size = WIN - plies
+            elif plies < _TABLE_PLIES:
+                size = _TABLE_WIN - plies
+        return cls((-size if found["loses"] or found["side"] == "-" else size) / 100)
 
     def __neg__(self) -> Self:
         return type(self)(-float(self))
@@ -32,10 +64,21 @@ class Score(float):
         return abs(self) * 100 >= DECIDED
 
     @property
+    def from_table(self) -> bool:
+        """Whether it is an endgame table that has shown who wins."""
+        return DECIDED < abs(self.hundredths) < FORCED
+
+    @property
     def forced_plies(self) -> int | None:
-        """The plies to the end of a forced win or loss, or None for any other score."""
+        """The plies to the end of a win or loss that the search saw to its end, or else None."""
         size = abs(self.hundredths)
-        return WIN - size if size >= FORCED else None
+        return WIN - size if FORCED <= size <= WIN else None
+
+    @property
+    def plies(self) -> int | None:
+        """The plies to the end of a decided game, where a search or a table knows them."""
+        by_table = _TABLE_WIN - abs(self.hundredths)
+        return by_table if 0 <= by_table < _TABLE_PLIES else self.forced_plies
 
     @property
     def expected_result(self) -> float:
@@ -46,15 +89,35 @@ class Score(float):
 
     @property
     def text(self) -> str:
-        """``+0.35``, or ``+#4`` for a forced win in four of the winner's moves."""
-        plies = self.forced_plies
-        if plies is None:
+        """``+0.35``, ``+#4``, ``table win in 33``, ``table loss`` or just ``win``.
+
+        A distance is in moves of the winner.
+        """
+        if not self.decided or self.forced_plies:
+            return self.short
+        word = "win" if self > 0 else "loss"
+        if not self.from_table:
+            return word
+        return f"table {word} in {self._moves}" if self._moves else f"table {word}"
+
+    @property
+    def short(self) -> str:
+        """Where words do not fit: ``+0.35``, ``-#33``, or ``+win`` with no known distance."""
+        if not self.decided:
             return f"{round(self, 2) or 0.0:+.2f}"
-        return f"{'+' if self > 0 else '-'}#{(plies + 1) // 2}"
+        return ("+" if self > 0 else "-") + (f"#{self._moves}" if self._moves else "win")
+
+    @property
+    def command(self) -> str:
+        """In PDN: ``[%eval +0.35]``, ``[%eval #-4]``, ``[%eval +win][%source table]``."""
+        value = self.short.replace("+#", "#").replace("-#", "#-")
+        return f"[%eval {value}]" + ("[%source table]" if self.from_table else "")
 
     def before(self) -> Self:
         """Turn a position's score into that of the move which led to it."""
-        plies = self.forced_plies
-        if plies is None:
-            return type(self)(-self.hundredths / 100)
-        return self.win_in(plies + 1) if self < 0 else -self.win_in(plies + 1)
+        step = 0 if self.plies is None else 1 if self > 0 else -1
+        return type(self)((step - self.hundredths) / 100)
+
+    @property
+    def _moves(self) -> int:
+        return ((self.plies or 0) + 1) // 2

@@ -47,6 +47,10 @@ class Option:
             raise ConfigError(f"{self.name} must be {self._expected()}, not {reprlib.repr(value)}")
         return result
 
+    def parse_hub(self, text: str) -> Any:
+        """Like ``parse``, on the wire. The Hub GUI writes three minutes as 180,000 in Dutch."""
+        return self.parse(text.replace(",", ".") if self.kind is float else text)
+
     def _convert(self, value: object) -> bool | int | float | str | Path | None:
         if self.kind is bool:
             return _TRUTH.get(str(value).strip().lower())
