@@ -1,0 +1,178 @@
+"""The SQLite file: where it is, its format version, and its transactions."""
+
+import os
+import sqlite3
+import sys
+from collections import deque
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from dxp_engine.errors import DataFileError
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"DXPC")
+_PATIENCE_SECONDS = 60  # For another writer, who holds the file for one batch of games at most.
+_SCHEMA = """
+CREATE TABLE names (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, folded TEXT NOT NULL);
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    identity BLOB NOT NULL UNIQUE,
+    variant TEXT NOT NULL,
+    white INTEGER NOT NULL REFERENCES names,
+    black INTEGER NOT NULL REFERENCES names,
+    event INTEGER NOT NULL REFERENCES names,
+    round TEXT NOT NULL,
+    date TEXT NOT NULL,
+    day INTEGER,
+    result INTEGER NOT NULL,
+    plies INTEGER NOT NULL
+);
+CREATE INDEX games_by_white ON games (white);
+CREATE INDEX games_by_black ON games (black);
+CREATE INDEX games_by_event ON games (event);
+CREATE TABLE texts (game INTEGER PRIMARY KEY REFERENCES games, pdn BLOB NOT NULL);
+CREATE TABLE trails (game INTEGER PRIMARY KEY REFERENCES games, trail BLOB NOT NULL);
+CREATE TABLE positions (
+    block INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    move INTEGER NOT NULL,
+    games BLOB NOT NULL,
+    PRIMARY KEY (block, key, move)
+) WITHOUT ROWID;
+CREATE TABLE sources (
+    name INTEGER NOT NULL REFERENCES names,
+    game INTEGER NOT NULL REFERENCES games,
+    PRIMARY KEY (name, game)
+) WITHOUT ROWID;
+"""
+
+
+def default_path() -> Path:
+    if chosen := os.environ.get("DXP_ENGINE_DB"):
+        return Path(chosen)
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises if there is none.
+    if sys.platform == "win32":
+        data = os.environ.get("LOCALAPPDATA") or home / "AppData" / "Local"
+    elif sys.platform == "darwin":
+        data = home / "Library" / "Application Support"
+    else:
+        data = os.environ.get("XDG_DATA_HOME") or home / ".local" / "share"
+    return Path(data, "dxp-engine", "games.db")
+
+
+class Database:
+    """Any threads and processes may use the file at once. Every failure is a DataFileError."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None, *, create: bool = True) -> None:
+        self.path = default_path() if path is None else Path(path)
+        self._idle: deque[sqlite3.Connection] = deque()
+        self._closed = False
+        if self.path.is_dir():
+            raise DataFileError(f"{self.path} is a folder; name a file for the collection")
+        if not create and not self.path.exists():
+            raise DataFileError(
+                f"there is no collection at {self.path}; make one with: dxp-engine games import"
+            )
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise DataFileError(f"cannot make {self.path.parent}: {error.strerror}") from None
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        """See the file as it is now, whatever is written meanwhile. This waits for no writer."""
+        return self._transaction("BEGIN")
+
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Put all of the block's changes on disk, or none. This waits for any other writer."""
+        return self._transaction("BEGIN IMMEDIATE")
+
+    def add_tables(self, schema: str) -> None:
+        """Run ``CREATE ... IF NOT EXISTS`` statements, for a part with tables of its own."""
+        with self.writing() as sql:
+            _run_script(sql, schema)
+
+    def close(self) -> None:
+        """A transaction that is under way on another thread still runs to its end."""
+        self._closed = True
+        while self._idle:
+            self._idle.pop().close()
+
+    def _prepare(self) -> None:
+        with self.reading() as sql:
+            if not self._is_blank(sql):
+                return
+        with self._connection() as sql:
+            sql.execute("PRAGMA journal_mode = WAL")
+        with self.writing() as sql:
+            if self._is_blank(sql):  # Another process may have come first.
+                _run_script(sql, _SCHEMA)
+                sql.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                sql.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def _is_blank(self, sql: sqlite3.Connection) -> bool:
+        """Raise DataFileError if the file holds anything but a collection that can be used."""
+        (owner,) = sql.execute("PRAGMA application_id").fetchone()
+        (version,) = sql.execute("PRAGMA user_version").fetchone()
+        if not owner and not sql.execute("SELECT 1 FROM sqlite_master").fetchone():
+            return True
+        if owner != _APPLICATION_ID:
+            raise DataFileError(f"{self.path} is another program's database, not a collection")
+        if version > FORMAT_VERSION:
+            raise DataFileError(
+                f"{self.path} has format version {version}, and this dxp-engine reads up to "
+                f"{FORMAT_VERSION}; upgrade dxp-engine"
+            )
+        return False
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        with self._connection() as sql:
+            sql.execute(begin)
+            try:
+                yield sql
+                sql.commit()
+            finally:
+                sql.rollback()
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        if self._closed:
+            raise DataFileError(f"the collection {self.path} has been closed")
+        try:
+            try:
+                sql = self._idle.pop()
+            except IndexError:
+                sql = self._connect()
+            try:
+                yield sql
+            finally:
+                self._idle.append(sql)
+                if self._closed:
+                    self.close()
+        except sqlite3.DatabaseError as error:
+            raise DataFileError(f"cannot use the collection {self.path}: {error}") from None
+
+    def _connect(self) -> sqlite3.Connection:
+        # Absolute, so that a file may be called :memory: too.
+        sql = sqlite3.connect(
+            self.path.absolute(), _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            sql.execute("PRAGMA synchronous = FULL")
+            sql.execute("PRAGMA cache_size = -16000")  # KiB: one block of the position index.
+        except sqlite3.DatabaseError:
+            sql.close()
+            raise
+        return sql
+
+
+def _run_script(sql: sqlite3.Connection, script: str) -> None:
+    """Not executescript, which would commit the transaction first."""
+    for statement in script.split(";"):
+        sql.execute(statement)

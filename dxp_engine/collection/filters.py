@@ -1,0 +1,198 @@
+"""What a search asks for, as people type it, and the SQL that it becomes."""
+
+import datetime
+import re
+from dataclasses import dataclass
+from typing import TypedDict
+
+from dxp_engine.collection.header import Result, day_number, folded
+from dxp_engine.collection.trail import Shape, material_code, position_key
+from dxp_engine.errors import ConfigError, InvalidPositionError
+from dxp_engine.game import VARIANTS, Outcome, Position, Variant, get_variant
+from dxp_engine.game.diagram import piece_letter
+
+_MAX_TEXT = 1000
+_MAX_WORDS = 20
+_RESULT_WORDS = {
+    "white": Result.WHITE,
+    "black": Result.BLACK,
+    "draw": Result.DRAW,
+    "unknown": Result.UNKNOWN,
+    "*": Result.UNKNOWN,
+}
+_ARMY = r"(?:(\d\d?)(?![\dk]))?\+?(?:(\d\d?)?(k))?"
+_MATERIAL = re.compile(rf"(?=[\dk]){_ARMY}(?:vs?|[-:])(?=[\dk]){_ARMY}", re.ASCII)
+
+
+class Filters(TypedDict, total=False):
+    """A game must pass all that are given. None or empty text is the same as none."""
+
+    fen: str | Position | None
+    player: str | None
+    white: str | None
+    black: str | None
+    event: str | None
+    text: str | None  # Each word is in a player's name, the event, the round or the date.
+    since: str | datetime.date | None
+    until: str | datetime.date | None
+    result: str | None
+    variant: str | Variant | None
+    material: str | None
+    pattern: str | None
+    source: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    where: str  # On the table of games
+    values: tuple[object, ...]
+    keys: tuple[int, ...]  # Of the position, in each variant that it could be from
+    shapes: dict[str, Shape]  # By variant
+
+
+def query_of(filters: Filters) -> Query:
+    if unknown := filters.keys() - Filters.__annotations__.keys():
+        known = ", ".join(Filters.__annotations__)
+        raise ConfigError(f"unknown filter {min(unknown)}; choose from {known}")
+    given = {name: text for name, v in filters.items() if (text := str(v or "").strip())}
+    for name, text in given.items():
+        if len(text) > _MAX_TEXT:
+            raise ConfigError(f"{name} is longer than the limit of {_MAX_TEXT} characters")
+    variants = [get_variant(given["variant"])] if "variant" in given else list(VARIANTS.values())
+    keys: tuple[int, ...] = ()
+    if isinstance(position := filters.get("fen"), Position):
+        variants, keys = [v for v in variants if v == position.variant], (position_key(position),)
+    elif "fen" in given:
+        keys = tuple(map(position_key, positions_meant(given["fen"], variants)))
+    shapes = _shapes(given.get("pattern"), given.get("material"), variants)
+    clauses: list[tuple[str, list[object]]] = []
+    if len(names := list(shapes) or [v.name for v in variants]) < len(VARIANTS):
+        clauses.append((f"variant IN ({', '.join('?' * len(names))})", list(names)))
+    for name, columns in (
+        ("player", ("white", "black")),
+        ("white", ("white",)),
+        ("black", ("black",)),
+        ("event", ("event",)),
+    ):
+        if name in given:
+            clauses.append(_named(columns, _words(name, given[name])))
+    for word in given.get("text", "").split()[:_MAX_WORDS]:
+        if folded(word):
+            sql, values = _named(("white", "black", "event"), _words("text", word))
+            clauses.append((f"{sql} OR round = ? OR instr(date, ?) = 1", [*values, word, word]))
+    clauses += [_dated(name, given[name]) for name in ("since", "until") if name in given]
+    if "result" in given:
+        clauses.append(_ended(given["result"]))
+    if "source" in given:
+        files = "SELECT game FROM sources WHERE name = (SELECT id FROM names WHERE name = ?)"
+        clauses.append((f"id IN ({files})", [given["source"].encode(errors="replace").decode()]))
+    where = " AND ".join(f"({sql})" for sql, _ in clauses) or "1"
+    return Query(where, tuple(v for _, values in clauses for v in values), keys, shapes)
+
+
+def positions_meant(fen: str | None, variants: list[Variant]) -> list[Position]:
+    """Return the position in each of the variants that has its squares."""
+    positions, errors = [], []
+    for variant in variants:
+        try:
+            positions.append(Position(fen, variant))
+        except InvalidPositionError as error:
+            errors.append(error)
+    if not positions:
+        raise errors[0]
+    return positions
+
+
+def _words(name: str, text: str) -> list[str]:
+    words = folded(text).split()
+    if not 0 < len(words) <= _MAX_WORDS:
+        raise ConfigError(f"{name} must have from 1 to {_MAX_WORDS} words, not {text[:60]!r}")
+    return words
+
+
+def _named(columns: tuple[str, ...], words: list[str]) -> tuple[str, list[object]]:
+    """One name must hold all the words, in any order."""
+    names = "SELECT id FROM names WHERE " + " AND ".join(["instr(folded, ?)"] * len(words))
+    return " OR ".join(f"{column} IN ({names})" for column in columns), [*words * len(columns)]
+
+
+def _dated(name: str, text: str) -> tuple[str, list[object]]:
+    """A game with only its year or month known passes if some day of it would."""
+    day = day_number(text) or 0
+    parts = (day // 10_000, day // 100 % 100, day % 100)
+    try:
+        datetime.date(parts[0], parts[1] or 1, parts[2] or 1)
+        read_whole = sum(map(bool, parts)) >= len(folded(text).split())
+    except ValueError:
+        read_whole = False
+    if not read_whole:
+        raise ConfigError(
+            f"{name} {text[:40]!r} is not a clear date; write YYYY-MM-DD, YYYY-MM or YYYY"
+        )
+    if name == "until":
+        return "day <= ?", [day + (0 if parts[2] else 99 if parts[1] else 9999)]
+    return "day >= ? OR day IN (?, ?)", [day, day // 100 * 100, day // 10_000 * 10_000]
+
+
+def _ended(text: str) -> tuple[str, list[object]]:
+    if text.lower() in _RESULT_WORDS:
+        return "result = ?", [int(_RESULT_WORDS[text.lower()])]
+    values: list[object] = []
+    for name in VARIANTS:  # The first number is Black's where Black opens.
+        if (outcome := Outcome.from_result(text, name)) is None:
+            raise ConfigError(
+                f"result {text[:40]!r} is none of white, black, draw and unknown, "
+                "nor a PDN result such as 2-0"
+            )
+        values += [name, int(Result.of(outcome))]
+    return " OR ".join(["variant = ? AND result = ?"] * len(VARIANTS)), values
+
+
+def _shapes(pattern: str | None, material: str | None, variants: list[Variant]) -> dict[str, Shape]:
+    if not (pattern or material):
+        return {}
+    code = _material(material) if material else None
+    shapes, errors = {}, []
+    for variant in variants:
+        try:
+            shapes[variant.name] = Shape(_squares(pattern, variant) if pattern else (), code)
+        except InvalidPositionError as error:
+            errors.append(error)
+    if errors and not shapes:
+        reason = str(errors[0]).rpartition("': ")[2]
+        raise ConfigError(
+            f"invalid pattern {str(pattern)[:80]!r}: {reason}; list White's pieces, Black's "
+            "and the empty squares, as in W27,28,K32:B19,23:E22"
+        )
+    return shapes
+
+
+def _squares(pattern: str, variant: Variant) -> tuple[tuple[int, str], ...]:
+    """Each list is read as a FEN's is."""
+    squares: dict[int, str] = {}
+    lists = [part.strip() for part in pattern.split(":")]
+    for part in lists:
+        side, listed = part[:1].upper(), part[1:]
+        if side not in ("W", "B", "E", ""):
+            raise InvalidPositionError(f"the list {part[:20]!r} must start with W, B or E")
+        fen = f"W:W:B{listed}" if side == "B" else f"W:W{listed}:B"
+        for square, piece in Position(fen, variant).pieces().items():
+            if square in squares:
+                raise InvalidPositionError(f"square {variant.square_name(square)} is listed twice")
+            squares[square] = "." if side == "E" else piece_letter(piece)
+    if not squares:
+        raise InvalidPositionError("it names no square")
+    return tuple(squares.items())
+
+
+def _material(text: str) -> int:
+    found = _MATERIAL.fullmatch("".join(text.lower().split()))
+    if not found:
+        raise ConfigError(
+            f"invalid material {text[:40]!r}: write White's men and kings, then Black's, "
+            "as in 5v4, 2+1Kv1K or 3Kv1K"
+        )
+    counts: list[int] = []
+    for men, kings, crowned in (found.groups()[:3], found.groups()[3:]):
+        counts += [int(men or 0), int(kings or bool(crowned))]
+    return material_code(*counts)

@@ -1,0 +1,64 @@
+"""Running a query, a block of games at a time, so that the first games come at once."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Generator, Iterator
+
+from dxp_engine.collection.filters import Query
+from dxp_engine.collection.positions import BLOCK_GAMES, blocks, games_through
+from dxp_engine.errors import DataFileError
+
+
+def matches(
+    sql: sqlite3.Connection, query: Query, *, newest_first: bool = False
+) -> Generator[tuple[int, int | None], None, None]:
+    """Yield each game's number, and the ply at which it first has the pattern and material."""
+    for batch in _candidates(sql, query, newest_first):
+        if not query.shapes:
+            yield from ((game, None) for game in batch)
+            continue
+        rows = sql.execute(
+            "SELECT id, variant, trail FROM games JOIN trails ON game = id "
+            f"WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id {_order(newest_first)}",
+            (json.dumps(batch),),
+        ).fetchall()
+        for game, variant, trail in rows:
+            try:
+                ply = query.shapes[variant].first_ply(trail)
+            except zlib.error:
+                raise DataFileError(f"the collection is damaged at game {game}") from None
+            if ply is not None:
+                yield game, ply
+
+
+def count(sql: sqlite3.Connection, query: Query) -> int:
+    if query.shapes:
+        return sum(1 for _ in matches(sql, query))
+    if query.keys:
+        return sum(map(len, _candidates(sql, query, False)))
+    counting = f"SELECT count(*) FROM games WHERE {query.where}"
+    return int(sql.execute(counting, query.values).fetchone()[0])
+
+
+def _candidates(sql: sqlite3.Connection, query: Query, newest_first: bool) -> Iterator[list[int]]:
+    """Yield the games that pass all but the pattern and material."""
+    select = f"SELECT id FROM games WHERE {query.where}"
+    if not query.keys:
+        rows = sql.execute(f"{select} ORDER BY id {_order(newest_first)}", query.values)
+        try:
+            while batch := rows.fetchmany(BLOCK_GAMES):
+                yield [game for (game,) in batch]
+        finally:
+            rows.close()  # An open cursor would keep its view of the file.
+        return
+    for block in blocks(sql)[:: -1 if newest_first else 1]:
+        games = [game for key in query.keys for game in games_through(sql, block, key)]
+        if games and query.where != "1":
+            among = f"{select} AND id IN (SELECT value FROM json_each(?))"
+            games = [game for (game,) in sql.execute(among, (*query.values, json.dumps(games)))]
+        yield sorted(games, reverse=newest_first)
+
+
+def _order(newest_first: bool) -> str:
+    return "DESC" if newest_first else "ASC"
