@@ -13,10 +13,13 @@ from dxp_engine.engine.tablebase.catalog import (
     MAX_PIECES,
     build_advice,
     default_directory,
+    small_pieces,
     variant_folder,
 )
 from dxp_engine.engine.tablebase.forecast import format_bytes
+from dxp_engine.engine.tablebase.locks import sole_build
 from dxp_engine.engine.tablebase.reader import shared_tablebase
+from dxp_engine.engine.tablebase.small import small_tables
 from dxp_engine.engine.tablebase.verify import verify_tables
 from dxp_engine.errors import ConfigError, DataFileError, InvalidPositionError
 from dxp_engine.game import Move, Position
@@ -44,9 +47,16 @@ class TablebaseSettings:
     )
     pieces: int | None = setting(None, "the most pieces on the board, of both sides", 2, MAX_PIECES)
     threads: int | None = setting(None, "threads to work on (default: one a core)", 1, 256)
+    small: bool = setting(False, "in place of --pieces: the size that the engine builds by itself")
+    bb_auto: bool = setting(True, "build the small tables that the position needs")
 
 
 _OPTIONS = options_of(TablebaseSettings)
+_OWN_FLAGS = {
+    "build": ("pieces", "small", "threads"),
+    "probe": ("bb-auto",),
+    "verify": ("pieces", "threads"),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,7 +70,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         child.set_defaults(action=action)
         if action is _probe:
             child.add_argument("fen", metavar="FEN", help="the position")
-        add_options(child, _OPTIONS[:2] if action is _probe else _OPTIONS)
+        add_options(
+            child, [o for o in _OPTIONS if o.name in ("variant", "bb-dir", *_OWN_FLAGS[name])]
+        )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -69,25 +81,27 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _build(_: argparse.Namespace, chosen: TablebaseSettings) -> int:
-    if chosen.pieces is None:
+    pieces = chosen.pieces or (chosen.small and small_pieces(chosen.variant))
+    if not pieces:
         raise ConfigError("say how large the tables are to be, as in --pieces 4")
-    build = Build(chosen.variant, chosen.pieces, chosen.bb_dir, chosen.threads)
+    build = Build(chosen.variant, pieces, chosen.bb_dir, chosen.threads)
     for problem in build.problems:
         print(f"{problem}; it will be built again", file=sys.stderr)
     if build.missing:
         forecast = build.forecast
         forecast.check(build.folder)
-        print(
-            f"Building {len(build.missing)} of {len(build.entries)} files in {build.folder}\n"
-            f"Expect about {format_bytes(forecast.disk_bytes)} of disk, "
-            f"{format_bytes(forecast.memory_bytes)} of memory, and a time of "
-            f"{format_duration(max(forecast.seconds, 1))} with --threads {build.threads}",
-            flush=True,
-        )
-        with Progress("building", 1) as progress:
-            build.run(progress.update)
+        with sole_build(build.folder):
+            print(
+                f"Building {len(build.missing)} of {len(build.entries)} files in {build.folder}\n"
+                f"Expect about {format_bytes(forecast.disk_bytes)} of disk, "
+                f"{format_bytes(forecast.memory_bytes)} of memory, and a time of "
+                f"{format_duration(max(forecast.seconds, 1))} with --threads {build.threads}",
+                flush=True,
+            )
+            with Progress("building", 1) as progress:
+                build.run(progress.update)
     size = sum((build.folder / entry.name).stat().st_size for entry in build.entries)
-    print(f"{build.folder} has all tables of up to {chosen.pieces} pieces: {format_bytes(size)}")
+    print(f"{build.folder} has all tables of up to {pieces} pieces: {format_bytes(size)}")
     return 0
 
 
@@ -100,6 +114,9 @@ def _probe(args: argparse.Namespace, chosen: TablebaseSettings) -> int:
     pieces, name = len(position.pieces()), position.variant.name
     if pieces > MAX_PIECES:
         raise InvalidPositionError(f"no table has {pieces} pieces; the most is {MAX_PIECES}")
+    small = small_tables(name, EngineOptions(bb_dir=chosen.bb_dir, bb_auto=chosen.bb_auto))
+    if small and pieces <= small.pieces:
+        small.build_now(pieces)
     tablebase = shared_tablebase(name, chosen.bb_dir, pieces)
     verdict = tablebase.probe(position)
     if verdict is None:
@@ -122,7 +139,8 @@ def _probe(args: argparse.Namespace, chosen: TablebaseSettings) -> int:
 
 def _searched_line(position: Position, tablebase: Tablebase, directory: Path | None) -> list[Move]:
     """Return the engine's line, for as long as both sides keep to the tables' result."""
-    options = EngineOptions(tt_size=18, bb_size=len(position.pieces()), bb_dir=directory)
+    pieces = len(position.pieces())
+    options = EngineOptions(tt_size=18, bb_size=pieces, bb_dir=directory, bb_auto=False)
     with Engine(options) as engine:
         # As analysis, or the line would end at once where only one move keeps the result.
         moves = engine.start(position, _LINE_LIMIT, analyze=True).lines()[0].pv

@@ -6,5 +6,15 @@ from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import ENGINE_OPTIONS, EngineOptions
 from dxp_engine.engine.search import Search
 from dxp_engine.engine.tablebase import Tablebase
+from dxp_engine.engine.tablebase.small import build_small_tables
 
-__all__ = ["ENGINE_OPTIONS", "Engine", "EngineOptions", "Info", "Limit", "Search", "Tablebase"]
+__all__ = [
+    "ENGINE_OPTIONS",
+    "Engine",
+    "EngineOptions",
+    "Info",
+    "Limit",
+    "Search",
+    "Tablebase",
+    "build_small_tables",
+]

@@ -17,6 +17,7 @@ from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import EngineOptions
 from dxp_engine.engine.search import WAKE_SECONDS, Means, Search
 from dxp_engine.engine.tablebase.reader import search_tables
+from dxp_engine.engine.tablebase.small import small_tables
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.errors import ConfigError, GameOverError, InvalidPositionError
 from dxp_engine.game import Position, Variant, get_variant
@@ -32,12 +33,19 @@ class Engine:
 
     A new search waits for those before it, but stops an analysis stream, a ponder search or a
     search with no limit. Use one Engine for each game that is to run side by side.
+
+    The small endgame tables are built in the background if they are missing. A search of a
+    position within them waits for them, unless ``wait_for_tables`` is false, as in a server.
     """
 
-    def __init__(self, options: EngineOptions | None = None) -> None:
+    def __init__(
+        self, options: EngineOptions | None = None, *, wait_for_tables: bool = True
+    ) -> None:
+        self._wait_for_tables = wait_for_tables
         self.options = options or EngineOptions()  # May be replaced between searches.
         self._searcher: _core.Searcher | None = None
         self._tables: _core.Tables | None = None
+        self._small_pieces = 0  # The size of the small tables when the searcher was made
         self._built_for: object = None
         self._game = 0  # Counts new_game() calls.
         self._hashed_game: int | None = None  # The game whose searches are in the hash table.
@@ -54,6 +62,7 @@ class Engine:
     def load(self, variant: Variant | str = "international") -> None:
         """Read the data files and make or clear the hash table now, before a clock is running."""
         _stop_and_join(self._searches)
+        self._provide_tables(get_variant(variant), self.options)
         # A search that had to wait for each new page of the hash table could overrun a short clock.
         self._searcher_for(get_variant(variant), self.options, self._game).touch_table()
         if self.options.book:
@@ -184,6 +193,9 @@ class Engine:
         def acquire() -> Means:
             if earlier:
                 earlier.pop().join()
+            if search.needs_thread or not loaded:  # Otherwise there is no time for new tables.
+                self._await_tables(position, options, search)
+                self._provide_tables(position.variant, options)
             searcher = self._searcher_for(position.variant, options, game)
             last = previous.pop().searched if previous and self._hashed_game == game else None
             self._hashed_game = game
@@ -200,13 +212,27 @@ class Engine:
         threading.Thread(target=search.run, args=[acquire], name=_THREAD_NAME, daemon=True).start()
         return search
 
+    def _await_tables(self, position: Position, options: EngineOptions, search: Search) -> None:
+        if self._wait_for_tables and (small := small_tables(position.variant, options)):
+            pieces = len(position.pieces())
+            if pieces <= small.pieces and not search.is_pressed():
+                small.build_now(pieces, search.is_pressed)
+
+    def _provide_tables(self, variant: Variant, options: EngineOptions) -> None:
+        """See that the small tables get built, and drop a searcher that lacks new ones."""
+        if small := small_tables(variant, options):
+            small.build_in_background()
+            if (ready := small.ready) != self._small_pieces:
+                self._small_pieces, self._built_for = ready, None
+
     def _is_built_for(self, variant: Variant, options: EngineOptions) -> bool:
         return self._searcher is not None and self._built_for == _build_of(variant, options)
 
     def _searcher_for(self, variant: Variant, options: EngineOptions, game: int) -> _core.Searcher:
         if self._searcher is None or not self._is_built_for(variant, options):
             evaluator = load_evaluator(variant.name, options.weights)
-            tables = search_tables(variant.name, options.bb_dir, options.bb_size)
+            coming = small.pieces if (small := small_tables(variant, options)) else 0
+            tables = search_tables(variant.name, options.bb_dir, options.bb_size, coming)
             self._searcher = None  # Free the old hash table before asking for the new one.
             try:
                 self._searcher = _core.Searcher(

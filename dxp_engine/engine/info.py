@@ -51,5 +51,5 @@ class Info:
         return self.pv[1] if len(self.pv) > 1 else None
 
     def __str__(self) -> str:
-        score = f"{self.score:+.2f}" if self.scored else "none"
+        score = self.score.text if self.scored else "none"
         return f"depth {self.depth} score {score} {' '.join(map(str, self.pv))}"

@@ -25,6 +25,7 @@ class EngineOptions(Settings):
     book_file: Path | None = setting(None, "an opening book to use in place of the built-in one")
     bb_size: int = setting(8, "use endgame tables of at most N pieces; 8 is all there are", 0, 8)
     bb_dir: Path | None = shared(BB_DIR)
+    bb_auto: bool = setting(True, "build the small endgame tables that the usual folder lacks")
 
     @property
     def table_bytes(self) -> int:

@@ -18,6 +18,7 @@ from dxp_engine.engine.options import FULL_SKILL, EngineOptions
 from dxp_engine.game import Position
 
 _MAX_NODES = 2**62
+_WAITING_SHARE = 0.1  # Of a clock
 # Windows does not deliver Ctrl-C to a thread that waits without a timeout.
 WAKE_SECONDS = 0.2
 
@@ -84,6 +85,13 @@ class Search:
         if not self._lines.done() or self._lines.exception():
             return None
         return Searched(self._position, self._lines.result()[0])
+
+    def is_pressed(self) -> bool:
+        """Tell whether it should begin, rather than wait any longer for endgame tables."""
+        if self._stopped or self._hurried or self._clock_started is None:
+            return True
+        clock = self._limit.clock
+        return clock is not None and time.monotonic() - self._clock_started > clock * _WAITING_SHARE
 
     def stop(self) -> None:
         """End the search now. It still gives a legal move."""

@@ -13,6 +13,7 @@ from random import Random
 import pytest
 
 from dxp_engine import ConfigError, DataFileError, Engine, EngineOptions, Limit, Position, Tablebase
+from dxp_engine.cli.main import main
 from dxp_engine.engine.tablebase import files, forecast
 from dxp_engine.engine.tablebase.build import Build
 from dxp_engine.engine.tablebase.catalog import default_directory
@@ -136,7 +137,15 @@ def test_a_killed_build_carries_on(built, tmp_path):
     assert list(tmp_path.glob("english/*.tmp"))
     build = Build("english", 3, tmp_path)
     assert sorted(entry.name for entry in build.missing) == ["1110.wdl", "2001.wdl", "2010.wdl"]
-    build.run()
+    assert (
+        main(
+            [
+                *["tablebase", "build", "--variant", "english", "--pieces", "3", "--dir"],
+                str(tmp_path),
+            ]
+        )
+        == 0
+    )
     assert contents(tmp_path) == contents(built("english"))
 
 

@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dxp_engine import _core
+from dxp_engine.game import Variant, get_variant
 
 MAX_PIECES = _core.TABLE_PIECES
 DISTANCE_PIECES = 4
+# The three-move rule multiplies the positions, so that four pieces take minutes.
+_SMALLER = {"frisian": 3}
 
 
 class Measure(IntEnum):
@@ -81,6 +84,17 @@ def list_entries(tables: _core.Tables, pieces: int) -> list[Entry]:
         for material in ordered
         if measure is Measure.WDL or material.pieces <= DISTANCE_PIECES
     ]
+
+
+def small_pieces(variant: Variant | str) -> int:
+    """Return the size of the tables that the engine builds for itself, in under a minute."""
+    rules = get_variant(variant)
+    return _SMALLER.get(rules.name, 5 if rules.square_count == 32 else 4)
+
+
+def bundled_folder(variant: str) -> Path:
+    """Return where a distribution may bring tables, which are read beside the user's own."""
+    return Path(__file__).parents[2] / "data" / "tables" / variant
 
 
 def variant_folder(directory: Path | str | None, variant: str) -> Path:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dxp_engine import _core
-from dxp_engine.engine.tablebase.catalog import Entry
+from dxp_engine.engine.tablebase.catalog import Entry, small_pieces
 from dxp_engine.errors import DataFileError
 from dxp_engine.files.binary import BinaryFormat
 
@@ -17,6 +17,8 @@ TABLE_FORMAT = BinaryFormat("endgame table", b"DXPETABL", 1)
 _PREFACE = struct.Struct("<8sQ")
 # A map holds a descriptor open, and some systems allow a process only 256.
 _SMALLEST_MAPPED = 1 << 18
+# The small tables are read into memory, where nothing that is done to their files can harm them.
+_LARGEST_SMALL = 1 << 25
 
 
 def write_table(folder: Path, variant: str, entry: Entry, sections: Sequence[bytes]) -> None:
@@ -59,8 +61,10 @@ def attach_tables(
 
 def _attach(tables: _core.Tables, path: Path, variant: str, entry: Entry) -> None:
     with path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size < _SMALLEST_MAPPED:
-            data = memoryview(file.read(_SMALLEST_MAPPED))
+        size = os.fstat(file.fileno()).st_size
+        small = entry.material.pieces <= small_pieces(variant)
+        if size < (_LARGEST_SMALL if small else _SMALLEST_MAPPED):
+            data = memoryview(file.read(size))
         else:
             data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     payload = TABLE_FORMAT.unwrap(data, path, variant)

@@ -12,7 +12,10 @@ from dxp_engine import _core
 from dxp_engine.engine.tablebase.catalog import (
     DISTANCE_PIECES,
     MAX_PIECES,
+    Entry,
+    Measure,
     build_advice,
+    bundled_folder,
     list_entries,
     variant_folder,
 )
@@ -22,6 +25,7 @@ from dxp_engine.game import Move, Outcome, Position, Reason, Variant, get_varian
 
 _log = logging.getLogger(__name__)
 _opening = threading.Lock()
+_SUFFIXES = tuple(f".{measure.name.lower()}" for measure in Measure)
 _VERDICTS: dict[int, Literal["win", "draw", "loss"]] = {1: "win", 0: "draw", -1: "loss"}
 
 
@@ -45,8 +49,15 @@ class Tablebase:
         name = self.variant.name
         self._folder = variant_folder(directory, name)
         self._tables = _core.Tables(name)
-        entries = list_entries(self._tables, max_pieces) if os.path.isdir(self._folder) else []  # noqa: PTH112
-        sound, problems = attach_tables(self._tables, self._folder, name, entries)
+        folders = list(filter(os.path.isdir, _folders(directory, name)))
+        entries = list_entries(self._tables, max_pieces) if folders else []
+        sound: set[Entry] = set()
+        problems: list[str] = []
+        for folder in folders:
+            wanted = [entry for entry in entries if entry not in sound]
+            found, faults = attach_tables(self._tables, folder, name, wanted)
+            sound |= found
+            problems += faults
         self._empty = not sound
         self.problems = tuple(problems)
         gaps = [entry.material.pieces for entry in entries if entry not in sound]
@@ -93,18 +104,26 @@ def shared_tablebase(variant: str, directory: Path | None, max_pieces: int) -> T
     folder = variant_folder(directory, variant)
     files: list[tuple[str, int, int]] = []
     with contextlib.suppress(OSError), os.scandir(folder) as found:
-        files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in found]
+        for file in found:
+            if file.name.endswith(_SUFFIXES):
+                with contextlib.suppress(OSError):
+                    files.append((file.name, file.stat().st_size, file.stat().st_mtime_ns))
     with _opening:
-        return _open(variant, folder.parent, max_pieces, frozenset(files))
+        return _open(variant, directory, max_pieces, (folder, frozenset(files)))
 
 
-def search_tables(variant: str, directory: Path | None, max_pieces: int) -> _core.Tables | None:
-    """Return the tables for a search, with a notice if they fall short of the request."""
+def search_tables(
+    variant: str, directory: Path | None, max_pieces: int, coming: int = 0
+) -> _core.Tables | None:
+    """Return the tables for a search, with a notice if they fall short of the request.
+
+    Those of up to ``coming`` pieces are being built, and need none.
+    """
     tablebase = shared_tablebase(variant, directory, max_pieces)
     # The largest size is the default, and stands for whatever is there.
     sized = max_pieces < MAX_PIECES
     asked = max_pieces if sized else 2 * (directory is not None)
-    if asked >= 2 and asked > tablebase.pieces:
+    if asked >= 2 and asked > max(tablebase.pieces, coming):
         found = (
             f"endgame tables for {tablebase.pieces} pieces, not {asked}"
             if tablebase.pieces
@@ -115,8 +134,13 @@ def search_tables(variant: str, directory: Path | None, max_pieces: int) -> _cor
     return None if tablebase._empty else tablebase._tables
 
 
+def _folders(directory: Path | str | None, variant: str) -> list[Path]:
+    own = variant_folder(directory, variant)
+    return [own] if directory else [own, bundled_folder(variant)]
+
+
 @functools.lru_cache(maxsize=10)
-def _open(variant: str, directory: Path, max_pieces: int, _files: object) -> Tablebase:
+def _open(variant: str, directory: Path | None, max_pieces: int, _files: object) -> Tablebase:
     tablebase = Tablebase(variant, directory, max_pieces=max_pieces)
     for problem in tablebase.problems:
         _log.warning("%s; it is not used", problem)

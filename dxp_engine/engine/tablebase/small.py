@@ -1,0 +1,192 @@
+"""The small tables, which the engine builds for itself in the usual folder."""
+
+import atexit
+import contextlib
+import functools
+import logging
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from dxp_engine import _core
+from dxp_engine.engine.options import FULL_SKILL, EngineOptions
+from dxp_engine.engine.tablebase.background import BackgroundBuild
+from dxp_engine.engine.tablebase.catalog import (
+    bundled_folder,
+    list_entries,
+    small_pieces,
+    variant_folder,
+)
+from dxp_engine.engine.tablebase.locks import POLL_SECONDS, background_turn, has_builder, sole_build
+from dxp_engine.errors import DraughtsError
+from dxp_engine.files.lock import InUseError
+from dxp_engine.game import Variant, get_variant
+
+SWITCH = "DXP_ENGINE_BB_AUTO"
+
+_log = logging.getLogger(__name__)
+_finding = threading.Lock()
+
+
+class _GivenUpError(Exception):
+    """The caller will wait no longer."""
+
+
+class SmallTables:
+    """One folder's small tables, as all engines of this process see them.
+
+    ``ready`` is the size up to which their files are there. It only grows.
+    """
+
+    def __init__(self, variant: str, folder: Path, pieces: int) -> None:
+        self.pieces = pieces
+        self.ready = 1
+        self._variant = variant
+        self._folder = folder
+        self._entries = list_entries(_core.Tables(variant), pieces)
+        self._lock = threading.Lock()
+        self._failed = self._announced = False
+        self._overseer: threading.Thread | None = None
+        self._closing = threading.Event()
+        self._lacks(pieces)
+
+    def build_in_background(self) -> None:
+        """Have the missing tables built at the lowest priority, and return at once."""
+        with self._lock:
+            if self.ready < self.pieces and not self._overseer:
+                self._overseer = threading.Thread(target=self._oversee, name="tables", daemon=True)
+                self._overseer.start()
+                atexit.register(self.close)
+
+    def build_now(self, pieces: int, give_up: Callable[[], bool] = lambda: False) -> None:
+        """Return when the tables of this size are there, cannot be made, or ``give_up`` says so."""
+        if self.ready >= pieces:
+            return
+        with contextlib.suppress(_GivenUpError), self._noting_failure(), _status_line() as show:
+
+            def report(text: str) -> None:
+                if give_up():
+                    raise _GivenUpError
+                show(text)
+
+            while self._lacks(pieces):
+                try:
+                    with sole_build(self._folder):
+                        self._build(pieces, report)
+                except InUseError:
+                    report(f"waiting for the {self._variant} endgame tables")
+                    time.sleep(POLL_SECONDS)
+
+    def close(self) -> None:
+        """End the background build. Its finished files are kept for the next one."""
+        self._closing.set()
+        if self._overseer:
+            self._overseer.join()
+
+    def _build(self, pieces: int, report: Callable[[str], None]) -> None:
+        from dxp_engine.engine.tablebase.build import Build  # Most launches never need it.
+
+        if self._lacks(pieces):
+            self._announce()
+            title = f"{self._variant} endgame tables of {pieces} pieces"
+            build = Build(self._variant, pieces, self._folder.parent)
+            build.run(lambda share, _: report(f"{title}: {share:.0%}"))
+
+    def _oversee(self) -> None:
+        with self._noting_failure():
+            while self._lacks(self.pieces):
+                with contextlib.suppress(InUseError), background_turn(self._folder):
+                    self._run_builder()
+                if self._closing.wait(POLL_SECONDS):
+                    return
+
+    def _run_builder(self) -> None:
+        # Whoever waits for tables builds them itself: on a busy machine, this one would take hours.
+        if not self._lacks(self.pieces) or has_builder(self._folder):
+            return
+        self._announce()
+        with BackgroundBuild(self._variant, self.pieces, self._folder.parent) as builder:
+            while not self._closing.wait(POLL_SECONDS) and not has_builder(self._folder):
+                if not self._lacks(self.pieces) or builder.has_finished():
+                    break
+        self._lacks(self.pieces)
+
+    def _lacks(self, pieces: int) -> bool:
+        """Look at the folder, and tell whether there is work to do for this size."""
+        present: set[str] = set()
+        for folder in self._folder, bundled_folder(self._variant):
+            with contextlib.suppress(OSError):
+                present.update(path.name for path in folder.iterdir())
+        missing = [entry for entry in self._entries if entry.name not in present]
+        complete = min((entry.material.pieces - 1 for entry in missing), default=self.pieces)
+        with self._lock:
+            self.ready = max(self.ready, complete)
+        return self.ready < pieces and not self._failed
+
+    def _announce(self) -> None:
+        with self._lock:
+            said, self._announced = self._announced, True
+        if not said:
+            _log.warning(
+                "Building the %s endgame tables of up to %d pieces, once, in %s "
+                "(--no-bb-auto turns this off)",
+                *(self._variant, self.pieces, self._folder),
+            )
+
+    @contextlib.contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, DraughtsError) as error:
+            with self._lock:
+                said, self._failed = self._failed, True
+            if not said:
+                _log.warning(
+                    "Cannot build endgame tables in %s: %s. Play goes on without them; "
+                    "DXP_ENGINE_TABLES can name another folder",
+                    *(self._folder, getattr(error, "strerror", None) or error),
+                )
+
+
+def small_tables(variant: Variant | str, options: EngineOptions) -> SmallTables | None:
+    """Return the tables that an engine with these options provides for itself, if any."""
+    if not options.bb_auto or os.environ.get(SWITCH, "").lower() in ("0", "false", "no", "off"):
+        return None
+    if options.bb_dir or options.bb_size < 2 or options.skill < FULL_SKILL:
+        return None
+    name = get_variant(variant).name
+    with _finding:
+        return _find(name, variant_folder(None, name), min(small_pieces(name), options.bb_size))
+
+
+def build_small_tables(variant: Variant | str, options: EngineOptions | None = None) -> None:
+    """Build now whatever an engine with these options would build, so that its results repeat.
+
+    A terminal shows the progress. A folder that cannot be written costs only a notice.
+    """
+    if tables := small_tables(variant, options or EngineOptions()):
+        tables.build_now(tables.pieces)
+
+
+_find = functools.cache(SmallTables)
+
+
+@contextlib.contextmanager
+def _status_line() -> Iterator[Callable[[str], None]]:
+    """Yield a function that rewrites one line of a terminal, and is silent elsewhere."""
+    shown = ""
+
+    def show(text: str) -> None:
+        nonlocal shown
+        if text != shown and sys.stderr and sys.stderr.isatty():
+            with contextlib.suppress(OSError):
+                print(text.ljust(len(shown)), end="\r", file=sys.stderr, flush=True)
+            shown = text
+
+    try:
+        yield show
+    finally:
+        show("")
