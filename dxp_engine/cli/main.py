@@ -13,6 +13,7 @@ import textwrap
 from collections.abc import Sequence
 
 from dxp_engine.errors import DraughtsError
+from dxp_engine.files.signals import interrupted_status, stops_as_ctrl_c
 from dxp_engine.version import __version__
 
 COMMANDS = {
@@ -44,18 +45,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A player's name must not end the program on a console with a narrow encoding.
         if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
             stream.reconfigure(errors="backslashreplace")
-    try:
-        status = _run(arguments)
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        # The reader has seen enough, as `head` does. Python would flush once more at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except (DraughtsError, OSError) as error:
-        print(f"{_PROGRAM}: error: {_describe(error)}", file=sys.stderr)
-        return 1
+    with stops_as_ctrl_c():
+        try:
+            status = _run(arguments)
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            return interrupted_status()
+        except BrokenPipeError:
+            # The reader has seen enough, as `head` does. Python would flush once more at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 1
+        except (DraughtsError, OSError) as error:
+            print(f"{_PROGRAM}: error: {_describe(error)}", file=sys.stderr)
+            return 1
     return status
 
 
