@@ -20,5 +20,6 @@ def no_tables_of_the_user(tmp_path_factory):
     """Keep every engine, in child processes too, away from the real data folder and from builds."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DXP_ENGINE_TABLES", str(tmp_path_factory.mktemp("no-tables")))
+        patch.setenv("DXP_ENGINE_DB", str(tmp_path_factory.mktemp("no-games") / "games.db"))
         patch.setenv("DXP_ENGINE_BB_AUTO", "0")
         yield

@@ -1,9 +1,18 @@
-"""The standard opening ballots, as lines of PDN moves from the start position."""
+"""Opening ballots, as lines of PDN moves from the start position."""
 
+import contextlib
+import functools
+from collections.abc import Iterator
+
+from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Position, Variant
 
-BALLOTS = ("two-move", "three-move")
+_PLIES = {"two-move": 2, "three-move": 3}
+BALLOTS = tuple(_PLIES)
+
+_JUDGEMENT = Limit(nodes=20_000)
+_PLAYABLE_MEN = 0.5  # A man lost for some play scores from this up.
 
 # The lines that match play leaves out.
 _BARRED_10X10 = {"31-27 16-21", "32-27 16-21"}
@@ -61,21 +70,47 @@ _ACF_DECK = """
 """
 
 
+def deck(name: str, variant: Variant, fen: str | None = None) -> list[tuple[str, ...]]:
+    """Return the lines of a ballot, in a fixed order. ``fen`` is a start other than the usual.
+
+    Where there is no standard deck, a search of a second or two makes one.
+    """
+    if fen is None:
+        with contextlib.suppress(ConfigError):
+            return ballots(name, variant)
+    return list(playable_lines(Position(fen, variant), _PLIES[name]))
+
+
 def ballots(name: str, variant: Variant) -> list[tuple[str, ...]]:
-    """Return the lines of a ballot, in a fixed order, or raise ConfigError."""
+    """Return the lines that match play has settled on, or raise ConfigError."""
     if name == "three-move" and variant.name == "english":
         rows = (row.split(":") for row in _ACF_DECK.strip().splitlines())
         return [(*head.split(), third) for head, thirds in rows for third in thirds.split()]
     if name == "two-move" and (variant.size == 10 or variant.name == "english"):
         barred = _BARRED_10X10 if variant.size == 10 else _BARRED_ENGLISH
-        start = Position(variant=variant)
-        lines = sorted(
-            (str(first), str(reply))
-            for first in start.legal_moves()
-            for reply in start.play(first).legal_moves()
-        )
+        lines = sorted(line for line, _ in _lines(Position(variant=variant), 2))
         return [line for line in lines if " ".join(line) not in barred]
-    raise ConfigError(
-        f"{variant} has no {name} ballot: two-move is for the 10x10 variants and english, "
-        "and three-move for english"
-    )
+    raise ConfigError(f"{variant} has no {name} ballot that is standard")
+
+
+@functools.cache
+def playable_lines(start: Position, plies: int) -> tuple[tuple[str, ...], ...]:
+    """Return every line of this length that a search finds playable for both sides."""
+    ends = dict(_lines(start, plies))
+    with Engine(EngineOptions(tt_size=16, bb_size=0)) as judge:
+
+        @functools.cache
+        def is_playable(position: Position) -> bool:
+            judge.new_game()
+            return abs(judge.best_move(position, _JUDGEMENT).score) <= _PLAYABLE_MEN
+
+        return tuple(line for line in sorted(ends) if is_playable(ends[line]))
+
+
+def _lines(position: Position, plies: int) -> Iterator[tuple[tuple[str, ...], Position]]:
+    if not plies:
+        yield (), position
+        return
+    for move in position.legal_moves():
+        for rest, end in _lines(position.play(move), plies - 1):
+            yield (str(move), *rest), end

@@ -114,6 +114,11 @@ def build_advice(directory: Path | None, variant: str, pieces: int) -> str:
 def default_directory() -> Path:
     if chosen := os.environ.get("DXP_ENGINE_TABLES"):
         return Path(chosen)
+    return data_folder() / "tables"
+
+
+def data_folder() -> Path:
+    """Return where this system keeps a user's data for this program."""
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises if there is none.
     if sys.platform == "win32":
         data = os.environ.get("LOCALAPPDATA") or home / "AppData" / "Local"
@@ -121,4 +126,4 @@ def default_directory() -> Path:
         data = home / "Library" / "Application Support"
     else:
         data = os.environ.get("XDG_DATA_HOME") or home / ".local" / "share"
-    return Path(data, "dxp-engine", "tables")
+    return Path(data, "dxp-engine")
