@@ -17,6 +17,7 @@ from dxp_engine.errors import (
     InvalidPositionError,
     MoveError,
     PdnError,
+    ProtocolError,
     UnknownVariantError,
 )
 from dxp_engine.version import __version__
@@ -24,6 +25,7 @@ from dxp_engine.version import __version__
 __all__ = [
     "VARIANTS",
     "AmbiguousMoveError",
+    "Collection",
     "Color",
     "ConfigError",
     "DataFileError",
@@ -34,28 +36,35 @@ __all__ = [
     "GameOverError",
     "GameTree",
     "IllegalMoveError",
+    "ImportReport",
     "Info",
     "InvalidMoveError",
     "InvalidPositionError",
     "Limit",
     "Move",
     "MoveError",
+    "MoveTally",
     "Node",
     "Outcome",
     "PdnError",
     "Piece",
     "Position",
     "Problem",
+    "ProtocolError",
     "Reason",
+    "StoredGame",
     "Tablebase",
     "UnknownVariantError",
     "Variant",
     "__version__",
     "append_game",
+    "open_engine",
     "parse_pdn",
     "read_pdn",
     "write_pdn",
 ]
+
+_HOMES = ("game", "game.pdn", "engine", "players.opened", "collection")  # The quickest load first.
 
 if TYPE_CHECKING:
     from dxp_engine.engine import Engine, EngineOptions, Info, Limit, Tablebase
@@ -82,7 +91,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        for package in ("game", "game.pdn", "engine") if name in __all__ else ():
+        for package in _HOMES if name in __all__ else ():
             module = import_module(f"{__name__}.{package}")
             if name in module.__all__:
                 return globals().setdefault(name, getattr(module, name))

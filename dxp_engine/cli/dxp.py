@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
         settings, make_player = bridge(args, settings)
     else:
         options = engine_options(args)
-        with Engine(options) as engine:  # Bad weights are reported now, and good ones are cached.
+        with Engine(options, wait_for_tables=False) as engine:  # Bad weights show now.
             engine.load(settings.variant)
         make_player = functools.partial(
             EnginePlayer, options, ponder=settings.ponder, variant=settings.variant

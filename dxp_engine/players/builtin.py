@@ -20,7 +20,7 @@ class EnginePlayer(Player):
         ponder: bool = False,
         variant: str | None = None,
     ) -> None:
-        self._engine = Engine(options)
+        self._engine = Engine(options, wait_for_tables=False)
         self._variant = variant
         self._ponder = ponder
         self._expected: Move | None = None
@@ -43,7 +43,7 @@ class EnginePlayer(Player):
             search = self._engine.start(game.position, limit)  # This stops a ponder search.
         info = await search.wait()
         self._expected = info.ponder
-        return Choice(info.move, info.score, info.depth)
+        return Choice(info.move, info.known_score, info.depth if info.scored else None)
 
     async def moved(self, game: Game, limit: Limit) -> None:
         if self._ponder and self._expected in game.position.legal_moves():

@@ -20,7 +20,7 @@ from dxp_engine.protocols.dxp.timed_game import TimedGame
 from dxp_engine.transport.dxp_endpoint import Endpoint
 from dxp_engine.transport.dxp_link import Link
 from dxp_engine.transport.fault import Fault, PlayerError, fault_of
-from dxp_engine.transport.trace import Trace
+from dxp_engine.transport.trace import Tap, Trace
 
 _NAME = "dxp-engine referee"
 _TIMEOUTS = Timeouts()
@@ -39,6 +39,10 @@ class DxpPeer(Player):
         self._connection: tuple[Link, Session] | None = None
         self._said: deque[str] = deque(maxlen=3)
         self._has_played = False
+        self._tap = Tap(str(endpoint.route.command or endpoint.route.address))
+
+    def trace_to(self, trace: Trace | None) -> None:
+        self._tap.move_to(trace)
 
     def last_output(self) -> str:
         process = self._endpoint.process
@@ -48,7 +52,7 @@ class DxpPeer(Player):
         if self._connection:
             return
         streams = await self._endpoint.open()
-        link = Link(streams, Trace().connection(_NAME), _TIMEOUTS)
+        link = Link(streams, self._tap, _TIMEOUTS)
         self._connection = link, Session(_NAME, self._dialect, monotonic(), initiator=True)
         self._said.clear()
         await self._carry_out([Send(Chat(text)) for text in self._chat])

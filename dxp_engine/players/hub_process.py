@@ -3,12 +3,14 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
-from dxp_engine.engine import Limit
-from dxp_engine.errors import DraughtsError, MoveError
+from dxp_engine.engine import Info, Limit
+from dxp_engine.errors import ConfigError, DraughtsError, MoveError
 from dxp_engine.game import Game, Move, Position
+from dxp_engine.game.score import Score
+from dxp_engine.players.parameters import as_listed
 from dxp_engine.players.player import Choice, Player, Terms
 from dxp_engine.protocols.hub.client import Version2
 from dxp_engine.protocols.hub.codec import command_of
@@ -17,6 +19,7 @@ from dxp_engine.protocols.hub.notation import parse_move
 from dxp_engine.transport.command import Command
 from dxp_engine.transport.fault import Fault, PlayerError, fault_of
 from dxp_engine.transport.process import Process
+from dxp_engine.transport.trace import Tap, Trace
 
 GREETING_SECONDS = 10.0
 PONG_SECONDS = 5.0
@@ -46,6 +49,11 @@ class HubProcess(Player):
         self._searching = False
         self._expected: str | None = None
         self._pondered: Position | None = None
+        self._hurried = False
+        self._tap = Tap(str(command))
+
+    def trace_to(self, trace: Trace | None) -> None:
+        self._tap.move_to(trace)
 
     def last_output(self) -> str:
         return self._process.last_output() if self._process else self._output
@@ -53,12 +61,14 @@ class HubProcess(Player):
     async def start(self) -> None:
         if self._process:
             return
-        self._process = process = await Process.launch(self._command)
+        self._process = process = await Process.launch(self._command, self._tap)
         try:
             await self._greet(process)
         except BaseException as error:
             await self._drop()
-            if not isinstance(error, DraughtsError):
+            if isinstance(error, ConfigError):
+                self._output = ""  # Its greeting would only bury the user's mistake.
+            if isinstance(error, ConfigError) or not isinstance(error, DraughtsError):
                 raise
             raise PlayerError(f"{self._command} did not start: {error}", fault_of(error)) from None
 
@@ -72,21 +82,30 @@ class HubProcess(Player):
         return await self._new_game()
 
     async def play(self, game: Game, limit: Limit) -> Choice:
-        pondered, self._pondered = self._pondered, None
-        try:
-            if self._process and pondered == game.position:
-                lines = ["ponder-hit"]
-            else:
-                await self._stop()
-                await self.start()
-                lines = [*self._question(game.positions, game.moves, limit), self._client.think]
-            assert self._process
-            self._searching = True
-            self._process.send(*lines)
-            return await self._answer(self._process, game.position, time.monotonic())
-        except DraughtsError:
-            await self._drop()
-            raise
+        return await self._ask(game, limit, self._client.think, None)
+
+    async def search(
+        self, game: Game, limit: Limit, report: Callable[[Info], object], *, analyze: bool
+    ) -> Choice:
+        client, position, started = self._client, game.position, time.monotonic()
+
+        def hear(line: str) -> None:
+            if (said := client.report(line)) is None:
+                return
+            if limit.nodes and not client.counts_nodes and said.nodes >= limit.nodes:
+                self.hurry()
+            if pv := client.line(said, position):
+                seconds = time.monotonic() - started
+                report(Info(pv, Score.reported(said.score), said.depth or 0, said.nodes, seconds))
+
+        return await self._ask(game, limit, client.analyze if analyze else client.think, hear)
+
+    def hurry(self) -> bool:
+        if self._process and self._searching and not self._hurried:
+            self._hurried = True
+            with suppress(PlayerError):  # The search will time out.
+                self._process.send("stop")
+        return True
 
     async def moved(self, game: Game, limit: Limit) -> None:
         if not (self._ponder and self._expected and self._process):
@@ -109,6 +128,25 @@ class HubProcess(Player):
                 self._process.send(*["stop"] * self._searching, "quit")
         await self._drop(STOP_SECONDS)
 
+    async def _ask(
+        self, game: Game, limit: Limit, go: str, hear: Callable[[str], None] | None
+    ) -> Choice:
+        pondered, self._pondered = self._pondered, None
+        try:
+            if self._process and pondered == game.position:
+                lines = ["ponder-hit"]
+            else:
+                await self._stop()
+                await self.start()
+                lines = [*self._question(game.positions, game.moves, limit), go]
+            assert self._process
+            self._searching, self._hurried = True, False
+            self._process.send(*lines)
+            return await self._answer(self._process, game.position, hear)
+        except DraughtsError:
+            await self._drop()
+            raise
+
     async def _greet(self, process: Process) -> None:
         process.send("hub")
         try:
@@ -118,10 +156,8 @@ class HubProcess(Player):
                 raise
             hint = "many engines need the argument 'hub' to speak Hub"
             raise PlayerError(f"{error}; {hint}", error.fault) from None
-        declared = self._client.declared(greeting)
-        if declared is not None and (unknown := self._parameters.keys() - declared.keys()):
-            _log.warning("%s has no parameter %s", self._command, ", ".join(sorted(unknown)))
-        process.send(*self._client.setup(greeting, self._parameters))
+        parameters = as_listed(self._parameters, self._client.declared(greeting) or ())
+        process.send(*self._client.setup(greeting, parameters))
         await self._expect("ready", self._start_timeout)
         if self._answers_ping:
             await self._try_ping(process)
@@ -157,8 +193,10 @@ class HubProcess(Player):
     ) -> list[str]:
         return self._client.position(positions, moves) + self._client.level(_level(limit))
 
-    async def _answer(self, process: Process, position: Position, asked: float) -> Choice:
-        client = self._client
+    async def _answer(
+        self, process: Process, position: Position, hear: Callable[[str], None] | None
+    ) -> Choice:
+        client, asked = self._client, time.monotonic()
         infos: deque[str] = deque(maxlen=8)  # Reading them all would be work on every move.
         while True:
             line, arrived = await process.receive()
@@ -166,13 +204,15 @@ class HubProcess(Player):
                 break
             if command == "info":
                 infos.append(line)
+                if hear:
+                    hear(line)
         self._searching = False
         text, self._expected = client.answer(line)
         try:
             move = parse_move(text, position, client.numbering)
         except MoveError as error:
             raise PlayerError(str(error), Fault.ILLEGAL_MOVE) from None
-        report = next(filter(None, map(client.report, reversed(infos))), None)
+        report = client.report_on(move, position, infos)
         score, depth = (report.score, report.depth) if report else (None, None)
         return Choice(move, score, depth, seconds=max(arrived - asked, 0.0))
 

@@ -1,11 +1,15 @@
 """The interface behind which our engine, a Hub process and a DXP peer all look alike."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from dxp_engine.engine import Limit
+from dxp_engine.engine import Info, Limit
+from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Color, Game, Move, Outcome, Position
 from dxp_engine.game.clock import TimeControl
+from dxp_engine.transport.fault import PlayerError, fault_of
+from dxp_engine.transport.trace import Trace
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +55,19 @@ class Player(ABC):
         """Return the last lines that the program wrote, to explain a failure."""
         return ""
 
+    def trace_to(self, trace: Trace | None) -> None:  # noqa: B027
+        """Record the traffic with the program here from now on, or with None, nowhere."""
+
+    async def search(
+        self, game: Game, limit: Limit, report: Callable[[Info], object], *, analyze: bool
+    ) -> Choice | Claim:
+        """Like ``play``, outside a game, and telling ``report`` of each line that is found."""
+        return await self.play(game, limit)
+
+    def hurry(self) -> bool:
+        """Ask the running search, if any, for its move now. Return False if there is no way."""
+        return False
+
     @abstractmethod
     async def begin_game(self, terms: Terms) -> None:
         """Get ready, starting a process or connecting if need be. This may take a while."""
@@ -73,3 +90,16 @@ class Player(ABC):
     @abstractmethod
     async def close(self) -> None:
         """Release everything, in any state, and wait until that is done."""
+
+
+def failure_of(name: str, player: Player, error: DraughtsError) -> DraughtsError:
+    """Return the error under the engine's name, with its last words made safe for a terminal."""
+    if isinstance(error, ConfigError):
+        return ConfigError(_printable(f"{name}: {error}"))
+    output = player.last_output()
+    text = f"{name}: {error}" + (f"; its last output: {output}" if output else "")
+    return PlayerError(_printable(text), fault_of(error))
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else "?" for c in text)

@@ -102,7 +102,7 @@ class HubDriver:
         self._last_active = time.monotonic()
         self._trace = trace
         self._session = settings.session()
-        self._engine = Engine(settings.engine)
+        self._engine = Engine(settings.engine, wait_for_tables=False)
         self._chosen = settings.engine  # The engine's options, but for any fallback
         self._variant: Variant | None = None
         self._search: Search | None = None

@@ -10,6 +10,7 @@ from typing import Self, cast
 from dxp_engine.protocols.hub.codec import LineDecoder, command_of, encode_lines
 from dxp_engine.transport.command import Command
 from dxp_engine.transport.fault import Fault, PlayerError
+from dxp_engine.transport.trace import Tap
 from dxp_engine.transport.watchdog import DETACHED, ProcessGroup
 
 # What a program may write in answer to one request: so much at once, and more as time passes.
@@ -26,8 +27,9 @@ _DRAIN_SECONDS = 0.5
 class Process(asyncio.SubprocessProtocol):
     """Its stderr only goes into ``last_output``. Whoever launches it must ``close`` it."""
 
-    def __init__(self, command: Command) -> None:
+    def __init__(self, command: Command, tap: Tap | None = None) -> None:
         self.command = command
+        self._tap = tap or Tap("")
         self.exited = asyncio.Event()
         self._transport: asyncio.SubprocessTransport
         self._group: ProcessGroup | None = None
@@ -40,10 +42,10 @@ class Process(asyncio.SubprocessProtocol):
         self._asked_at, self._written = time.monotonic(), 0
 
     @classmethod
-    async def launch(cls, command: Command) -> Self:
+    async def launch(cls, command: Command, tap: Tap | None = None) -> Self:
         try:
             _, process = await asyncio.get_running_loop().subprocess_exec(
-                lambda: cls(command),
+                lambda: cls(command, tap),
                 *command.words,
                 stdin=subprocess.PIPE,  # Even if unused: Moby Dam spins at the end of its input.
                 stdout=subprocess.PIPE,
@@ -80,6 +82,8 @@ class Process(asyncio.SubprocessProtocol):
             return
         if pipe.get_write_buffer_size() > _MAX_UNSENT_BYTES:
             raise PlayerError("it does not read its input", Fault.HANG)
+        for line in lines:
+            self._tap.sent(line)
         pipe.write(encode_lines(*lines))
 
     async def receive(self) -> tuple[str, float]:
@@ -151,7 +155,9 @@ class Process(asyncio.SubprocessProtocol):
     def _take(self, fd: int, lines: list[str], now: float) -> None:
         self._tail.extend(lines[-_TAIL_LINES:])
         if fd == 1:
-            self._lines.extend((line, now) for line in lines)
+            for line in lines:
+                self._tap.received(line)
+                self._lines.append((line, now))
 
     def _kill(self) -> None:
         group, self._group = self._group, None

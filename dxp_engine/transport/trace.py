@@ -87,3 +87,26 @@ class ConnectionTrace:
 
     def closed(self, cause: str = "") -> None:
         self.trace.record(self.name, Kind.CLOSE, cause)
+
+
+class Tap:
+    """The trace of a connection that outlasts a game: it can be moved to another file."""
+
+    def __init__(self, peer: str) -> None:
+        self._peer = peer
+        self._connection: ConnectionTrace | None = None
+
+    def move_to(self, trace: Trace | None) -> None:
+        self._connection = trace.connection(self._peer) if trace else None
+
+    def received(self, data: str) -> None:
+        if self._connection:
+            self._connection.received(data)
+
+    def sent(self, data: str) -> None:
+        if self._connection:
+            self._connection.sent(data)
+
+    def closed(self, cause: str = "") -> None:
+        if self._connection:
+            self._connection.closed(cause)

@@ -164,7 +164,7 @@ def test_the_bridge_lets_a_hub_engine_play_over_dxp(tmp_path):
         "",
         "--engine",
         *hub(f"log={log}"),
-        "a=b",
+        "variant=international",
     ]
     with launch(arguments, stdout=subprocess.PIPE) as bridge:
         try:
@@ -176,4 +176,4 @@ def test_the_bridge_lets_a_hub_engine_play_over_dxp(tmp_path):
     row = standing(tmp_path, "bridged")
     assert (len(games(tmp_path)), row["moves"], row["faults"]) == (2, 6, {})
     assert log.read_text().count("go think") == row["moves"]
-    assert "set-param name=a value=b" in log.read_text()
+    assert "set-param name=variant value=international" in log.read_text()

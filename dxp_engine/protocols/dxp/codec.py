@@ -85,6 +85,12 @@ def format_minutes(minutes: float) -> str:
     )
 
 
+def sendable_minutes(minutes: float) -> float:
+    """Return the longest clock that fits the field and is no longer, or else the shortest."""
+    scale = 100 if minutes < 1 else 10 if minutes < 10 else 1
+    return min(max(int(minutes * scale + 1e-9) / scale, 0.01), 999)
+
+
 def decode(text: str) -> Message:
     """Read one message, given without its NUL or padding."""
     if text[:1] not in _LAYOUTS:

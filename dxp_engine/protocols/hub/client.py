@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from dxp_engine.errors import ProtocolError
+from dxp_engine.errors import MoveError, ProtocolError
 from dxp_engine.game import Move, Position
 from dxp_engine.protocols.hub.codec import Message, format_line, parse_line
 from dxp_engine.protocols.hub.level import Level
-from dxp_engine.protocols.hub.notation import format_move, format_position, variant_name
+from dxp_engine.protocols.hub.notation import format_move, format_position, parse_move, variant_name
 from dxp_engine.protocols.numbering import Numbering
 
 _MAX_MEN = 1e6  # Far beyond any engine's scale: such a score is an unset variable.
@@ -20,6 +20,8 @@ class Report:
 
     score: float
     depth: int | None
+    nodes: int = 0
+    pv: Sequence[str] = ()
 
 
 class Version2:
@@ -29,6 +31,8 @@ class Version2:
     done = "done"
     think = "go think"
     ponder = "go ponder"
+    analyze = "go analyze"
+    counts_nodes = True  # Whether ``level`` can set a node limit
 
     def __init__(self, numbering: Numbering) -> None:
         self.numbering = numbering
@@ -75,8 +79,28 @@ class Version2:
     def report(self, line: str) -> Report | None:
         with suppress(ProtocolError):
             fields = parse_line(line).fields
-            return _report(fields.get("score"), 1, fields.get("depth"))
+            if fields.get("multipv", "1") == "1":
+                score, depth, nodes, pv = map(fields.get, ("score", "depth", "nodes", "pv"))
+                return _report(score, 1, depth, nodes, (pv or "").split())
         return None
+
+    def report_on(self, move: Move, position: Position, infos: Sequence[str]) -> Report | None:
+        """Return the latest report that is not about another move, or else the latest."""
+        latest = None
+        for report in filter(None, map(self.report, reversed(infos))):
+            if self.line(replace(report, pv=report.pv[:1]), position) in ((), (move,)):
+                return report
+            latest = latest or report
+        return latest
+
+    def line(self, report: Report, position: Position) -> tuple[Move, ...]:
+        """Return the moves of a report, as far as they are legal and unambiguous."""
+        moves = []
+        with suppress(MoveError):
+            for text in report.pv:
+                moves.append(move := parse_move(text, position, self.numbering))
+                position = position.play(move)
+        return tuple(moves)
 
     def answer(self, line: str) -> tuple[str, str | None]:
         """Return the move in the last line of a search, and the reply that it expects."""
@@ -94,6 +118,8 @@ class Version1(Version2):
     done = "move"
     think = "go"
     ponder = "ponder"
+    analyze = "analyse"
+    counts_nodes = False
 
     def declared(self, greeting: Sequence[str]) -> None:
         return None
@@ -115,8 +141,8 @@ class Version1(Version2):
         return lines
 
     def report(self, line: str) -> Report | None:
-        words = line.split()
-        return _report(words[3], 100, words[1]) if len(words) > 3 else None
+        _, depth, _, score, nodes, *rest = [*line.split(), "", "", "", ""]
+        return _report(score, 100, depth, nodes, [*filter(None, rest[2:])])
 
     def answer(self, line: str) -> tuple[str, str | None]:
         _, move, reply, *_ = [*line.split(), "", ""]
@@ -126,10 +152,17 @@ class Version1(Version2):
         return " ".join(f"set {name} {value}".split())
 
 
-def _report(score: str | None, per_man: int, depth: str | None) -> Report | None:
+def _report(
+    score: str | None, per_man: int, depth: str | None, nodes: str | None, pv: Sequence[str]
+) -> Report | None:
     try:
         men = float((score or "").replace(",", ".")) / per_man
     except ValueError:
         return None
-    known = depth and depth.isascii() and depth.isdigit() and len(depth) < 5
-    return Report(men, int(depth) if depth and known else None) if abs(men) <= _MAX_MEN else None
+    if not abs(men) <= _MAX_MEN:
+        return None
+    return Report(men, _count(depth, 4), _count(nodes, 18) or 0, pv)
+
+
+def _count(text: str | None, digits: int) -> int | None:
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) <= digits else None

@@ -36,7 +36,7 @@ class Level:
     def updated(self, message: Message) -> Self:
         """Return this level with a ``level`` line added to it, or raise ConfigError."""
         values = {
-            option.field: option.parse(message.fields[option.name] or "")
+            option.field: option.parse_hub(message.fields[option.name] or "")
             for option in _FIELDS
             if option.name in message.fields
         }

@@ -180,7 +180,7 @@ class HubSession:
             return []
         if option.kind is Path:  # pydraughts does not quote, so a path with spaces falls apart.
             text = " ".join([text, *(word for word, v in message.fields.items() if v is None)])
-        self._values[option] = value = option.parse(text)
+        self._values[option] = value = option.parse_hub(text)
         if option in (_PONDER, NUMBERING):
             return []
         self._loaded = False

@@ -1,0 +1,15 @@
+"""The play that a position remembers, for an engine that must be told of it."""
+
+from typing import Any
+
+from dxp_engine.game import Game, Position
+
+
+def game_before(position: Position) -> Game:
+    """Return a game that ends in this position, with its repetitions and draw counts."""
+    reduced: Any = position._board.__reduce__()  # A start, and the moves since
+    restore, (start, moves) = reduced
+    game = Game(Position._of(restore(start, ())))
+    for move in moves:
+        game.play(move)
+    return game
