@@ -20,6 +20,7 @@ COMMANDS = {
     "analyze": "annotate games, or show the best lines of a position",
     "bench": "print a reproducible node count and the search speed",
     "book": "build, import or show an opening book",
+    "checkerboard": "serve the DLL that plays in the CheckerBoard GUI",
     "demo": "watch the engine play itself over a DXP connection",
     "doctor": "report on this installation, or check a Hub or DXP engine",
     "dxp": "play over DXP, listening or connecting, as Initiator or Follower",

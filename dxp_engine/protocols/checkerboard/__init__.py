@@ -1,0 +1,1 @@
+"""CheckerBoard's engine interface, for both its ends, with no I/O."""

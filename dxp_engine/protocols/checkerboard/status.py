@@ -1,0 +1,68 @@
+"""The status line. It has no set form, so a score is read only from an engine that we know."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from dxp_engine.game import Move
+from dxp_engine.game.score import Score
+
+OWN_NAME = "dxp-engine"
+
+_DEPTH = re.compile(r"\bdepth:? (\d{1,3})\b", re.IGNORECASE)
+# By the first word of the name: a finished depth's score for the mover, and its units in a man.
+# GuiNN's is for Black and in no fixed unit.
+_SCORES = {
+    "Cake": (re.compile(r"\bvalue=(-?\d{1,6})\b"), 100),
+    "KestoG": (re.compile(r"\[eval (-?\d{1,6})\]"), 100),
+    OWN_NAME: (re.compile(r"\bscore ([-+]\d{1,3}\.\d\d)\b"), 1),
+}
+# Cake and KestoG give a move that they take to be forced a depth of 0 or 1, and any score.
+_SEARCHED_DEPTH = 3
+# Each engine has its own numbers for a won game, which would read as distances to our win.
+_MAX_MEN = 20
+
+
+class Finding(Protocol):
+    """What our engine's ``Info`` gives."""
+
+    @property
+    def pv(self) -> Sequence[Move]: ...
+    @property
+    def known_score(self) -> Score | None: ...
+    @property
+    def depth(self) -> int: ...
+    @property
+    def nodes(self) -> int: ...
+    @property
+    def seconds(self) -> float: ...
+
+
+def describe(lines: Mapping[int, Finding]) -> str:
+    """Return the status line for a search of ours, from its latest line of each rank."""
+    if (best := lines.get(1)) is None:
+        return "thinking"
+    if (score := best.known_score) is None:
+        return f"plays {best.pv[0]}"
+    head = f"depth {best.depth} score {score.text} time {best.seconds:.2f}s nodes {best.nodes}"
+    if len(lines) == 1:
+        return f"{head} pv {' '.join(map(str, best.pv))}"
+    scores: dict[Move, str] = {}  # Within a depth, a move may stand at its old rank too.
+    for _, line in sorted(lines.items()):
+        if line.known_score is not None:
+            scores.setdefault(line.pv[0], line.known_score.short)
+    return f"{head} moves {', '.join(f'{move} {text}' for move, text in scores.items())}"
+
+
+def read_depth(status: str) -> int | None:
+    found = _DEPTH.search(status)
+    return int(found[1]) if found else None
+
+
+def read_score(name: str, status: str) -> float | None:
+    """Return the score in men for the mover, if this engine's line is known to hold one."""
+    pattern, units = _SCORES.get(name.partition(" ")[0], (None, 1))
+    found = pattern.search(status) if pattern else None
+    if not found or (read_depth(status) or 0) < _SEARCHED_DEPTH:
+        return None
+    return max(-_MAX_MEN, min(float(found[1]) / units, _MAX_MEN))

@@ -1,0 +1,189 @@
+"""Our side of the CheckerBoard library: answers the calls that it passes on."""
+
+import asyncio
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TextIO
+
+from dxp_engine.engine import Engine, Info, Limit, Search, Tablebase
+from dxp_engine.engine.book_file import load_book
+from dxp_engine.errors import DraughtsError, ProtocolError
+from dxp_engine.game import Position, Variant, get_variant
+from dxp_engine.protocols.checkerboard import calls, status
+from dxp_engine.protocols.checkerboard.board import (
+    GAME_TYPES,
+    Result,
+    decode_board,
+    encode_board,
+    encode_record,
+    game_type,
+    move_list,
+)
+from dxp_engine.protocols.checkerboard.calls import Answer, Busy, GetMove, Return
+from dxp_engine.protocols.checkerboard.history import read_history
+from dxp_engine.server.checkerboard_settings import OPTIONS, CheckerBoardSettings
+from dxp_engine.version import __version__
+
+_OPTIONS = {option.name: option for option in OPTIONS}
+_UNKNOWN = Return(0, "?")  # CheckerBoard greys out a setting that gets this reply.
+_VARIANTS = {str(number): name for name, number in GAME_TYPES.items()}
+
+
+def serve(variant: Variant, folder: Path, requests: Iterable[str], answers: TextIO) -> None:
+    """Answer until the requests end. ``folder`` holds the settings."""
+    server = CheckerBoardServer(variant, folder)
+    with asyncio.Runner() as runner:
+        try:
+            for line in filter(str.strip, requests):
+                answer = runner.run(server.answer(calls.parse_request(line)))
+                print(calls.format_answer(answer), file=answers, flush=True)
+        finally:
+            server.close()
+
+
+class CheckerBoardServer:
+    def __init__(self, variant: Variant, folder: Path) -> None:
+        self._folder = folder
+        self._engine = Engine(wait_for_tables=False)
+        self._search: tuple[Position, Search, asyncio.Task[Info]] | None = None
+        self._lines: dict[int, Info] = {}  # The latest of each rank
+        self._take_up(variant)
+
+    def close(self) -> None:
+        self._engine.close()
+
+    async def answer(self, request: calls.Request) -> Answer:
+        """A call that fails gives its cause as the reply or the status line."""
+        failed = Result.UNKNOWN if isinstance(request, GetMove | calls.Poll) else 0
+        try:
+            match request:
+                case calls.EngineCommand(text):
+                    return self._command(*text.split(maxsplit=2))
+                case calls.IsLegal():
+                    return self._is_legal(request)
+                case GetMove():
+                    return self._start(request)
+                case calls.Poll():
+                    return await self._poll(request)
+        except (DraughtsError, OSError) as error:
+            return Return(failed, f"{status.OWN_NAME}: {error}")
+
+    @property
+    def _file(self) -> Path:
+        return self._folder / f"checkerboard-{self._variant}.toml"
+
+    def _take_up(self, variant: Variant) -> None:
+        game_type(variant)
+        self._settings = CheckerBoardSettings.read(self._folder / f"checkerboard-{variant}.toml")
+        self._variant = variant
+        self._told: Position | None = None  # The end of the last ``gamehist``
+        self._played: Position | None = None  # After our last move
+
+    def _command(self, *words: str) -> Return:
+        name = f"{status.OWN_NAME} {__version__} {self._variant}"
+        match words:
+            case ["name"]:
+                return Return(1, name)
+            case ["about"]:
+                return Return(1, f"{name}\n\nIts settings are kept in\n{self._file}")
+            case ["get", "protocolversion"]:
+                return Return(1, "2")
+            case ["get", "gametype"]:
+                return Return(1, str(game_type(self._variant)))
+            case ["set", "gametype", number] if number in _VARIANTS:  # From pydraughts
+                self._take_up(get_variant(_VARIANTS[number]))
+                return Return(1, f"gametype set to {number}")
+            case ["get", "cpus"]:
+                return Return(1, str(os.cpu_count() or 1))
+            case ["get", "movelist", fen]:
+                reply = move_list(Position(fen, self._variant))
+                # Without the list the GUI asks ``islegal``, and trusts the record of our move.
+                if reply and len(reply) <= calls.MAX_REPLY_BYTES:
+                    return Return(1, reply)
+            case ["set", "gamehist", history]:
+                self._told = read_history(history, self._variant)
+                return Return(1) if self._told else Return(0, "cannot read this history")
+            case ["set", "check_wld_dir", *folder]:
+                pieces = Tablebase(self._variant, *folder).pieces
+                found = f"all tables of up to {pieces} pieces" if pieces else "no tables"
+                return Return(1, f"There are {found} for {self._variant}.")
+            case ["get", key] if key in _OPTIONS:
+                value = getattr(self._settings, _OPTIONS[key].field)
+                return Return(1, "" if value is None else str(value))
+            case ["set", key, *value] if key in _OPTIONS:
+                return self._set(key, "".join(value))
+        return _UNKNOWN
+
+    def _set(self, key: str, text: str) -> Return:
+        value = _OPTIONS[key].parse(text)
+        if isinstance(value, Path):
+            value = value.absolute()
+        change: dict[str, Any] = {_OPTIONS[key].field: value}
+        if key == "bookfile" and value:
+            load_book(self._variant.name, value)
+        self._settings = replace(self._settings, **change)
+        try:
+            self._settings.write(self._file)
+        except OSError as error:
+            return Return(1, f"{key} set until the engine is closed: {error}")
+        return Return(1, f"{key} set to {text}")
+
+    def _is_legal(self, request: calls.IsLegal) -> Return:
+        """Of two captures that share their ends, only the move list can tell the second."""
+        position = decode_board(request.board, request.color, self._variant)
+        for move in position.legal_moves():
+            if (move.origin, move.target) == (request.origin, request.target):
+                return Return(1, numbers=encode_record(position, move))
+        return Return(0)
+
+    def _start(self, request: GetMove) -> Answer:
+        if self._search:
+            self._search[1].stop()
+        if request.info & calls.RESET:
+            self._engine.new_game()
+            self._played = None
+        position = self._with_history(decode_board(request.board, request.color, self._variant))
+        if not position.legal_moves():
+            return Return(Result.LOSS, "no legal move")
+        limit = Limit(move_time=max(request.seconds, 0))
+        if clock := request.clock:
+            limit = Limit(clock=clock[0], increment=clock[1])
+        self._engine.options = self._settings.engine_options()
+        self._lines = lines = {}
+        search = self._engine.start(position, limit, on_info=lambda i: lines.update({i.rank: i}))
+        self._search = position, search, asyncio.create_task(search.wait())
+        return Busy()
+
+    def _with_history(self, position: Position) -> Position:
+        """Return it with the play that led to it: as the host has told it, or as we saw it."""
+        told, self._told = self._told, None
+        known = [told]
+        if played := self._played:
+            known += [played, *map(played.play, played.legal_moves())]
+        return next((other for other in known if other and other == position), position)
+
+    async def _poll(self, request: calls.Poll) -> Answer:
+        if not self._search:
+            raise ProtocolError("the search was lost; ask for the move again")
+        position, search, result = self._search
+        if request.play_now:
+            search.stop()
+        await asyncio.wait([result], timeout=request.seconds)
+        if not result.done():
+            return Busy(status.describe(self._lines))
+        self._search = None
+        best = self._lines[1] = result.result()
+        self._played = after = position.play(best.move)
+        numbers = (*encode_board(after), *encode_record(position, best.move))
+        return Return(_claim(after, best), status.describe(self._lines), numbers)
+
+
+def _claim(after: Position, best: Info) -> Result:
+    """A claim may end a game of an engine match, so it is made only when it is certain."""
+    if outcome := after.outcome():
+        return Result.DRAW if outcome.winner is None else Result.WIN
+    if (score := best.known_score) is not None and score.decided:
+        return Result.WIN if score > 0 else Result.LOSS
+    return Result.UNKNOWN
