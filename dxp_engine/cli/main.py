@@ -24,6 +24,7 @@ COMMANDS = {
     "demo": "watch the engine play itself over a DXP connection",
     "doctor": "report on this installation, or check a Hub or DXP engine",
     "dxp": "play over DXP, listening or connecting, as Initiator or Follower",
+    "games": "keep a collection of games, and search it by position or player",
     "hub": "play as a Hub engine, on stdin and stdout or on TCP",
     "match": "play a match between two Hub or DXP engines, or this one",
     "pdn": "check or convert a PDN file of games",

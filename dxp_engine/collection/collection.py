@@ -17,7 +17,7 @@ from dxp_engine.errors import ConfigError
 from dxp_engine.game import VARIANTS, Game, Position, Variant, get_variant
 from dxp_engine.game.pdn import GameTree
 
-_BATCH_PLIES = 50_000  # What an import holds in memory, and writes in one transaction.
+_BATCH_PLIES = 100_000  # What an import holds in memory, and writes in one transaction.
 _BATCH_BYTES = 1 << 22
 _GAME = """
 SELECT variant, w.name, b.name, e.name, round, date, result, plies, pdn
@@ -120,7 +120,7 @@ class Collection:
                     report.bad += 1
                     continue
                 batch.append(storing.entry_of(tree))
-                plies, size = plies + batch[-1].plies + 10, size + len(batch[-1].pdn)
+                plies, size = plies + batch[-1].trail.plies + 10, size + len(batch[-1].pdn)
                 if plies >= _BATCH_PLIES or size >= _BATCH_BYTES:
                     plies = size = 0
                     write()

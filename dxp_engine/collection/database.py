@@ -2,12 +2,12 @@
 
 import os
 import sqlite3
-import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
+from dxp_engine.engine.tablebase.catalog import data_folder
 from dxp_engine.errors import DataFileError
 
 FORMAT_VERSION = 1
@@ -32,13 +32,12 @@ CREATE INDEX games_by_white ON games (white);
 CREATE INDEX games_by_black ON games (black);
 CREATE INDEX games_by_event ON games (event);
 CREATE TABLE texts (game INTEGER PRIMARY KEY REFERENCES games, pdn BLOB NOT NULL);
-CREATE TABLE trails (game INTEGER PRIMARY KEY REFERENCES games, trail BLOB NOT NULL);
-CREATE TABLE positions (
-    block INTEGER NOT NULL,
-    key INTEGER NOT NULL,
-    move INTEGER NOT NULL,
-    games BLOB NOT NULL,
-    PRIMARY KEY (block, key, move)
+CREATE TABLE trails (
+    game INTEGER PRIMARY KEY REFERENCES games, lanes BLOB NOT NULL, kings BLOB NOT NULL
+);
+CREATE TABLE positions (bucket INTEGER PRIMARY KEY, entries BLOB NOT NULL);
+CREATE TABLE openings (
+    key INTEGER NOT NULL, sequel INTEGER NOT NULL, games INTEGER NOT NULL, PRIMARY KEY (key, sequel)
 ) WITHOUT ROWID;
 CREATE TABLE sources (
     name INTEGER NOT NULL REFERENCES names,
@@ -49,16 +48,7 @@ CREATE TABLE sources (
 
 
 def default_path() -> Path:
-    if chosen := os.environ.get("DXP_ENGINE_DB"):
-        return Path(chosen)
-    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises if there is none.
-    if sys.platform == "win32":
-        data = os.environ.get("LOCALAPPDATA") or home / "AppData" / "Local"
-    elif sys.platform == "darwin":
-        data = home / "Library" / "Application Support"
-    else:
-        data = os.environ.get("XDG_DATA_HOME") or home / ".local" / "share"
-    return Path(data, "dxp-engine", "games.db")
+    return Path(os.environ.get("DXP_ENGINE_DB") or data_folder() / "games.db")
 
 
 class Database:
@@ -108,6 +98,7 @@ class Database:
             if not self._is_blank(sql):
                 return
         with self._connection() as sql:
+            sql.execute("PRAGMA page_size = 16384")  # Rows of some KB waste much of a smaller one.
             sql.execute("PRAGMA journal_mode = WAL")
         with self.writing() as sql:
             if self._is_blank(sql):  # Another process may have come first.
@@ -165,7 +156,7 @@ class Database:
         )
         try:
             sql.execute("PRAGMA synchronous = FULL")
-            sql.execute("PRAGMA cache_size = -16000")  # KiB: one block of the position index.
+            sql.execute("PRAGMA cache_size = -12000")  # KiB: one batch of an import.
         except sqlite3.DatabaseError:
             sql.close()
             raise

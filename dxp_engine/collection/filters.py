@@ -155,7 +155,8 @@ def _shapes(pattern: str | None, material: str | None, variants: list[Variant]) 
     shapes, errors = {}, []
     for variant in variants:
         try:
-            shapes[variant.name] = Shape(_squares(pattern, variant) if pattern else (), code)
+            squares = _squares(pattern, variant) if pattern else {}
+            shapes[variant.name] = Shape(variant.name, squares, code)
         except InvalidPositionError as error:
             errors.append(error)
     if errors and not shapes:
@@ -167,7 +168,7 @@ def _shapes(pattern: str | None, material: str | None, variants: list[Variant]) 
     return shapes
 
 
-def _squares(pattern: str, variant: Variant) -> tuple[tuple[int, str], ...]:
+def _squares(pattern: str, variant: Variant) -> dict[int, str]:
     """Each list is read as a FEN's is."""
     squares: dict[int, str] = {}
     lists = [part.strip() for part in pattern.split(":")]
@@ -182,7 +183,7 @@ def _squares(pattern: str, variant: Variant) -> tuple[tuple[int, str], ...]:
             squares[square] = "." if side == "E" else piece_letter(piece)
     if not squares:
         raise InvalidPositionError("it names no square")
-    return tuple(squares.items())
+    return squares
 
 
 def _material(text: str) -> int:

@@ -1,23 +1,33 @@
 """The index from a position to the games that reached it, and the moves played there.
 
-It is cut into blocks of games, so that an import writes to the last block only, and is as quick
-in a large collection as in a small one. A row lists all of its block's games with their results,
-so that the start position costs the explorer a few rows a block and not one a game.
+A row for each position of each game would cost more than all the rest of an import. So a row is a
+bucket: the entries of all positions whose keys end alike, in one block of games. An import writes
+to the last block only, and is as quick in a large collection as in a small one.
+
+The first plies of a game are shared by too many others to be counted at each request. They have
+buckets of their own, which the explorer passes over for the running counts in ``openings``.
 """
 
+import re
 import sqlite3
 import struct
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dxp_engine.collection.header import Result
-from dxp_engine.collection.trail import Trail, move_code, position_key
+from dxp_engine.collection.trail import Trail, position_key
 from dxp_engine.game import Color, Move, Position
 
 BLOCK_GAMES = 4096
-_ENTRY = struct.Struct("<BH")  # The result, and the game's place in its block
-_ROW = "block = ? AND key = ? AND move = ?"
+_BUCKETS = 1024
+_OPENING_PLIES = 6
+# Six bytes of the key, the game's place in its block, and the sequel: 29 bits of the next
+# position's key, which tell the move, with the result in the lowest three.
+_ENTRY = struct.Struct("<QI")
+_KEY_BYTES, _KEY_SHIFT, _PLACE_SHIFT = 6, 10, 48
+_KEY_BITS = (1 << _PLACE_SHIFT) - 1
+_MOVE_BITS = 0xFFFF_FFF8
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,31 +48,33 @@ class MoveTally:
 
 
 def add_positions(sql: sqlite3.Connection, games: list[tuple[int, Result, Trail]]) -> None:
-    blocks: dict[int, dict[tuple[int, int], bytes]] = defaultdict(dict)
+    rows: dict[int, bytearray] = defaultdict(bytearray)
+    openings: Counter[tuple[int, int]] = Counter()
+    pack = _ENTRY.pack
     for game, result, trail in games:
         block, place = divmod(game, BLOCK_GAMES)
-        rows, entry = blocks[block], _ENTRY.pack(result, place)
-        for step in set(zip(trail.keys, trail.moves, strict=True)):
-            rows[step] = rows.get(step, b"") + entry
-    for block, rows in blocks.items():
-        sql.executemany(
-            "INSERT INTO positions VALUES (?, ?, ?, ?) "
-            "ON CONFLICT (block, key, move) "
-            "DO UPDATE SET games = CAST(games || excluded.games AS BLOB)",
-            # A bytearray is bound as it is, where bytes are first offered to the adapters.
-            ((block, key, move, bytearray(entries)) for (key, move), entries in rows.items()),
-        )
+        place <<= _PLACE_SHIFT
+        early, late = _steps(trail, result)
+        openings.update(early)
+        for steps, first in ((early, _bucket(block, 0, True)), (late, _bucket(block, 0, False))):
+            for key, sequel in steps:
+                rows[first + key % _BUCKETS] += pack(key >> _KEY_SHIFT & _KEY_BITS | place, sequel)
+    sql.executemany(
+        "INSERT INTO positions VALUES (?, ?) "
+        "ON CONFLICT (bucket) DO UPDATE SET entries = CAST(entries || excluded.entries AS BLOB)",
+        sorted(rows.items()),
+    )
+    _count_openings(sql, ((*step, count) for step, count in openings.items()))
 
 
-def remove_positions(sql: sqlite3.Connection, game: int, trail: Trail) -> None:
+def remove_positions(sql: sqlite3.Connection, game: int, result: Result, trail: Trail) -> None:
     block, place = divmod(game, BLOCK_GAMES)
-    for step in set(zip(trail.keys, trail.moves, strict=True)):
-        row = (block, *step)
-        (entries,) = sql.execute(f"SELECT games FROM positions WHERE {_ROW}", row).fetchone()
-        if rest := b"".join(_ENTRY.pack(*e) for e in _ENTRY.iter_unpack(entries) if e[1] != place):
-            sql.execute(f"UPDATE positions SET games = ? WHERE {_ROW}", (rest, *row))
-        else:
-            sql.execute(f"DELETE FROM positions WHERE {_ROW}", row)
+    early, late = _steps(trail, result)
+    for bucket in {_bucket(block, step[0], step in early) for step in early | late}:
+        entries = _ENTRY.iter_unpack(_read(sql, bucket))
+        rest = b"".join(_ENTRY.pack(*e) for e in entries if e[0] >> _PLACE_SHIFT != place)
+        sql.execute("UPDATE positions SET entries = ? WHERE bucket = ?", (rest, bucket))
+    _count_openings(sql, ((*step, -1) for step in early))
 
 
 def blocks(sql: sqlite3.Connection) -> range:
@@ -72,27 +84,58 @@ def blocks(sql: sqlite3.Connection) -> range:
 
 def games_through(sql: sqlite3.Connection, block: int, key: int) -> list[int]:
     """Return the games of one block that reached the position."""
-    entries = b"".join(entries for _, entries in _rows(sql, block, key))
-    return list({block * BLOCK_GAMES + place for _, place in _ENTRY.iter_unpack(entries)})
+    entries = _entries(sql, block, key, True) + _entries(sql, block, key, False)
+    places = memoryview(entries).cast("H")[_KEY_BYTES // 2 :: _ENTRY.size // 2]
+    first = block * BLOCK_GAMES
+    return [first + place for place in set(places)]
 
 
 def tally_moves(sql: sqlite3.Connection, position: Position) -> list[MoveTally]:
     key = position_key(position)
-    results: dict[int, bytes] = defaultdict(bytes)
+    counted = sql.execute("SELECT sequel, games FROM openings WHERE key = ?", (key,))
+    sequels: Counter[int] = Counter(dict(counted))
     for block in blocks(sql):
-        for code, entries in _rows(sql, block, key):
-            results[code] += entries[:: _ENTRY.size]
+        sequels.update(memoryview(_entries(sql, block, key, False)).cast("I")[2::3].tolist())
     sides = (Result.WHITE, Result.DRAW, Result.BLACK)
     order = sides if position.turn is Color.WHITE else sides[::-1]
-    tallies = [
-        MoveTally(move, len(ends), *map(ends.count, order))
-        for move in position.legal_moves()
-        if (ends := results.get(move_code(move)))
-    ]
+    tallies = []
+    for move in position.legal_moves() if sequels else ():
+        code = position_key(position.play(move)) & _MOVE_BITS
+        if games := sum(sequels[code | result] for result in Result):
+            tallies.append(MoveTally(move, games, *(sequels[code | result] for result in order)))
     return sorted(tallies, key=lambda tally: (-tally.games, tally.move.origin, tally.move.target))
 
 
-def _rows(sql: sqlite3.Connection, block: int, key: int) -> Iterator[tuple[int, bytes]]:
-    return sql.execute(
-        "SELECT move, games FROM positions WHERE block = ? AND key = ?", (block, key)
+def _steps(trail: Trail, result: Result) -> tuple[set[tuple[int, int]], set[tuple[int, int]]]:
+    """Return the keys and sequels of the opening, and of the rest. A repeated move counts once."""
+    ending = int(result)
+    sequels = [key & _MOVE_BITS | ending for key in trail.keys[1:]]
+    steps = list(zip(trail.keys, [*sequels, ending], strict=True))
+    early = set(steps[:_OPENING_PLIES])
+    return early, set(steps) - early
+
+
+def _count_openings(sql: sqlite3.Connection, changes: Iterable[tuple[int, int, int]]) -> None:
+    sql.executemany(
+        "INSERT INTO openings VALUES (?, ?, ?) "
+        "ON CONFLICT (key, sequel) DO UPDATE SET games = games + excluded.games",
+        sorted(changes),
     )
+
+
+def _entries(sql: sqlite3.Connection, block: int, key: int, early: bool) -> bytes:
+    """Those of a common position stand side by side, and are taken a run at a time."""
+    start = (key >> _KEY_SHIFT & _KEY_BITS).to_bytes(_KEY_BYTES, "little")
+    if start not in (bucket := _read(sql, _bucket(block, key, early))):
+        return b""
+    entry = re.escape(start) + b".{6}"
+    return b"".join(re.findall(b"(?s)%s(?:%s)*" % (entry, entry), bucket))
+
+
+def _bucket(block: int, key: int, early: bool) -> int:
+    return (2 * block + early) * _BUCKETS + key % _BUCKETS
+
+
+def _read(sql: sqlite3.Connection, bucket: int) -> bytes:
+    row = sql.execute("SELECT entries FROM positions WHERE bucket = ?", (bucket,)).fetchone()
+    return bytes(row[0]) if row else b""

@@ -19,13 +19,13 @@ def matches(
             yield from ((game, None) for game in batch)
             continue
         rows = sql.execute(
-            "SELECT id, variant, trail FROM games JOIN trails ON game = id "
+            "SELECT id, variant, lanes, kings FROM games JOIN trails ON game = id "
             f"WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id {_order(newest_first)}",
             (json.dumps(batch),),
         ).fetchall()
-        for game, variant, trail in rows:
+        for game, variant, lanes, kings in rows:
             try:
-                ply = query.shapes[variant].first_ply(trail)
+                ply = query.shapes[variant].first_ply(lanes, kings)
             except zlib.error:
                 raise DataFileError(f"the collection is damaged at game {game}") from None
             if ply is not None:

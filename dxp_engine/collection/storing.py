@@ -31,7 +31,6 @@ class Entry:
     round: str
     date: str
     result: Result
-    plies: int
     pdn: bytes
     trail: Trail
 
@@ -50,7 +49,6 @@ def entry_of(tree: GameTree) -> Entry:
         tags[3],
         date,
         result,
-        sum(map(bool, trail.moves)),
         _packed(tree),
         trail,
     )
@@ -77,7 +75,9 @@ def store(sql: sqlite3.Connection, entries: list[Entry], source: str) -> list[tu
 
 
 def remove(sql: sqlite3.Connection, game: int) -> None:
-    remove_positions(sql, game, trail_of(parse_stored(stored_pdn(sql, game))))
+    trail = trail_of(parse_stored(stored_pdn(sql, game)))
+    (result,) = sql.execute("SELECT result FROM games WHERE id = ?", (game,)).fetchone()
+    remove_positions(sql, game, Result(result), trail)
     for table in ("texts", "trails"):
         sql.execute(f"DELETE FROM {table} WHERE game = ?", (game,))
     sql.execute("DELETE FROM sources WHERE game = ?", (game,))
@@ -108,15 +108,15 @@ def _packed(tree: GameTree) -> bytes:
 
 
 def _insert(sql: sqlite3.Connection, entry: Entry) -> int:
-    names = [_name_id(sql, name) for name in entry.names]
-    facts = (entry.round, entry.date, day_number(entry.date), int(entry.result), entry.plies)
+    names, trail = [_name_id(sql, name) for name in entry.names], entry.trail
+    facts = (entry.round, entry.date, day_number(entry.date), int(entry.result), trail.plies)
     game = sql.execute(
         "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (entry.identity, entry.variant, *names, *facts),
     ).lastrowid
     assert game is not None
     sql.execute("INSERT INTO texts VALUES (?, ?)", (game, entry.pdn))
-    sql.execute("INSERT INTO trails VALUES (?, ?)", (game, entry.trail.packed))
+    sql.execute("INSERT INTO trails VALUES (?, ?, ?)", (game, trail.lanes, trail.kings))
     return game
 
 

@@ -1,138 +1,149 @@
-"""The positions of a game's main line as bit masks, and the search for a pattern in them.
+"""The positions of a game's main line as numbers, and the search for a pattern in them.
 
-Square n is bit n - 1. The masks are this module's own, so stored ones outlive the core's layout.
+A position's *state* is one integer: the sum of a weight for each piece, and one for the turn. From
+the bottom it holds a lane with the material and a bit a square for White and for Black, a lane
+with a bit a square for kings, and a hash. A move therefore adds a number that is worked out once.
+None of this depends on the core's layout, so what is stored outlives that.
 """
 
-import struct
+import hashlib
 import zlib
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from dxp_engine.game import Move, Position
+from dxp_engine._core import Board, Move
+from dxp_engine.game import VARIANTS, Position
 from dxp_engine.game.pdn import GameTree
 
-Masks = tuple[int, int, int]  # White, black, kings
-NO_MOVE = 0
-_KEY_PRIME = 0x6A09E667F3BCC91D  # Under 2**63, and with no pattern that positions could share.
-_LANE = 64
-
-
-def mask_of(squares: Iterable[int]) -> int:
-    return sum(1 << square - 1 for square in set(squares))
-
-
-def masks_of(position: Position) -> Masks:
-    board = position._board
-    return mask_of(board.white), mask_of(board.black), mask_of(board.kings)
-
-
-def position_key(position: Position) -> int:
-    salt = _salt(position.variant.name)
-    return _key(*masks_of(position), salt + position._board.white_to_move)
-
-
-def move_code(move: Move) -> int:
-    """A number that tells a move from the others of its position."""
-    code = move.origin + (move.target << 7)
-    return code + (mask_of(move.captured) % 1_000_003 << 14) if move.is_capture else code
+_COUNT_BITS = 7
+_MATERIAL_BITS = 4 * _COUNT_BITS
+_ANY_MATERIAL = (1 << _MATERIAL_BITS) - 1
+_HASH_BYTES = 7  # So that the sum over a full board stays under 2**63.
+_REMEMBERED_MOVES = 10_000
 
 
 def material_code(white_men: int, white_kings: int, black_men: int, black_kings: int) -> int:
-    return white_men | white_kings << 8 | black_men << 16 | black_kings << 24
+    counts = (white_men, white_kings, black_men, black_kings)
+    return sum(count << _COUNT_BITS * place for place, count in enumerate(counts))
 
 
-def _salt(variant: str) -> int:
-    return zlib.crc32(variant.encode()) << 1
+class _Layout:
+    """Where a variant's states keep what."""
+
+    def __init__(self, variant: str) -> None:
+        squares = VARIANTS[variant].squares
+        self.lane_bytes = (_MATERIAL_BITS + 2 * len(squares) + 7) // 8
+        # Add the number of a square to these, for its bit.
+        self.white = _MATERIAL_BITS - 1
+        self.black = self.white + len(squares)
+        self.kings = 8 * self.lane_bytes - 1
+        self.key = 16 * self.lane_bytes
+        self._variant = variant
+        self._turns = [self._hash(turn) for turn in "bw"]
+        self._weights = {letter: {s: self._weight(letter, s) for s in squares} for letter in "wWbB"}
+        # For a move: the bits that say who takes part in it, and what it adds for each such cast.
+        self.steps: dict[Move, tuple[int, dict[int, int]]] = {}
+
+    def state(self, board: Board) -> int:
+        kings, state = board.kings, self._turns[board.white_to_move]
+        for letter, squares in (("w", board.white), ("b", board.black)):
+            man, king = self._weights[letter], self._weights[letter.upper()]
+            state += sum([(king if square in kings else man)[square] for square in squares])
+        return state
+
+    def learn(self, move: Move) -> tuple[int, dict[int, int]]:
+        if len(self.steps) >= _REMEMBERED_MOVES:
+            self.steps.clear()
+        kings = sum(1 << self.kings + square for square in (move.origin, *move.captured))
+        step = self.steps[move] = (kings | 1 << self.white + move.origin, {})
+        return step
+
+    def _weight(self, letter: str, square: int) -> int:
+        side = self.white if letter in "wW" else self.black
+        bits = 1 << side + square | letter.isupper() << self.kings + square
+        return material_code(*map(letter.count, "wWbB")) + bits + self._hash(f"{letter}{square}")
+
+    def _hash(self, name: str) -> int:
+        digest = hashlib.blake2b(f"{self._variant} {name}".encode(), digest_size=_HASH_BYTES)
+        return int.from_bytes(digest.digest()) << self.key
 
 
-def _key(white: int, black: int, kings: int, rest: int) -> int:
-    return (white | black << 64 | kings << 128 | rest << 192) % _KEY_PRIME
+_layout = cache(_Layout)
 
 
-def _material(white: int, black: int, kings: int) -> int:
-    parts = (white & ~kings, white & kings, black & ~kings, black & kings)
-    return material_code(*map(int.bit_count, parts))
+def position_key(position: Position) -> int:
+    """A hash of the variant, the pieces and the side to move."""
+    layout = _layout(position.variant.name)
+    return layout.state(position._board) >> layout.key
 
 
 @dataclass(frozen=True, slots=True)
 class Trail:
-    """``keys`` and ``moves`` hold each position and the move played from it."""
-
     keys: list[int]
-    moves: list[int]
-    packed: bytes  # Four planes of a 64-bit lane a position: white, black, kings and material.
+    plies: int
+    lanes: bytes  # The first lane of each state
+    kings: bytes  # The second lanes, compressed. Empty in a game with no king.
 
 
 def trail_of(tree: GameTree) -> Trail:
-    """Follow the moves on the masks, which is several times quicker than asking each board."""
-    node, salt = tree.root, _salt(tree.variant.name)
-    white, black, kings = masks_of(node.position)
-    material = _material(white, black, kings)
-    keys, moves, lanes = [], [], []
-    while True:
-        white_moves = node._board.white_to_move
-        keys.append(_key(white, black, kings, salt + white_moves))
-        lanes.append((white, black, kings, material))
-        if not node.children:
-            break
+    node, layout = tree.root, _layout(tree.variant.name)
+    state, steps = layout.state(node._board), layout.steps
+    states, set_ups = [state], 0
+    while node.children:
         node = node.children[0]
         if (move := node.move) is None:
-            moves.append(NO_MOVE)
-            white, black, kings = masks_of(node.position)
-            material = _material(white, black, kings)
-            continue
-        moves.append(move_code(move))
-        origin, target = 1 << move.origin - 1, 1 << move.target - 1
-        king = kings & origin or move.crowns
-        if move.is_capture:
-            left = ~mask_of(move.captured)
-            white, black, kings = white & left, black & left, kings & left
-        if white_moves:
-            white = white ^ origin | target
+            state, set_ups = layout.state(node._board), set_ups + 1
         else:
-            black = black ^ origin | target
-        if king:
-            kings = kings & ~origin | target
-        if king or move.is_capture:
-            material = _material(white, black, kings)
-    plane = struct.Struct(f"<{len(lanes)}Q")
-    planes = b"".join(plane.pack(*values) for values in zip(*lanes, strict=True))
-    return Trail(keys, [*moves, NO_MOVE], zlib.compress(planes, 1))
+            parts, changes = steps.get(move) or layout.learn(move)
+            cast = state & parts | move.crowns
+            if cast not in changes:
+                changes[cast] = layout.state(node._board) - state
+            state += changes[cast]
+        states.append(state)
+    size, bits, key = layout.lane_bytes, 8 * layout.lane_bytes, layout.key
+    lane = (1 << bits) - 1
+    lanes = b"".join([(state & lane).to_bytes(size, "little") for state in states])
+    crowned = b""
+    if any(kings := [state >> bits & lane for state in states]):
+        crowned = zlib.compress(b"".join([mask.to_bytes(size, "little") for mask in kings]), 1)
+    return Trail([state >> key for state in states], len(states) - 1 - set_ups, lanes, crowned)
 
 
-@dataclass(frozen=True, slots=True)
 class Shape:
     """What one position must have. Squares that are not listed may hold anything."""
 
-    squares: tuple[tuple[int, str], ...] = ()  # With w or b for a man, a capital or a dot
-    material: int | None = None
+    def __init__(self, variant: str, squares: dict[int, str], material: int | None) -> None:
+        """Each square has w or b for a man, a capital for a king, or a dot."""
+        layout = _layout(variant)
+        sides = {"w": layout.white, "b": layout.black}
+        pieces = {square: letter for square, letter in squares.items() if letter != "."}
+        self._size, self._material = layout.lane_bytes, material
+        self._set = [sides[letter.lower()] + square for square, letter in pieces.items()]
+        self._clear = [
+            side + square for square in squares - pieces.keys() for side in sides.values()
+        ]
+        self._crowned = [(square - 1, letter.isupper()) for square, letter in pieces.items()]
 
-    def first_ply(self, packed: bytes) -> int | None:
-        """Return where a packed trail first has the shape. All its plies are tested at once."""
-        data = zlib.decompress(packed)
-        size = len(data) // 4
-        hits = _every_lane(size)
-        if self.material is not None:
-            materials = struct.unpack_from(f"<{size // 8}Q", data, 3 * size)
-            if self.material not in materials:
+    def first_ply(self, lanes: bytes, kings: bytes) -> int | None:
+        """Return where a trail first has the shape. All its plies are tested at once."""
+        states = int.from_bytes(lanes, "little")
+        hits = _in_every_lane(1, self._size, len(lanes))
+        for bit in self._set:
+            if not (hits := hits & states >> bit):
                 return None
-            hits = sum(1 << _LANE * ply for ply, m in enumerate(materials) if m == self.material)
-        white = int.from_bytes(data[:size], "little")
-        black = int.from_bytes(data[size : 2 * size], "little")
-        kings = int.from_bytes(data[2 * size : 3 * size], "little")
-        for square, letter in self.squares:
-            if letter == ".":
-                plane = ~(white | black)
-            else:
-                side = white if letter in "wW" else black
-                plane = side & kings if letter in "WB" else side ^ side & kings
-            hits &= plane >> square - 1
-            if not hits:
-                return None
-        return (hits & -hits).bit_length() // _LANE
+        for bit in self._clear:
+            hits ^= hits & states >> bit
+        if self._material is not None:
+            counts = _in_every_lane(_ANY_MATERIAL, self._size, len(lanes))
+            wrong = states & counts ^ _in_every_lane(self._material, self._size, len(lanes))
+            hits ^= hits & wrong + counts >> _MATERIAL_BITS  # Any wrong bit makes the sum carry.
+        if hits and self._crowned:
+            crowns = int.from_bytes(kings and zlib.decompress(kings), "little")
+            for bit, king in self._crowned:
+                hits = hits & crowns >> bit if king else hits ^ hits & crowns >> bit
+        return (hits & -hits).bit_length() // (8 * self._size) if hits else None
 
 
-@lru_cache(maxsize=512)
-def _every_lane(size: int) -> int:
-    return int.from_bytes((1).to_bytes(8, "little") * (size // 8), "little")
+@lru_cache(maxsize=1024)
+def _in_every_lane(value: int, size: int, total: int) -> int:
+    return int.from_bytes(value.to_bytes(size, "little") * (total // size), "little")
