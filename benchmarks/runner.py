@@ -33,8 +33,12 @@ import sys
 answers = {"hub": "wait", "init": "ready", "ping": "pong"}
 for line in sys.stdin:
     word, *rest = line.split()
+    if word == "new-game":
+        made = 0
     if word == "pos":
-        move = sys.argv[len(rest)]
+        white = (rest[0][4] == "W") == (len(rest) % 2 == 1)
+        move = sys.argv[2 + 2 * made + (white != (sys.argv[1] == "white"))]
+        made += 1
         answers["go"] = f'info depth=9 score=0.12 pv="{move}"\\ndone move={move}'
     if word == "quit":
         break
@@ -49,8 +53,9 @@ def scripted_event(games: int, plies: int, folder: Path) -> Event:
     while not game.outcome():
         game.play(rng.choice(sorted(game.position.legal_moves(), key=str)))
     moves = [format_move(move, Numbering(game.variant)) for move in game.moves[-plies:]]
-    (folder / "start.fen").write_text(game.positions[-len(moves) - 1].fen())
-    command = Command((sys.executable, "-c", _ENGINE, *moves), folder)
+    start = game.positions[-len(moves) - 1]
+    (folder / "start.fen").write_text(start.fen())
+    command = Command((sys.executable, "-c", _ENGINE, str(start.turn).lower(), *moves), folder)
     entrants = tuple(Entrant(name, "hub", command, EngineLimit("60+1")) for name in "ab")
     openings = Openings(folder / "start.fen", game.variant, 1)
     return Event(Conditions("Bench", game.variant.name, entrants), Schedule.match(games), openings)

@@ -199,7 +199,7 @@ class HubExamination(Examination):
 
     def _ask(self, plies: int, level: Level, go: str) -> Position:
         game, client = self._sample.game, self._client
-        lines = client.position(game.positions[: plies + 1], game.moves[:plies])
+        lines = client.game(game.start, game.moves[:plies])
         self._send(*lines, *client.level(level), go)
         return game.positions[plies]
 

@@ -12,7 +12,7 @@ from dxp_engine.game import Game, Move, Position
 from dxp_engine.game.score import Score
 from dxp_engine.players.parameters import as_listed
 from dxp_engine.players.player import Choice, Player, Terms
-from dxp_engine.protocols.hub.client import Version2
+from dxp_engine.protocols.hub.client import Report, Version2
 from dxp_engine.protocols.hub.codec import command_of
 from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.notation import parse_move
@@ -94,7 +94,7 @@ class HubProcess(Player):
                 return
             if limit.nodes and not client.counts_nodes and said.nodes >= limit.nodes:
                 self.hurry()
-            if pv := client.line(said, position):
+            if _is_searched(said, position) and (pv := client.line(said, position)):
                 seconds = time.monotonic() - started
                 report(Info(pv, Score.reported(said.score), said.depth or 0, said.nodes, seconds))
 
@@ -213,8 +213,10 @@ class HubProcess(Player):
         except MoveError as error:
             raise PlayerError(str(error), Fault.ILLEGAL_MOVE) from None
         report = client.report_on(move, position, infos)
-        score, depth = (report.score, report.depth) if report else (None, None)
-        return Choice(move, score, depth, seconds=max(arrived - asked, 0.0))
+        seconds = max(arrived - asked, 0.0)
+        if report and _is_searched(report, position):
+            return Choice(move, report.score, report.depth, seconds)
+        return Choice(move, seconds=seconds)
 
     async def _expect(self, command: str, seconds: float) -> list[str]:
         assert self._process
@@ -236,6 +238,11 @@ class HubProcess(Player):
         if process:
             await process.close(patience)
             self._output = process.last_output()
+
+
+def _is_searched(report: Report, position: Position) -> bool:
+    """Engines answer a forced move at once, some of them with the score of a single ply."""
+    return report.depth is None or report.depth > 1 or len(position.legal_moves()) > 1
 
 
 def _level(limit: Limit) -> Level:

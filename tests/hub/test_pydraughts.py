@@ -42,7 +42,8 @@ def test_a_whole_game(variant, caplog):
             # Unequal depths make for a short game.
             limit = Limit(depth=1 if len(board.move_stack) % 2 else 6)
             result = engine.play(board, limit, ponder=False)
-            assert {"depth", "score", "nodes", "time", "pv"} <= set(result.info)
+            assert {"depth", "score", "nodes", "time"} <= set(result.info)
+            assert {"pv", "move"} & set(result.info)
             board.push(result.move)
         engine.quit()
         assert engine.p.wait(PATIENCE) == 0

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -253,3 +254,24 @@ def test_another_command_stops_a_search_and_then_runs(session):
     session.receive("go analyze")
     assert session.receive("init") == [StopSearch()]
     assert sent(session.finish(BEST)) == [INFO, DONE, "ready"]
+
+
+def test_analysis_streams_to_a_client_that_has_set_nothing():
+    session = HubSettings().session()
+    session.receive("go analyze")
+    assert sent(session.report(BEST)) == [INFO]
+
+
+def test_a_line_of_one_move_is_no_pv(session):
+    session.receive("go analyze")
+    assert sent(session.report(finding(OPENING)))[0].endswith(" nps=4.0 move=32-28")
+
+
+def test_a_score_that_was_not_searched_is_not_sent(session):
+    session.receive("go think")
+    assert "score" not in sent(session.finish(replace(BEST, scored=False)))[0]
+
+
+def test_a_decimal_comma_is_right_on_the_wire(session):
+    assert feed(session, "set-param name=lag-margin value=3,600") == [Configure("lag_margin", 3.6)]
+    assert feed(session, "level time=3,600 inc=0,5", "go think")[-1].level.available == 4.1

@@ -27,7 +27,7 @@ async def test_a_conversation_and_the_replay_of_its_trace(tmp_path):
         *_, info, done = await client.until("done")
         fields = parse_line(info).fields
         assert {"depth", "nodes", "time"} <= set(fields)
-        assert (fields["score"], fields["pv"], done) == ("99.99", "28x8x18", "done move=28x8x18")
+        assert (fields["score"], fields["move"], done) == ("99.99", "28x8x18", "done move=28x8x18")
 
         client.send(
             "pos pos=W", f"pos pos={START}", "level time=0.05 inc=0.01", "go ponder", "ping"
@@ -45,7 +45,8 @@ async def test_a_conversation_and_the_replay_of_its_trace(tmp_path):
 
 
 def test_the_end_of_input_ends_a_search_and_then_the_engine():
-    assert list(map(command_of, run(b"level infinite\r\ngo analyze"))) == ["info", "done"]
+    *infos, last = map(command_of, run(b"level infinite\r\ngo analyze"))
+    assert (set(infos), last) == ({"info"}, "done")
 
 
 def test_a_burst_of_searches_gets_one_done_each():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from dxp_engine.errors import MoveError, ProtocolError
 from dxp_engine.game import Move, Position
 from dxp_engine.protocols.hub.codec import Message, format_line, parse_line
+from dxp_engine.protocols.hub.history import first_needed, last_irreversible
 from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.notation import format_move, format_position, parse_move, variant_name
 from dxp_engine.protocols.numbering import Numbering
@@ -36,10 +37,6 @@ class Version2:
 
     def __init__(self, numbering: Numbering) -> None:
         self.numbering = numbering
-        self._start: Position | None = None
-        self._head = ""
-        self._moves: Sequence[Move] = ()
-        self._texts: list[str] = []
 
     def declared(self, greeting: Sequence[str]) -> dict[str, str] | None:
         """Return each parameter of the engine with its enum values, or None if it cannot say."""
@@ -65,13 +62,14 @@ class Version2:
         return [*(self._set(*parameter) for parameter in parameters.items()), "init"]
 
     def position(self, positions: Sequence[Position], moves: Sequence[Move]) -> list[str]:
-        """Send the whole game: frisian's count of king moves outlasts a move by a man."""
-        if positions[0] is not self._start or moves[: len(self._moves)] != self._moves:
-            self._start, self._texts = positions[0], []
-            self._head = f"pos pos={format_position(positions[0], self.numbering)}"
-        self._texts += (format_move(move, self.numbering) for move in moves[len(self._texts) :])
-        self._moves = moves
-        return [f'{self._head} moves="{" ".join(self._texts)}"' if moves else self._head]
+        """Give the last position of a game, with as much of its past as matters."""
+        first = first_needed(positions)
+        return self.game(positions[first], moves[first:])
+
+    def game(self, start: Position, moves: Sequence[Move]) -> list[str]:
+        head = f"pos pos={format_position(start, self.numbering)}"
+        played = " ".join(format_move(move, self.numbering) for move in moves)
+        return [f'{head} moves="{played}"' if played else head]
 
     def level(self, level: Level) -> list[str]:
         return [format_line(level.message())]
@@ -81,7 +79,7 @@ class Version2:
             fields = parse_line(line).fields
             if fields.get("multipv", "1") == "1":
                 score, depth, nodes, pv = map(fields.get, ("score", "depth", "nodes", "pv"))
-                return _report(score, 1, depth, nodes, (pv or "").split())
+                return _report(score, 1, depth, nodes, (pv or fields.get("move") or "").split())
         return None
 
     def report_on(self, move: Move, position: Position, infos: Sequence[str]) -> Report | None:
@@ -126,9 +124,12 @@ class Version1(Version2):
 
     def position(self, positions: Sequence[Position], moves: Sequence[Move]) -> list[str]:
         """Send only the moves that a repetition can involve, since each takes a line."""
-        first = max(len(moves) - positions[-1]._board.reversible_plies, 0)
-        text = format_position(positions[first], self.numbering)
-        played = (f"move {format_move(move, self.numbering)}" for move in moves[first:])
+        first = last_irreversible(positions)
+        return self.game(positions[first], moves[first:])
+
+    def game(self, start: Position, moves: Sequence[Move]) -> list[str]:
+        text = format_position(start, self.numbering)
+        played = (f"move {format_move(move, self.numbering)}" for move in moves)
         return [f"pos {text[0].lower()}{text[1:]}", *played]
 
     def level(self, level: Level) -> list[str]:

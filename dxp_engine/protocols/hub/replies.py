@@ -22,7 +22,7 @@ class Finding(Protocol):
     @property
     def pv(self) -> Sequence[Move]: ...
     @property
-    def score(self) -> float: ...
+    def known_score(self) -> float | None: ...
     @property
     def depth(self) -> int: ...
     @property
@@ -55,17 +55,17 @@ def parameter(option: Option, value: object) -> Send:
 
 
 def info(finding: Finding, numbering: Numbering, *, ranked: bool) -> Send:
-    fields = {
-        "depth": str(finding.depth),
-        "score": f"{finding.score:.2f}",
-        "nodes": str(finding.nodes),
-        "time": f"{finding.seconds:.3f}",
-    }
+    fields = {"depth": str(finding.depth)}
+    if finding.known_score is not None:
+        fields["score"] = f"{finding.known_score:.2f}"
+    fields |= {"nodes": str(finding.nodes), "time": f"{finding.seconds:.3f}"}
     if finding.seconds > 0:
         fields["nps"] = f"{finding.nodes / finding.seconds / 1e6:.1f}"
     if ranked:
         fields["multipv"] = str(finding.rank)
-    fields["pv"] = " ".join(format_move(move, numbering) for move in finding.pv)
+    # draughtsnet fails on a pv of one move in quotes, and lidraughts-bot clips a bare one.
+    name = "pv" if len(finding.pv) > 1 else "move"
+    fields[name] = " ".join(format_move(move, numbering) for move in finding.pv)
     return _send("info", fields)
 
 

@@ -127,8 +127,10 @@ class HubSession:
     @property
     def wants_reports(self) -> bool:
         """Whether the client is to see the running search, or only its end."""
-        if self._search is None or not self._configured:
+        if self._search is None:
             return False
+        if not self._configured:  # It may be py-draughts, which only ever asks us to think.
+            return self._search.mode is Mode.ANALYZE
         hurried = _clock_under(_NO_REPORTS_SECONDS, self._search.level)
         return self._search.mode is not Mode.THINK or not hurried
 
