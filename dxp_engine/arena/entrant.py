@@ -12,6 +12,7 @@ from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Variant
 from dxp_engine.players.spec import SPEC_OPTIONS, SPECS, EngineSpec, read_spec
+from dxp_engine.protocols.checkerboard.board import game_type
 from dxp_engine.settings import given, options_of, setting
 from dxp_engine.transport.command import Command
 from dxp_engine.transport.dxp_endpoint import Route
@@ -31,6 +32,9 @@ class Entrant(EngineSpec):
             load_evaluator(variant.name, self.engine.weights)
         elif self.protocol == "hub1" and self.limit.nodes:
             raise ConfigError("Hub version 1 has no node limit; give it a depth or a time")
+        elif self.protocol == "checkerboard":
+            game_type(variant)
+            self.require(self.limit.for_move(self.limit.clock()))
         elif self.protocol == "dxp" and self.limit.control != (
             clock := self.limit.nearest_in_dxp()
         ):

@@ -68,6 +68,8 @@ def _entrant(words: list[str]) -> Entrant:
     if values.keys() & LIMIT_FIELDS:
         raise ConfigError("the checks set their own limits; to wait longer, give --timeout")
     entrant = make_entrant(values, base)
+    if entrant.protocol == "checkerboard":
+        raise ConfigError("the checks are for Hub and DXP engines, not for a CheckerBoard engine")
     if entrant.protocol != "self":
         return entrant
     command = Command((sys.executable, "-m", "dxp_engine", "hub"), Path.cwd())

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from time import monotonic
 
@@ -61,6 +61,8 @@ class Consultant:
         async with self._turn:
             if question.lines > 1 and len(question.position.legal_moves()) > 1:
                 return await self._several(question)
+            if question.analyze and question.limit.is_infinite and not self._spec.streams:
+                return [await self._in_rounds(question)]
             return [await self._line(question)]
 
     async def close(self) -> None:
@@ -68,14 +70,25 @@ class Consultant:
         if player:
             await player.close()
 
+    async def _in_rounds(self, question: Question) -> Info:
+        """An engine that speaks only when it has ended is given longer and longer."""
+        best = None
+        for limit in _rounds():
+            info = await self._line(replace(question, limit=limit))
+            if question.stop.is_set():
+                break
+            question.report(best := info)
+            if info.score.decided:
+                break
+        return best or info
+
     async def _several(self, question: Question) -> list[Info]:
         """No protocol asks for several lines, so each move gets an equal share of the limit."""
         moves, limit, started = question.position.legal_moves(), question.limit, monotonic()
-        limits = (Limit(_FIRST_ROUND_SECONDS * 2**round_) for round_ in itertools.count())
         best: list[Info] = []
         nodes = 0
-        for whole in limits if limit.is_infinite else [limit]:
-            each = replace(question, limit=_share(whole, len(moves)))
+        for whole in _rounds() if limit.is_infinite else [limit]:
+            each = replace(question, limit=_share(whole, len(moves)), report=lambda _: None)
             found: list[Info] = []
             for move in moves:
                 if question.stop.is_set() and (best or found):
@@ -102,11 +115,17 @@ class Consultant:
             return Info((move,), Score(sign * Score.win_in(1)), 1, 0, 0.0)
         depth = question.limit.depth
         limit = replace(question.limit, depth=depth and max(depth - 1, 1))
-        reply = await self._line(
-            replace(question, position=after, limit=limit, report=lambda _: None)
+
+        def before(reply: Info) -> Info:
+            score = reply.score.before()
+            return replace(reply, pv=(move, *reply.pv), score=score, depth=reply.depth + 1)
+
+        def report(reply: Info) -> None:
+            question.report(before(reply))
+
+        return before(
+            await self._line(replace(question, position=after, limit=limit, report=report))
         )
-        score = reply.score.before()
-        return replace(reply, pv=(move, *reply.pv), score=score, depth=reply.depth + 1)
 
     async def _line(self, question: Question) -> Info:
         moves = question.position.legal_moves()
@@ -221,6 +240,10 @@ def _final_line(reply: Choice | Claim, latest: dict[Move, Info], seconds: float)
         return info
     score = Score.reported(reply.score)
     return replace(info, score=score, depth=reply.depth or info.depth, scored=True)
+
+
+def _rounds() -> Iterator[Limit]:
+    return (Limit(_FIRST_ROUND_SECONDS * 2**number) for number in itertools.count())
 
 
 def _share(limit: Limit, parts: int) -> Limit:

@@ -10,6 +10,7 @@ from dxp_engine.engine.options import FULL_SKILL
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Variant
 from dxp_engine.players.builtin import EnginePlayer
+from dxp_engine.players.checkerboard import CheckerBoardPlayer, library_command
 from dxp_engine.players.dxp_peer import DxpPeer
 from dxp_engine.players.hub_process import HubProcess
 from dxp_engine.players.parameters import unknown_parameter
@@ -23,13 +24,14 @@ from dxp_engine.transport.command import Command
 from dxp_engine.transport.dxp_endpoint import Endpoint, Route
 from dxp_engine.transport.tcp import Address
 
-SPECS = "self, hub:COMMAND, hub1:COMMAND or dxp:HOST:PORT"
+SPECS = "self, hub:COMMAND, hub1:COMMAND, dxp:HOST:PORT or checkerboard:PATH"
 _DXP_ONLY = ("command", "connects", "trust_claims", "chat")
 _NOT_FOR = {
     "self": ("folder", "numbering", *_DXP_ONLY),
     "hub": _DXP_ONLY,
     "hub1": _DXP_ONLY,
     "dxp": ("parameters", "ponder"),
+    "checkerboard": ("ponder", "numbering", *_DXP_ONLY),
 }
 _LACKS = {
     "self": (),
@@ -82,6 +84,11 @@ class EngineSpec:
         return route.address if isinstance(route, Route) and route.address.port else None
 
     @property
+    def streams(self) -> bool:
+        """Whether it tells of its lines while it searches."""
+        return self.protocol in ("self", "hub", "hub1")
+
+    @property
     def lacks(self) -> frozenset[str]:
         """Those of analysis, depth, nodes, infinite and skill that cannot be worked round."""
         return frozenset(_LACKS.get(self.protocol, ("skill",)))
@@ -104,6 +111,9 @@ class EngineSpec:
         if isinstance(engine, Route):
             endpoint = Endpoint(engine, self.start_timeout)
             return DxpPeer(endpoint, Dialect(variant, scheme), self.chat)
+        if self.protocol == "checkerboard":
+            timeout = self.start_timeout
+            return CheckerBoardPlayer(engine, variant, self.parameters, start_timeout=timeout)
         client = self.hub_client(variant)
         return HubProcess(
             engine, client, self.parameters, ponder=self.ponder, start_timeout=self.start_timeout
@@ -161,6 +171,9 @@ def read_spec(
     elif protocol == "dxp":
         engine = _route(target, source, base)
         name = engine.command.name if engine.command else str(engine.address)
+    elif protocol == "checkerboard":
+        engine = library_command(target, base, source.folder)
+        name = Path(engine.words[-1]).stem
     else:
         engine = Command.parse(target, base, source.folder)
         name = engine.name
