@@ -15,7 +15,7 @@ from dxp_engine.protocols.dxp.events import Moved
 from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.dxp.timed_game import TimedGame
 from dxp_engine.server.dxp import DxpServer
-from dxp_engine.server.dxp_report import Reporter
+from dxp_engine.server.dxp_report import Reporter, holding_pdn
 from dxp_engine.server.dxp_settings import MOVE_TIME, PDN, DxpSettings
 from dxp_engine.settings import options_of, shared
 from dxp_engine.settings.common import VARIANT
@@ -49,7 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     logging.basicConfig(format="dxp-engine: %(message)s")
     settings = DxpSettings(**asdict(DemoSettings(**read_flags(args, options_of(DemoSettings)))))
-    game = asyncio.run(_play(settings))
+    with holding_pdn(settings.pdn, DemoSettings().pdn):
+        game = asyncio.run(_play(settings))
     show(f"\n{game.pdn()}")
     if settings.pdn and settings.pdn.is_file():
         show(f"The game is saved in {settings.pdn}\n")

@@ -9,10 +9,9 @@ from contextlib import suppress
 
 from dxp_engine.cli.engine_settings import add_engine_arguments, engine_options
 from dxp_engine.engine import Engine
-from dxp_engine.game.pdn.files import prepare_to_append
 from dxp_engine.players.builtin import EnginePlayer
 from dxp_engine.server.dxp import DxpServer
-from dxp_engine.server.dxp_report import Reporter
+from dxp_engine.server.dxp_report import Reporter, holding_pdn
 from dxp_engine.server.dxp_settings import (
     DXP_OPTIONS,
     ConnectionSettings,
@@ -22,7 +21,7 @@ from dxp_engine.server.dxp_settings import (
 )
 from dxp_engine.settings import options_of
 from dxp_engine.settings.flags import add_options, read_settings
-from dxp_engine.transport.trace import Trace
+from dxp_engine.transport.trace import open_trace
 
 EXAMPLE = """
     dxp-engine dxp                  # wait for a GUI on 127.0.0.1:27531
@@ -64,7 +63,10 @@ def run(args: argparse.Namespace) -> int:
             EnginePlayer, options, ponder=settings.ponder, variant=settings.variant
         )
     reporter = Reporter(settings.name, settings.pdn, show)
-    with Trace(settings.trace, "dxp") as trace:
+    with (
+        holding_pdn(settings.pdn, DxpSettings.pdn, settings.trace, args.config),
+        open_trace(settings.trace, "dxp", args.config) as trace,
+    ):
         server = DxpServer(settings, make_player, reporter, trace)
         if settings.pdn:
             show(f"games are saved to {settings.pdn}")
@@ -102,6 +104,4 @@ def _read_settings(args: argparse.Namespace) -> DxpSettings:
             _log.warning("without --initiate, the peer chooses: %s", ", ".join(unused))
     elif settings.minutes % 1:
         _log.warning("fractions of a minute are outside DXP; some peers round them down to 0")
-    if given.get("pdn"):
-        prepare_to_append(given["pdn"])
     return settings

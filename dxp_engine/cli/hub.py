@@ -14,7 +14,7 @@ from dxp_engine.server.hub_tcp import Timeouts, hub_server
 from dxp_engine.settings import options_of
 from dxp_engine.settings.flags import add_options, read_settings
 from dxp_engine.transport.tcp import Address
-from dxp_engine.transport.trace import Trace
+from dxp_engine.transport.trace import open_trace
 
 EXAMPLE = """
 dxp-engine hub --threads 2                   # the command to give to a GUI or a bot
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     get_variant(settings.variant)
     check_data_files(settings.engine)
 
-    with Trace(settings.trace, "hub") as trace:
+    with open_trace(settings.trace, "hub", args.config) as trace:
         if address:
             logging.basicConfig(level=logging.INFO, format="%(message)s")
             asyncio.run(_listen(hub_server(address, settings, trace, Timeouts())))

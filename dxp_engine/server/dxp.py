@@ -16,7 +16,10 @@ from dxp_engine.transport.dxp_link import Link
 from dxp_engine.transport.tcp import Address, Streams, connect, listen, peer_address
 from dxp_engine.transport.trace import Trace
 
-MAX_REFUSALS = 64  # Connections past the limit that are waiting to hear why. More are just closed.
+MAX_REFUSALS = 512  # Connections past the limit that wait for a place or to hear why not.
+PLACE_SECONDS = 0.3  # That wait: in a burst, most places are held by peers that have gone.
+_STARTS_AT_ONCE = 2
+_HANG_UP_SECONDS = 0.01  # For a hang-up right behind a request to reach us
 
 _log = logging.getLogger(__name__)
 
@@ -29,13 +32,17 @@ class DxpServer:
     make_player: Callable[[], Player]
     reporter: Reporter
     trace: Trace = field(default_factory=Trace)
-    _served: set[asyncio.Task[None]] = field(default_factory=set, init=False)
-    _refused: set[asyncio.Task[None]] = field(default_factory=set, init=False)
+
+    def __post_init__(self) -> None:
+        self._callers: set[asyncio.Task[None]] = set()
+        self._places = asyncio.Semaphore(self.settings.max_connections)
+        self._starting = asyncio.Semaphore(_STARTS_AT_ONCE)
 
     async def run(self) -> None:
         """Connect and play until that connection ends, or listen until cancelled."""
         if self.settings.connect is not None:
-            await self._play(await connect(self.settings.address, self.settings.connect_timeout))
+            streams = await connect(self.settings.address, self.settings.connect_timeout)
+            await self._play(self._link(streams))
             return
         async with self.listening() as address:
             self.reporter.show(f"listening on {address} as {self._role}; Ctrl-C stops")
@@ -50,7 +57,7 @@ class DxpServer:
         finally:
             server.close()
             await asyncio.sleep(0)  # A task cancelled before its first step would not hang up.
-            tasks = self._served | self._refused
+            tasks = set(self._callers)
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
@@ -60,32 +67,48 @@ class DxpServer:
         return "Initiator" if self.settings.initiate else "Follower"
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        if len(self._served) < self.settings.max_connections:
-            tasks, work = self._served, self._serve
-        elif len(self._refused) < MAX_REFUSALS:
-            tasks, work = self._refused, self._refuse
-        else:
+        if len(self._callers) >= self.settings.max_connections + MAX_REFUSALS:
             writer.transport.abort()
             return
-        task = asyncio.create_task(work((reader, writer)))
-        tasks.add(task)
-        task.add_done_callback(tasks.discard)
+        task = asyncio.create_task(self._serve((reader, writer)))
+        self._callers.add(task)
+        task.add_done_callback(self._callers.discard)
 
     async def _serve(self, streams: Streams) -> None:
-        peer = peer_address(streams[1])
-        try:
-            await self._play(streams)
-        except DraughtsError as error:
-            _log.error("%s: %s; connection closed", peer, error)
-
-    async def _play(self, streams: Streams) -> None:
         link = self._link(streams)
+        if not await self._admit(link):
+            return
+        try:
+            await self._play(link)
+        except DraughtsError as error:
+            _log.error("%s: %s; connection closed", link.peer, error)
+        finally:
+            self._places.release()
+
+    async def _admit(self, link: Link) -> bool:
+        """Take a place for the peer, or else close its connection."""
+        try:
+            await link.read_ahead(_HANG_UP_SECONDS)
+            if link.abandoned:
+                self.reporter.show(f"{link.peer} came and went")
+                await link.close("the peer hung up at once")
+                return False
+            async with asyncio.timeout(PLACE_SECONDS):
+                return await self._places.acquire()
+        except TimeoutError:
+            await self._refuse(link)
+            return False
+        except asyncio.CancelledError:
+            await link.close("interrupted")
+            raise
+
+    async def _play(self, link: Link) -> None:
         self.reporter.show(f"{link.peer} connected; playing as {self._role}")
-        await Driver(link, self.make_player(), self.settings, self.reporter).run()
+        await Driver(link, self.make_player(), self.settings, self.reporter, self._starting).run()
         self.reporter.show(f"{link.peer} disconnected")
 
-    async def _refuse(self, streams: Streams) -> None:
-        link, settings = self._link(streams), self.settings
+    async def _refuse(self, link: Link) -> None:
+        settings = self.settings
         cause = f"the limit of {settings.max_connections} connections is reached"
         _log.warning("%s: refused: %s (max-connections)", link.peer, cause)
         try:
@@ -102,9 +125,10 @@ class DxpServer:
 
     def _link(self, streams: Streams) -> Link:
         settings = self.settings
+        variant = "".join(settings.variant.split())
         # All that a replay needs to know, beside the traffic.
         about = (
-            f"{peer_address(streams[1])} role={self._role} variant={settings.dialect.variant} "
+            f"{peer_address(streams[1])} role={self._role} variant={variant} "
             f"numbering={settings.numbering} games={settings.games_a_connection or 0}"
         )
         return Link(streams, self.trace.connection(about), settings.timeouts)

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from dxp_engine.engine import Limit
 from dxp_engine.engine.limit import clock_limit
-from dxp_engine.errors import DraughtsError
+from dxp_engine.errors import DraughtsError, ProtocolError
 from dxp_engine.game import Outcome, Reason
 from dxp_engine.game.score import Score
 from dxp_engine.players.player import Choice, Claim, Player, Terms
@@ -32,15 +32,24 @@ _log = logging.getLogger(__name__)
 
 
 class Driver:
-    """Owns the link and the player, and closes both when ``run`` ends."""
+    """Owns the link and the player, and closes both when ``run`` ends.
+
+    ``starting`` is shared by a server's drivers, so that few hash tables are made at a time.
+    """
 
     def __init__(
-        self, link: Link, player: Player, settings: DxpSettings, reporter: Reporter
+        self,
+        link: Link,
+        player: Player,
+        settings: DxpSettings,
+        reporter: Reporter,
+        starting: asyncio.Semaphore,
     ) -> None:
         self._link = link
         self._player = player
         self._settings = settings
         self._reporter = reporter
+        self._starting = starting
         self._session = Session(
             settings.name,
             settings.dialect,
@@ -80,7 +89,7 @@ class Driver:
         session, settings = self._session, self._settings
         self._reading = self._reading or asyncio.create_task(self._link.receive())
         if session.initiator and session.state is State.IDLE:
-            await self._player.start()
+            await self._start_player()
             color = settings.color_in_game(session.games_begun)
             return session.request_game(
                 settings.start, color, settings.minutes, settings.moves, time.monotonic()
@@ -100,7 +109,7 @@ class Driver:
             reading, self._reading = self._reading, None
             if (message := reading.result()) is not None:
                 if isinstance(message, GameRequest) and session.state is State.IDLE:
-                    await self._player.start()  # Nothing may load on the game's clock.
+                    await self._start_player()
                     now = time.monotonic()
                 return session.receive(message, now)
             session.hung_up()
@@ -109,6 +118,13 @@ class Driver:
             thinking, self._thinking = self._thinking, None
             return self._take_turn(thinking.result(), now)
         return session.expire(now)
+
+    async def _start_player(self) -> None:
+        """Nothing may load on the game's clock, nor for a peer that has gone."""
+        async with self._starting:
+            if self._link.abandoned:
+                raise ProtocolError("the peer closed the connection before the game began")
+            await self._player.start()
 
     async def _think(self) -> Choice | Claim:
         timed = self._session.timed

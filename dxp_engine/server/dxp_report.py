@@ -4,12 +4,16 @@ import asyncio
 import datetime
 import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from dxp_engine.errors import PdnError
+from dxp_engine.files.output import Output, check_output
 from dxp_engine.game import Color
 from dxp_engine.game.pdn import append_game
+from dxp_engine.game.pdn.files import prepare_to_append
+from dxp_engine.game.score import Score
 from dxp_engine.players.player import Choice
 from dxp_engine.protocols.dxp.events import Moved
 from dxp_engine.protocols.dxp.messages import Verdict
@@ -92,10 +96,28 @@ class Reporter:
             _log.error("cannot save to %s: %s. The game:\n%s", self._pdn, error, timed.game.pdn())
 
 
+@contextmanager
+def holding_pdn(path: Path | None, default: Path | None, *others: Path | None) -> Iterator[None]:
+    """Check a file of games before play, and keep other commands from it meanwhile.
+
+    The default is made only for a game, and is shared: servers run side by side in one folder.
+    """
+    if path is None or path == default:
+        if path and path.parent.is_dir():
+            check_output(path, *others)
+        yield
+        return
+    prepare_to_append(path)
+    with Output(path, *others, append=True):
+        yield
+
+
 def describe_score(choice: Choice | None) -> str:
     if choice is None or choice.score is None:
         return ""
-    return f"score {choice.score:+.2f}" + (f" depth {choice.depth}" if choice.depth else "")
+    return f"score {Score.reported(choice.score).text}" + (
+        f" depth {choice.depth}" if choice.depth else ""
+    )
 
 
 def _append(path: Path, timed: TimedGame) -> None:

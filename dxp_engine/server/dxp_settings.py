@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dxp_engine.errors import ConfigError
-from dxp_engine.game import Color, Position, get_variant
+from dxp_engine.game import Color, Position
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.dxp.session import Timeouts
@@ -88,7 +88,8 @@ class DxpSettings(InitiatorSettings, PlaySettings, ConnectionSettings):
 
     @property
     def dialect(self) -> Dialect:
-        return Dialect(get_variant(self.variant), Scheme(self.numbering))
+        start = Position(variant=self.variant)
+        return Dialect(start.variant, Scheme(self.numbering), start)
 
     @property
     def start(self) -> Position:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from dxp_engine.errors import ProtocolError
 from dxp_engine.protocols.dxp.codec import ENCODING, Decoder, encode
-from dxp_engine.protocols.dxp.messages import Chat, Message
+from dxp_engine.protocols.dxp.messages import Chat, GameRequest, Message
 from dxp_engine.protocols.dxp.session import Timeouts
 from dxp_engine.transport.tcp import Streams, describe, hang_up, peer_address, tune
 from dxp_engine.transport.trace import ConnectionTrace, Tap
@@ -47,6 +47,24 @@ class Link:
         tune(self._writer)
         # With no buffer of our own, a peer that does not read stalls a send, which then times out.
         self._writer.transport.set_write_buffer_limits(0)
+
+    @property
+    def abandoned(self) -> bool:
+        """Whether the peer has hung up, leaving at most a request that nobody waits on."""
+        reader = self._reader
+        if self._fault or self._decoder.partial or not (reader.at_eof() or reader.exception()):
+            return False
+        return all(isinstance(message, GameRequest) for message in self._inbox)
+
+    async def read_ahead(self, seconds: float) -> None:
+        """Take in what comes at once, so that a hang-up right behind a request is seen."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                try:
+                    while len(self._inbox) < 2 and (data := await self._read()):
+                        self._take(data)
+                except ProtocolError as fault:
+                    self._fault = fault
 
     async def receive(self) -> Message | None:
         """Return the next message, or None once the peer has closed the connection."""

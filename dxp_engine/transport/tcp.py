@@ -15,6 +15,7 @@ from dxp_engine.errors import ConfigError, ProtocolError
 
 LOOPBACK = "127.0.0.1"
 _RETRY_SECONDS = 0.25
+_BACKLOG = 1024  # A caller that finds the queue full tries again only a second later.
 _FIRST_WINSOCK_ERROR = 10_000
 # The usual mistakes, for which Windows has an obscure sentence and Wine has none.
 _WINSOCK_CAUSES = {
@@ -97,7 +98,7 @@ async def listen(
 ) -> tuple[asyncio.Server, Address]:
     """Start a server, and return it with its address: port 0 asks for any free port."""
     try:
-        server = await asyncio.start_server(serve, address.host, address.port)
+        server = await asyncio.start_server(serve, address.host, address.port, backlog=_BACKLOG)
     except OSError as error:
         raise ProtocolError(f"cannot listen on {address}: {describe(error)}") from None
     return server, Address(*server.sockets[0].getsockname()[:2])

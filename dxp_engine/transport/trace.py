@@ -15,6 +15,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
+from dxp_engine.files.output import check_output
 from dxp_engine.version import __version__
 
 FORMAT = "dxp-engine-trace"
@@ -70,6 +71,12 @@ class Trace:
         except OSError as error:  # A full disk must not lose the game.
             _log.warning("the trace stops here: cannot write %s: %s", self._file.name, error)
             self.close()
+
+
+def open_trace(path: Path | None, protocol: str, *others: Path | None) -> Trace:
+    """Check the file, which must be none of the others. It has no lock: runs may share it."""
+    check_output(path, *others)
+    return Trace(path, protocol)
 
 
 @dataclass(frozen=True, slots=True)

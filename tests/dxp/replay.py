@@ -6,7 +6,7 @@ the trace; everything else that the session sends must equal what was recorded.
 
 from collections import defaultdict, deque
 
-from dxp_engine.game import Outcome, Reason, get_variant
+from dxp_engine.game import Outcome, Position, Reason
 from dxp_engine.players.trace import read_trace
 from dxp_engine.protocols.dxp.codec import Decoder
 from dxp_engine.protocols.dxp.dialect import Dialect
@@ -37,7 +37,8 @@ class _Replay:
         about = dict(word.split("=") for word in events[0].data.split() if "=" in word)
         ours = Decoder().feed("".join(e.data for e in events if e.kind is Kind.OUT).encode())
         name = next((m.name for m in ours if isinstance(m, GameRequest | GameAccept)), "")
-        self.dialect = Dialect(get_variant(about["variant"]), Scheme(about["numbering"]))
+        start = Position(variant=about["variant"])
+        self.dialect = Dialect(start.variant, Scheme(about["numbering"]), start)
         self.session = Session(
             name,
             self.dialect,

@@ -11,6 +11,7 @@ import pytest
 from dxp_engine.cli.main import main
 from dxp_engine.engine import EngineOptions
 from dxp_engine.errors import ConfigError
+from dxp_engine.files.output import Output
 from dxp_engine.server.dxp_settings import DxpSettings
 from dxp_engine.transport.tcp import Address
 from tests.ctrl_c import INTERRUPTIBLE, press_ctrl_c
@@ -166,3 +167,16 @@ def test_a_pdn_file_that_cannot_be_added_to_is_refused_before_any_game(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:  # Without the check, this is the error.
         assert main(["dxp", "--listen", str(taken.getsockname()[1]), "--pdn", "old.pdn"]) == 1
     assert "UTF-16" in capsys.readouterr().err
+
+
+def test_a_second_server_is_refused_a_named_pdn_file_but_shares_the_default(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:  # Past the checks, this is the error.
+        command = ["dxp", "--listen", str(taken.getsockname()[1])]
+        Path("games").mkdir()
+        with Output(Path("mine.pdn")), Output(Path("games", "dxp.pdn")):
+            assert main([*command, "--pdn", "mine.pdn"]) == 1
+            assert "mine.pdn" in capsys.readouterr().err
+            assert main(command) == 1
+            assert "cannot listen" in capsys.readouterr().err
+        assert main([*command, "--pdn", "mine.pdn", "--trace", "mine.pdn"]) == 1
+        assert "named twice" in capsys.readouterr().err

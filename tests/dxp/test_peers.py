@@ -7,6 +7,9 @@ import pytest
 
 from dxp_engine.engine import Limit
 from dxp_engine.errors import ProtocolError
+from dxp_engine.game import Position
+from dxp_engine.game.pdn import read_pdn
+from dxp_engine.players.player import Choice
 from dxp_engine.server.dxp_driver import NO_CLOCK_SECONDS
 from tests.dxp.mocks import ACCEPT, ACCEPTED, PATIENCE, FirstMove, board, request, until
 
@@ -198,3 +201,26 @@ async def test_four_ports_share_no_state(rig):
             group.create_task(play(opening))
     for opening in openings:
         assert f"1. {opening[:2]}-{opening[2:]} 16-21" in rig.pdn.with_stem(opening).read_text()
+
+
+async def test_a_frysk_follower_takes_the_normal_start_for_that_of_frysk(rig):
+    async with rig.peer(variant="frysk") as peer:
+        assert await peer.ask(request("W")) == ACCEPTED
+        assert await peer.read() == "M0000464100"
+    assert next(read_pdn(rig.pdn)).root.position == Position(variant="frysk")
+
+
+async def test_a_draw_by_our_own_move_is_claimed_on_our_next_turn(rig):
+    class Shuffler(FirstMove):
+        async def play(self, game, limit):
+            return Choice(game.position.parse_move("1-7" if len(game.moves) % 4 == 1 else "7-1"))
+
+    start = "BW" + board(W=[50], w=[36], Z=[1], z=[15])
+    async with rig.peer(Shuffler) as peer:
+        assert await peer.ask(request(start=start)) == ACCEPTED
+        for _ in range(2):
+            assert await peer.ask("M0000504400") == "M0000010700"
+            assert await peer.ask("M0000445000") == "M0000070100"
+        assert await peer.ask("B999W") == "K2"  # Nothing came on the peer's turn.
+        assert await peer.ask("M0000504500") == "E20"
+    assert '[Result "1-1"]' in rig.saved

@@ -21,8 +21,13 @@ _PIECES = {
 
 
 class Dialect:
-    def __init__(self, variant: Variant, scheme: Scheme = Scheme.NATIVE) -> None:
+    """``start`` is what a request for the normal start means, if not the variant's: frysk."""
+
+    def __init__(
+        self, variant: Variant, scheme: Scheme = Scheme.NATIVE, start: Position | None = None
+    ) -> None:
         self.variant = variant
+        self._start = start or Position(variant=variant)
         self._numbering = numbering = Numbering(variant, scheme)
         self._pieces = {
             letter: Piece(numbering.color(piece.color), piece.king)
@@ -37,7 +42,7 @@ class Dialect:
             raise ConfigError("a DXP game needs some minutes: Moby Dam never answers a clock of 0")
         _check_sendable(start)
         # An 8x8 start is always spelled out, so that a 10x10 peer cannot take it for its own.
-        normal = self.variant.size == 10 and start == Position(variant=self.variant)
+        normal = self.variant.size == 10 and start == self._start == Position(variant=self.variant)
         setup = None if normal else self._setup(start)
         request = GameRequest(name, follower_color, minutes, moves, setup)
         encode(request)  # Raises if a number does not fit its field.
@@ -46,7 +51,7 @@ class Dialect:
     def position(self, setup: Setup | None) -> Position:
         """Return the start of a game, or raise InvalidPositionError if none can be played."""
         if setup is None:
-            return Position(variant=self.variant)
+            return self._start
         if len(setup.squares) != self.variant.square_count:
             raise InvalidPositionError(
                 f"the position has {len(setup.squares)} squares, and {self.variant} has "
