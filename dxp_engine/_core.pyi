@@ -66,7 +66,28 @@ class Board:
         white: Iterable[int],
         black: Iterable[int],
         kings: Iterable[int],
+        counted: int = 0,
+        king_runs: Iterable[tuple[int, int]] = (),
+        ply: int = 0,
+        one_count: bool = False,
     ) -> None: ...
+    @property
+    def is_set_up(self) -> bool:
+        """It was made from its pieces, and not by a move."""
+    @property
+    def ply(self) -> int:
+        """The ``ply`` that play was set up with, plus the moves since."""
+    @property
+    def counted(self) -> int:
+        """The plies that the leading draw count has used, at most 255: a FEN's ``H`` field."""
+    @property
+    def king_runs(self) -> tuple[tuple[int, int], ...]:
+        """In frisian, the square and the quiet moves in a row of each king that is on a run."""
+    @property
+    def one_count(self) -> bool:
+        """One draw count runs at a time, as on lidraughts. Only in russian and brazilian."""
+    def with_one_count(self, one_count: bool) -> Board:
+        """Return the board that the same play gives under that reading."""
     @property
     def variant(self) -> str: ...
     @property

@@ -138,14 +138,24 @@ def restore_move(board, origin, target, captured):
     raise ValueError("the stored move does not fit its position")
 
 
-def restore_board(start, moves):
-    board = Board(*start)
+def restore_board(start, moves, is_set_up=True):
+    cdef Board board = Board(*start)
+    board.is_set_up = is_set_up
     for move in moves:
         board = board.play(move)
     return board
 
 
 cdef object BLANK = object()
+
+cdef enum:
+    TALLY_PLIES = 64  # A power of two
+
+
+cdef tuple placement_of(const Position* position):
+    """Return what same_placement compares."""
+    return (position.own, position.other, position.kings, position.turn, position.runs[WHITE],
+            position.runs[BLACK])
 
 
 @cython.final
@@ -157,8 +167,13 @@ cdef class Board:
     cdef Position position
     cdef Board previous  # Kept only while it matters to a repetition or a count
     cdef BitMove last_move
+    cdef readonly bint is_set_up
+    cdef readonly uint64_t ply
+    cdef dict tally  # How often each placement stands from here back to, but not at, tally_end
+    cdef Board tally_end
 
-    def __cinit__(self, variant, white_to_move=True, white=(), black=(), kings=()):
+    def __cinit__(self, variant, white_to_move=True, white=(), black=(), kings=(), counted=0,
+                  king_runs=(), ply=0, one_count=False):
         if variant is BLANK:
             return
         self.rules = find_variant(variant)
@@ -173,7 +188,40 @@ cdef class Board:
         self.position.turn = WHITE if white_to_move else BLACK
         self.position.own = whites if self.position.turn == WHITE else blacks
         self.position.other = (whites | blacks) ^ self.position.own
+        self.is_set_up = True
+        self.ply = ply
+        self.position.one_count = bool(one_count) and self.counts_same_material()
         self.rules.start_counts(NULL, &self.position)
+        if counted:
+            self.resume(counted)
+        for square, moves in king_runs:
+            self.resume_run(square, moves)
+
+    cdef bint counts_same_material(self) except -1:
+        return TRAITS[self.variant]["counts_same_material"]
+
+    cdef resume(self, counted):
+        """Take up a count. The positions that it has seen are unknown, so blanks that equal no
+        other stand in for them: whoever looks back finds one board for each reversible ply."""
+        cdef Board later = self
+        if counted < 0:
+            raise ValueError("a count of plies cannot be negative")
+        resume_count(&self.position, min(counted, 255), self.counts_same_material())
+        while later.position.reversible_plies:
+            later.previous = Board.__new__(Board, BLANK)
+            later.previous.rules = self.rules
+            later.previous.position.kings = later.position.reversible_plies
+            later.previous.position.reversible_plies = later.position.reversible_plies - 1
+            later = later.previous
+
+    cdef resume_run(self, square, moves):
+        cdef Bitboard king = square_set(self.rules, (square,)) & self.position.kings
+        cdef int colour = WHITE if king & pieces_of(&self.position, WHITE) else BLACK
+        if not (king and 1 <= moves <= LONGEST_KING_RUN
+                and TRAITS[self.variant]["limits_king_runs"]):
+            raise ValueError(f"no king on {square} can have a run of {moves} moves")
+        if pieces_of(&self.position, colour) & ~self.position.kings:
+            self.position.runs[colour] = 64 * <int>moves + lowest(king)
 
     @property
     def variant(self):
@@ -198,6 +246,26 @@ cdef class Board:
     @property
     def reversible_plies(self):
         return self.position.reversible_plies
+
+    @property
+    def counted(self):
+        cdef Position fresh = self.position
+        self.rules.start_counts(NULL, &fresh)
+        return counted_plies(&self.position, &fresh, self.counts_same_material())
+
+    @property
+    def king_runs(self):
+        runs = (self.position.runs[WHITE], self.position.runs[BLACK])
+        return tuple([(self.rules.number_of[<int>run & 63], run >> 6) for run in runs if run])
+
+    @property
+    def one_count(self):
+        return self.position.one_count != 0
+
+    def with_one_count(self, one_count):
+        if self.one_count == (bool(one_count) and self.counts_same_material()):
+            return self
+        return restore_board(*self.history(one_count))
 
     @property
     def barred_king(self):
@@ -240,19 +308,41 @@ cdef class Board:
         cdef Board after = Board.__new__(Board, BLANK)
         after.rules = self.rules
         after.last_move = bits
+        after.ply = self.ply + 1
         self.rules.play(NULL, &self.position, &bits, &after.position)
         if after.position.reversible_plies or after.position.kings:
             after.previous = self
         return after
 
+    cdef make_tally(self):
+        """Cover as many plies as the lowest set bit of the count, as in a Fenwick tree."""
+        cdef uint32_t plies = self.position.reversible_plies
+        cdef Board board = self
+        tally = {}
+        while board.position.reversible_plies > plies & (plies - 1):
+            placement = placement_of(&board.position)
+            tally[placement] = tally.get(placement, 0) + 1
+            board = board.previous
+        self.tally_end = board
+        self.tally = tally
+
+    cdef int occurrence(self) except -1:
+        """Count this position in the play so far, in time logarithmic in its length."""
+        cdef Board board = self
+        cdef int count = 0
+        while board.position.reversible_plies:
+            if board is self or board.position.reversible_plies % TALLY_PLIES:
+                count += same_placement(&board.position, &self.position)
+                board = board.previous
+            else:
+                if board.tally is None:
+                    board.make_tally()
+                count += board.tally.get(placement_of(&self.position), 0)
+                board = board.tally_end
+        return count + same_placement(&board.position, &self.position)
+
     def outcome(self):
-        cdef Board earlier = self
-        cdef int occurrence = 1
-        cdef Ending ending
-        while earlier.position.reversible_plies and occurrence < 4:
-            earlier = earlier.previous
-            occurrence += same_placement(&earlier.position, &self.position)
-        ending = self.rules.find_ending(NULL, &self.position, occurrence)
+        cdef Ending ending = self.rules.find_ending(NULL, &self.position, self.occurrence())
         if ending == PLAYING:
             return None
         return result_of(ending) * (1 if self.position.turn == WHITE else -1), ENDING_NAMES[ending]
@@ -285,12 +375,17 @@ cdef class Board:
     def __hash__(self):
         return position_key(&self.position) >> 2
 
-    def __reduce__(self):
+    cdef tuple history(self, one_count):
+        """Return the arguments of restore_board: the earliest board that matters, and on."""
         cdef Board board = self
         cdef BitMove last
         moves = []
-        while board.previous is not None:
+        while board.previous is not None and not board.is_set_up:
             last = board.last_move
             board = board.previous
             moves.append(new_move(board.rules, &board.position, &last))
-        return restore_board, (describe(board.rules, &board.position), moves[::-1])
+        counts = (board.counted, board.king_runs, board.ply, one_count)
+        return describe(board.rules, &board.position) + counts, moves[::-1], board.is_set_up
+
+    def __reduce__(self):
+        return restore_board, self.history(self.one_count)

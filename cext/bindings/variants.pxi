@@ -29,6 +29,8 @@ cdef inline add_variant(Rules* rules, const char* c_name):
         "men_capture_backward": men_capture_backwards(rules),
         "men_capture_kings": men_capture_kings(rules),
         "king_halts_behind_king": halts_behind_king(rules),
+        "limits_king_runs": limits_king_runs(rules),
+        "counts_same_material": endings(rules) == FMJD64_ENDINGS,
     }
 
 

@@ -24,13 +24,29 @@ cdef inline int result_of(Ending ending) noexcept nogil:
             - (ending == LOST_WITHOUT_MOVE or ending == LOST_BY_CROWNING))
 
 
+cdef inline bint kings_on_both_sides(const Position* position) noexcept nogil:
+    return position.own & position.kings != 0 and position.other & position.kings != 0
+
+
 cdef inline Bitboard facing_lone_king(const Position* position) noexcept nogil:
     """Return the pieces that face a lone king, if there is one and they include a king."""
-    if not (position.own & position.kings and position.other & position.kings):
+    if not kings_on_both_sides(position):
         return 0
     if count_bits(position.own) == 1:
         return position.other
     return position.own if count_bits(position.other) == 1 else 0
+
+
+cdef inline bint runs_one_count(Rules* rules, const Position* position) noexcept nogil:
+    return endings(rules) == FMJD64_ENDINGS and position.one_count
+
+
+cdef inline int same_material_plies(const Position* position) noexcept nogil:
+    """Under FMJD64_ENDINGS, so many plies with no capture or crowning draw; 0 if none do."""
+    cdef int pieces = count_bits(position.own | position.other)
+    if 4 <= pieces <= 7 and kings_on_both_sides(position):
+        return 60 if pieces <= 5 else 120
+    return 0
 
 
 cdef inline void restart_countdown(Rules* rules, Position* position) noexcept nogil:
@@ -49,7 +65,10 @@ cdef inline void restart_countdown(Rules* rules, Position* position) noexcept no
         elif endings(rules) == FMJD_ENDINGS and pieces == 3:
             rule, plies = SIXTEEN_MOVES, 32
         elif endings(rules) == FMJD64_ENDINGS and kings >= 3:
-            rule, plies = THREE_KINGS, 30
+            if kings == pieces or not runs_one_count(rules, position):
+                rule, plies = THREE_KINGS, 30
+    if runs_one_count(rules, position) and position.countdown_rule == THREE_KINGS:
+        position.countdown_rule = PLAYING
     if position.countdown_rule == PLAYING or plies < position.countdown or rule == PLAYING:
         position.countdown_rule = rule
         position.countdown = plies
@@ -69,6 +88,26 @@ cdef void start_counts(Rules* rules, Position* position) noexcept nogil:
     position.diagonal_plies = holds_long_diagonal(rules, position)
 
 
+cdef inline int counted_plies(const Position* position, const Position* fresh,
+                              bint by_material) noexcept nogil:
+    """Return what the leading count has used. `fresh` is the position after start_counts."""
+    if position.countdown_rule != PLAYING:
+        return fresh.countdown - position.countdown
+    if by_material and same_material_plies(position):
+        return position.material_plies
+    return min(position.reversible_plies, 255U)
+
+
+cdef inline void resume_count(Position* fresh, int plies, bint by_material) noexcept nogil:
+    """Make counted_plies give `plies`, at most 255. The other counts stay at their start."""
+    if fresh.countdown_rule != PLAYING:
+        fresh.countdown = max(fresh.countdown - plies, 0)
+    elif by_material and same_material_plies(fresh):
+        fresh.material_plies = plies
+    elif fresh.kings:
+        fresh.reversible_plies = plies
+
+
 cdef inline void play(Rules* rules, const Position* before, const BitMove* move,
                       Position* after) noexcept nogil:
     """Make a legal move and advance the draw counts."""
@@ -80,6 +119,7 @@ cdef inline void play(Rules* rules, const Position* before, const BitMove* move,
         before.reversible_plies + 1 if (by_king or sideways) and not move.captured else 0)
     after.countdown_rule = PLAYING
     after.countdown = after.diagonal_plies = after.material_plies = 0
+    after.one_count = runs_one_count(rules, before)
     if endings(rules) == NO_ENDINGS or endings(rules) == ONE_PIECE_ENDING or not after.kings:
         return
     after.countdown_rule = before.countdown_rule
@@ -105,9 +145,14 @@ cdef inline Ending draw_by_count(Rules* rules, const Position* position) noexcep
     if endings(rules) == FMJD64_ENDINGS:
         if position.diagonal_plies > 10:
             return LONG_DIAGONAL
-        if (4 <= pieces <= 7 and position.material_plies >= (60 if pieces <= 5 else 120)
-                and position.own & position.kings and position.other & position.kings):
+        if position.material_plies >= 60 and (
+                0 < same_material_plies(position) <= position.material_plies):
             return SAME_MATERIAL
+        if position.one_count:
+            if position.diagonal_plies and position.material_plies >= 30:
+                return LONG_DIAGONAL
+            if pieces <= 7 or not kings_on_both_sides(position):
+                return PLAYING
     if no_progress_plies(rules) and position.reversible_plies >= <uint32_t>no_progress_plies(rules):
         return NO_PROGRESS
     return PLAYING

@@ -38,6 +38,8 @@ class Variant:
     men_capture_backward: bool = True
     men_capture_kings: bool = True
     king_halts_behind_king: bool = False
+    limits_king_runs: bool = False  # A side with a man may move one king three times in a row.
+    counts_same_material: bool = False  # It has the FMJD-64 draws, which lidraughts reads its way.
 
     def __str__(self) -> str:
         return self.name
