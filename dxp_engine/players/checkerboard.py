@@ -34,6 +34,8 @@ _HOST = "dxp_engine.transport.checkerboard_host"
 _SHARE_MOVES = 20
 _OVERRUN = 5
 _MOST_OF_CLOCK = 0.7
+# Engines pass their target, so a long game runs the clock down to where play-now would come late.
+_RESERVE_SECONDS = 0.05
 _ENDLESS_SECONDS = 86_400.0  # Engines count milliseconds in an int.
 _WARM_UP_SECONDS = 0.01
 _POLL_SECONDS = 0.1
@@ -56,7 +58,9 @@ def share_of(limit: Limit) -> Share:
     """Engines differ in how they read the clock's bits, so all are given a time for the move."""
     if limit.depth or limit.nodes:
         raise ConfigError("a CheckerBoard engine has no depth or node limit; give it a time")
-    most = math.inf if limit.clock is None else _MOST_OF_CLOCK * max(limit.clock, 0.001)
+    most = math.inf
+    if limit.clock is not None:
+        most = _MOST_OF_CLOCK * max(limit.clock - _RESERVE_SECONDS, limit.clock / 4, 0.001)
     if limit.move_time is not None:
         return Share(seconds := min(limit.move_time, most), seconds, exact=True)
     if limit.clock is None:
