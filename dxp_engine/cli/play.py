@@ -9,23 +9,26 @@ import sys
 import threading
 from collections.abc import Iterator
 
+from dxp_engine.cli.engine_flag import add_engine_flag, chosen_engine
 from dxp_engine.cli.engine_settings import add_engine_arguments, engine_options
-from dxp_engine.cli.games_input import check_output
 from dxp_engine.engine import Engine, Limit
 from dxp_engine.engine.search import WAKE_SECONDS
 from dxp_engine.errors import ConfigError
+from dxp_engine.files.output import Output
 from dxp_engine.game import Color, Game, Position, get_variant
 from dxp_engine.game.clock import TimeControl
 from dxp_engine.play.live_game import LiveGame
 from dxp_engine.play.score_sheet import ScoreSheet, against_engine
 from dxp_engine.play.session import Session
 from dxp_engine.play.settings import CLOCK_GAMES, PlaySettings
+from dxp_engine.players.opened import open_spec
 from dxp_engine.settings import options_of
 from dxp_engine.settings.flags import add_options, read_flags
 
 EXAMPLE = """
 dxp-engine play --variant english --skill 5
 dxp-engine play --engine-color white --tc 75/1200 --operator-time 3 --save round1.pdn
+dxp-engine play --engine "hub:./scan hub" --move-time 0.5
 """
 
 _LONGEST_LINE = 4096
@@ -39,14 +42,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     side.add_argument("--color", choices=colors, help="your side (default: the side to move)")
     side.add_argument("--engine-color", choices=colors, help="or the engine's side")
     parser.add_argument("--new", action="store_true", help="leave the saved game and start another")
+    add_engine_flag(parser, "your opponent")
     add_engine_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     settings = PlaySettings(**read_flags(args, options_of(PlaySettings)))
     path = settings.save or (CLOCK_GAMES if settings.tc else None)
-    check_output(path)
-    sheet = ScoreSheet(path) if path else None
+    with Output(path) as output:
+        _play(args, settings, ScoreSheet(output) if path else None)
+    return 0
+
+
+def _play(args: argparse.Namespace, settings: PlaySettings, sheet: ScoreSheet | None) -> None:
+    own = engine_options(args)
+    spec = chosen_engine(args, own)
+    spec.require(skill=own.skill)
     live = _resumed_game(args, settings, sheet) or _new_game(args, settings)
     if settings.operator_time is not None:
         if not live.clocks:
@@ -55,16 +66,21 @@ def run(args: argparse.Namespace) -> int:
     limit = Limit(move_time=settings.move_time)
     ponder = bool(live.clocks) if settings.ponder is None else settings.ponder
     events: queue.Queue[str | None] = queue.Queue()
-    with Engine(engine_options(args)) as engine:
+    with open_spec(spec) as engine, Engine(own) as adviser:
         engine.load(variant := live.game.variant)
-        print(f"{variant}: the engine plays {live.engine_side}. Type help for the commands.")
-        if path:
-            print(f"Every move is saved in {path}.")
+        who = spec.name if args.engine else "the engine"
+        print(f"{variant}: {who} plays {live.engine_side}. Type help for the commands.")
+        if (earlier := live.game.tags.get(str(live.engine_side), "?")) not in ("?", spec.name):
+            print(f"The file names {earlier} for that side; --engine chooses who plays it.")
+        if sheet:
+            print(f"Every move is saved in {sheet.path}.")
         say, wake = functools.partial(print, flush=True), functools.partial(events.put, None)
         session = Session(
             live,
             engine,
             limit,
+            name=spec.name,
+            adviser=None if spec.is_own else adviser,
             ponder=ponder,
             colored=_has_colors(),
             sheet=sheet,
@@ -79,7 +95,6 @@ def run(args: argparse.Namespace) -> int:
                 _follow_script(session)
         finally:
             session.close()
-    return 0
 
 
 def _new_game(args: argparse.Namespace, settings: PlaySettings) -> LiveGame:

@@ -7,7 +7,9 @@ import threading
 import webbrowser
 from pathlib import Path
 
+from dxp_engine.cli.engine_flag import add_engine_flag, chosen_engines
 from dxp_engine.cli.engine_settings import check_data_files, engine_options
+from dxp_engine.collection.database import default_path
 from dxp_engine.engine import ENGINE_OPTIONS
 from dxp_engine.errors import ConfigError
 from dxp_engine.settings import options_of
@@ -19,6 +21,7 @@ EXAMPLE = """
 dxp-engine web                          # then open the address that it prints
 dxp-engine web --watch runs/match       # also show a running match
 dxp-engine web --listen 0.0.0.0:8080    # let a friend on your network join
+dxp-engine web --engine "hub:./scan hub"  # also offer Scan as an opponent
 """
 
 _CHOSEN_BY_THE_PAGE = ("skill", "multipv")
@@ -39,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="another name by which browsers reach this machine; may be repeated",
     )
+    add_engine_flag(parser, "another engine to play or analyse with; may be repeated", repeat=True)
     options = [option for option in ENGINE_OPTIONS if option.name not in _CHOSEN_BY_THE_PAGE]
     add_options(parser.add_argument_group("engine"), options)
 
@@ -46,10 +50,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if importlib.util.find_spec("aiohttp") is None:
         raise ConfigError("the browser board needs aiohttp: pip install 'dxp-engine[web]'")
+    own = engine_options(args)
+    # Our engine is always on offer, so it comes first and keeps its name.
+    _, *others = chosen_engines(argparse.Namespace(engine=[["self"], *(args.engine or ())]), own)
     settings = WebSettings(
-        engine_options(args),
+        own,
         tuple(args.watch or ()),
         tuple(Address.parse(name, PORT).host for name in args.allow_host or ()),
+        tuple(others),
         **read_flags(args, options_of(WebSettings)),
     )
     for folder in settings.watch:
@@ -68,6 +76,7 @@ async def _serve(settings: WebSettings) -> None:
         own = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(bound.host, bound.host)
         url = f"http://{Address(own, bound.port)}/"
         print(f"The board is at {url}", flush=True)
+        print(f"Every game is saved in {settings.db or default_path()}", flush=True)
         if settings.open:  # For some browsers, the call lasts as long as they run.
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         if shared := shared_host(address, settings):

@@ -8,11 +8,12 @@ from dxp_engine.errors import MoveError
 from dxp_engine.game import Color, Game, Move, Outcome, Position, Reason
 from dxp_engine.game.clock import Clock, TimeControl
 
+OUR_ENGINE = "dxp-engine"
 _MOVES_LEFT = 40  # For which the operator needs time, when the clock must last the game
 _MOST_RESERVED = 0.9  # Of the engine's clock, however slow the operator
 # The engine takes a draw when it stands worse, or level late in the game.
-_WORSE_NOW, _WORSE_AT_LAST_MOVE, _LEVEL = -0.4, -0.5, 0.15
-_LONG_GAME_PLIES = 60
+_WORSE, LEVEL = -0.4, 0.15
+_OFFERS = {"draw": "offer of a draw", "undo": "request to take back a move"}
 
 
 @dataclass
@@ -26,7 +27,6 @@ class LiveGame:
     by_link: bool = False  # The players sit apart, so an undo or a draw needs the other's consent.
     offer: tuple[str, Color] | None = None  # "draw" or "undo", and who asks
     notice: str = ""
-    engine_scores: dict[int, float] = field(default_factory=dict)  # By the ply of its move
 
     @property
     def turn(self) -> Color:
@@ -61,8 +61,12 @@ class LiveGame:
         if clock := self.clocks.get(mover):
             clock.press(now)
         self.settle(now)
-        if offer == ("draw", mover) and not self.outcome():
+        if offer is None or self.outcome():
+            return
+        if offer == ("draw", mover):
             self.offer = offer  # It stands until the other side answers, by a move if they like.
+        else:
+            self.notice = _lapsed(offer)
 
     def engine_limit(self, now: float) -> Limit | None:
         """Return the engine's share of its clock, if it has one: what no operator will need."""
@@ -73,10 +77,9 @@ class LiveGame:
         limit = clock_limit(clock, now, min(reserve, _MOST_RESERVED * clock.remaining(now)))
         return replace(limit, increment=max(gain, 0))
 
-    def engine_move(self, move: Move, score: float, now: float) -> None:
+    def engine_move(self, move: Move, now: float) -> None:
         self.check_flag(now)
         if not self.outcome():
-            self.engine_scores[self.plies] = score
             self.play(move, now)
             if clock := self.relay_clock:
                 clock.used += self.operator_time
@@ -93,7 +96,6 @@ class LiveGame:
         moves = self.game.moves[ply:]
         for _ in moves:
             self.game.undo()
-            self.engine_scores.pop(self.plies, None)
             if clock := self.clocks.get(self.turn):
                 clock.take_back()
         self.settle(now)
@@ -105,8 +107,8 @@ class LiveGame:
             self.rewind(self.last_ply(side.opponent if self.by_link else side), now)
 
     def offer_draw(self, side: Color, now: float, engine_score: float | None = None) -> None:
-        """Offer a draw, or accept one. Without a fresh score the engine goes by its last move."""
-        if self.engine_side and not self._engine_takes_draw(engine_score):
+        """Offer a draw, or accept one. The engine goes by its score, and declines without one."""
+        if self.engine_side and (engine_score is None or engine_score > self._draw_threshold()):
             self.notice = "The engine declines the draw."
         elif self._agreed("draw", side):
             self.game.agree_draw()
@@ -114,8 +116,11 @@ class LiveGame:
 
     def decline(self, side: Color) -> None:
         """Turn an offer down, or withdraw it."""
-        if self.offer and self.offer[1] is not side:
-            self.notice = f"{side} declines."
+        if self.offer:
+            kind, by = self.offer
+            self.notice = (
+                f"{side} withdraws the {_OFFERS[kind]}." if by is side else f"{side} declines."
+            )
         self.offer = None
 
     def note_hint(self, side: Color) -> None:
@@ -143,24 +148,35 @@ class LiveGame:
             self.end(Outcome(self.turn.opponent, Reason.TIME), now)
 
     def settle(self, now: float) -> None:
-        """Drop any offer, and run the right clock. A pair of clocks waits for the first move."""
+        """Drop any offer, and run the right clock."""
         self.offer, self.notice = None, ""
-        for color, clock in self.clocks.items():
+        self.run_clocks(now)
+
+    def run_clocks(self, now: float) -> None:
+        """Run the clock of the side to move. A pair of clocks waits for the first move."""
+        self.stop_clocks(now)
+        clock = self.clocks.get(self.turn)
+        if clock and (self.plies or self.relay_clock) and not self.outcome():
+            clock.start(now)
+
+    def stop_clocks(self, now: float) -> None:
+        for clock in self.clocks.values():
             clock.pause(now)
-            if color is self.turn and (self.plies or self.relay_clock) and not self.outcome():
-                clock.start(now)
 
     def _agreed(self, kind: str, side: Color) -> bool:
         """Record an offer, and say whether both sides now want it. On one screen they do."""
         if not self.by_link or self.offer == (kind, side.opponent):
             return True
-        self.offer, self.notice = (kind, side), ""
+        earlier, self.offer = self.offer, (kind, side)
+        self.notice = _lapsed(earlier) if earlier and earlier != self.offer else ""
         return False
 
-    def _engine_takes_draw(self, score: float | None) -> bool:
-        if score is None:
-            score = next(reversed(self.engine_scores.values()), 0.0)
-            return score <= (_LEVEL if self.plies >= _LONG_GAME_PLIES else _WORSE_AT_LAST_MOVE)
+    def _draw_threshold(self) -> float:
+        """Return the best score at which the engine takes a draw."""
         opening = Position(variant=self.game.variant)
         late = 2 * len(self.game.position.pieces()) <= len(opening.pieces())
-        return score <= (_LEVEL if late else _WORSE_NOW)
+        return LEVEL if late else _WORSE
+
+
+def _lapsed(offer: tuple[str, Color]) -> str:
+    return f"{offer[1]}'s {_OFFERS[offer[0]]} has lapsed."

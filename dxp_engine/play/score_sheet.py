@@ -2,13 +2,13 @@
 
 import datetime
 import math
-from pathlib import Path
 
 from dxp_engine.errors import DataFileError, DraughtsError
+from dxp_engine.files.output import Output
 from dxp_engine.game import Color, Game
 from dxp_engine.game.clock import Clock, TimeControl
 from dxp_engine.game.pdn import GameTree, read_pdn, write_pdn
-from dxp_engine.play.live_game import LiveGame
+from dxp_engine.play.live_game import OUR_ENGINE, LiveGame
 
 
 def against_engine(
@@ -19,12 +19,12 @@ def against_engine(
     return LiveGame(game, side, {side: Clock(control)} if control else {}, operator_time)
 
 
-def to_tree(live: LiveGame, now: float) -> GameTree:
+def to_tree(live: LiveGame, now: float, engine_name: str = OUR_ENGINE) -> GameTree:
     assert live.engine_side
     tree = live.game.tree()
     for color in Color:
-        if tree.tags.get(str(color), "?") in ("?", "dxp-engine"):
-            tree.tags[str(color)] = "dxp-engine" if color is live.engine_side else "?"
+        if tree.tags.get(str(color), "?") in ("?", OUR_ENGINE, engine_name):
+            tree.tags[str(color)] = engine_name if color is live.engine_side else "?"
     if not live.outcome():
         tree.tags["Result"] = "*"
         tree.tags.pop("Termination", None)
@@ -55,9 +55,12 @@ def _from_tree(tree: GameTree) -> LiveGame:
 class ScoreSheet:
     """The file of a series of games, which is replaced whole, so a crash cannot tear it."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._earlier = list(read_pdn(path)) if path.exists() else []
+    def __init__(self, output: Output) -> None:
+        """``output`` has been entered, so no other command writes the file meanwhile."""
+        assert output.path
+        self._output = output
+        self.path = path = output.path
+        self._earlier = list(read_pdn(path)) if path.is_file() else []
         for game in self._earlier:
             if game.errors:
                 raise DataFileError(f"cannot go on with {game.errors[0]}")
@@ -78,7 +81,8 @@ class ScoreSheet:
         return live
 
     def save(self, game: GameTree) -> None:
-        write_pdn(self.path, [*self._earlier, game])
+        with self._output.writing() as file:
+            write_pdn(file, [*self._earlier, game])
 
     def keep(self, game: GameTree) -> None:
         """Keep this game in the file when the next one is saved."""

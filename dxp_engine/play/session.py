@@ -9,16 +9,19 @@ from pathlib import Path
 from dxp_engine.engine import Engine, Info, Limit
 from dxp_engine.engine.options import FULL_SKILL
 from dxp_engine.errors import ConfigError, DraughtsError, GameOverError, MoveError
+from dxp_engine.files.output import Output
+from dxp_engine.files.signals import uninterrupted
 from dxp_engine.game import Color, Game, Move, Outcome, Position
 from dxp_engine.game.pdn import GameTree, append_game
 from dxp_engine.play.board import draw_board
-from dxp_engine.play.live_game import LiveGame
+from dxp_engine.play.live_game import OUR_ENGINE, LiveGame
 from dxp_engine.play.score_sheet import ScoreSheet, against_engine, to_tree
 from dxp_engine.play.thinker import Thinker
 from dxp_engine.play.words import (
     HELP,
     announcement,
     clock_text,
+    ending,
     read_clock,
     read_move,
     refusal,
@@ -30,7 +33,8 @@ _HINT_SECONDS = 1.0
 class Session:
     """Call ``begin``, then ``handle`` for each line, and ``reply`` after each ``wake``.
 
-    ``limit`` is for the engine's moves in a game with no clock.
+    ``limit`` is for the engine's moves in a game with no clock. An ``adviser`` gives the hints
+    and judges draw offers in place of the engine, whose ``name`` goes into the record.
     """
 
     def __init__(
@@ -39,6 +43,8 @@ class Session:
         engine: Engine,
         limit: Limit,
         *,
+        name: str = OUR_ENGINE,
+        adviser: Engine | None = None,
         ponder: bool = False,
         colored: bool = False,
         sheet: ScoreSheet | None = None,
@@ -50,6 +56,7 @@ class Session:
         self.thinker = Thinker(engine, wake)
         self.closed = False
         self._engine, self._move_limit, self._sheet = engine, limit, sheet
+        self._name, self._adviser = name, adviser or engine
         self._ponders, self._colored = ponder, colored
         self._say, self._now = say, now
         self._flipped = self._engine_side is Color.WHITE
@@ -71,7 +78,8 @@ class Session:
     def prompt(self) -> str:
         if self.thinker.thinking:
             return ""
-        return "> " if self.live.outcome() else f"{self._number()} {self._position.turn}> "
+        idle = self.live.outcome() or self.live.engine_to_move
+        return "> " if idle else f"{self._number()} {self._position.turn}> "
 
     @property
     def _position(self) -> Position:
@@ -105,12 +113,18 @@ class Session:
 
     def reply(self) -> None:
         """Wait for the engine's move, and make it."""
-        info, number = self.thinker.answer(), self._number()
-        self.live.engine_move(info.move, info.score, self._now())
+        number, before = self._number(), self._position
+        try:
+            info = self.thinker.answer()
+        except (DraughtsError, OSError) as error:
+            self._save()
+            self._say(f"The engine cannot move: {error}\nThe game waits. Type go to try again.")
+            return
+        self.live.engine_move(info.move, self._now())
         self._expected = info.ponder
         # An operator may see the score; a player would be told too much.
-        scored, variant = bool(self.live.clocks), self.live.game.variant
-        self._carry_on(announcement(number, info, variant, scored=scored, colored=self._colored))
+        scored = bool(self.live.clocks)
+        self._carry_on(announcement(number, info, before, scored=scored, colored=self._colored))
 
     def close(self) -> None:
         self.closed = True
@@ -126,7 +140,8 @@ class Session:
         if news:
             self._say(news)
         if outcome := live.outcome():
-            self._say(f"{outcome} ({outcome.result(live.game.variant)}). Type new, undo or quit.")
+            result = outcome.result(live.game.variant)
+            self._say(f"{ending(outcome, self._position)} ({result}). Type new, undo or quit.")
         elif draw := live.game.outcome():
             self._say(f"{draw} can be claimed: type result 1-1, or play on.")
         if live.engine_to_move:
@@ -142,12 +157,13 @@ class Session:
             self.thinker.ponder(self._position, self._expected if pondering else None, limit)
 
     def _tree(self) -> GameTree:
-        return to_tree(self.live, self._now())
+        return to_tree(self.live, self._now(), self._name)
 
     def _save(self) -> None:
         try:
             if self._sheet:
-                self._sheet.save(self._tree())
+                with uninterrupted():
+                    self._sheet.save(self._tree())
         except OSError as error:  # A full disk must not end a tournament game.
             self._say(f"WARNING: the game is not saved. {refusal(error)}")
 
@@ -165,27 +181,33 @@ class Session:
 
     def _require_game(self) -> None:
         if outcome := self.live.outcome():
-            raise GameOverError(f"the game is over ({outcome}); type new, undo or quit")
+            raise GameOverError(
+                f"the game is over ({ending(outcome, self._position)}); type new, undo or quit"
+            )
 
     def _require_turn(self) -> None:
         self._require_game()
         if self.live.engine_to_move:
-            raise MoveError("the engine is thinking; type go to make it move, or undo")
+            state = "is thinking" if self.thinker.thinking else "has yet to move"
+            raise MoveError(f"the engine {state}; type go to make it move, or undo")
 
     def _advice(self) -> Info:
         self._require_turn()
-        options = self._engine.options
-        self._engine.options = replace(options, skill=FULL_SKILL)
+        self.thinker.abandon()
+        options = self._adviser.options
+        self._adviser.options = replace(options, skill=FULL_SKILL)
         try:
             seconds = min(self._move_limit.move_time or _HINT_SECONDS, _HINT_SECONDS)
-            return self.thinker.advise(self._position, Limit(move_time=seconds))
+            limit = Limit(move_time=seconds)
+            return self._adviser.start(self._position, limit, analyze=True).lines()[0]
         finally:
-            self._engine.options = options
+            self._adviser.options = options
             self._search()
 
     def _hint(self) -> None:
         info = self._advice()
-        self._say(f"Hint: {info.move} ({info.score.text} for you)")
+        score = "" if info.known_score is None else f" ({info.known_score.text} for you)"
+        self._say(f"Hint: {info.move}{score}")
 
     def _moves(self) -> None:
         moves = sorted(self._position.legal_moves(), key=lambda move: (move.origin, move.target))
@@ -210,6 +232,9 @@ class Session:
     def _go(self) -> None:
         if self.thinker.thinking:
             self.thinker.hurry()
+            return
+        if self.live.engine_to_move:  # Its last search failed.
+            self._carry_on()
             return
         self._require_turn()
         if self.live.clocks:
@@ -238,8 +263,8 @@ class Session:
         self._say(f"Engine's clock: {clock_text(clock.remaining(self._now()))}{moves}")
 
     def _draw(self) -> None:
-        score = -self._advice().score
-        self.live.offer_draw(self.live.turn, self._now(), score)
+        score = self._advice().known_score
+        self.live.offer_draw(self.live.turn, self._now(), None if score is None else -score)
         if self.live.outcome():
             self._carry_on("The engine accepts the draw.")
         else:
@@ -266,7 +291,8 @@ class Session:
         if self._sheet and path.resolve() == self._sheet.path.resolve():
             self._save()
         else:
-            append_game(path, self._tree())
+            with Output(path, append=True):
+                append_game(path, self._tree())
         self._say(f"Saved in {path}.")
 
     def _new(self) -> None:

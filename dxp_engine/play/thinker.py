@@ -60,11 +60,6 @@ class Thinker:
         search, self._search = self._search, None
         return search.lines()[0]
 
-    def advise(self, position: Position, limit: Limit) -> Info:
-        """Search at once, in place of any pondering."""
-        self.abandon()
-        return self._engine.start(position, limit, analyze=True).lines()[0]
-
     def abandon(self) -> None:
         self.hurry()
         self._search = self._pondering = None

@@ -4,7 +4,7 @@ import re
 
 from dxp_engine.engine import Info
 from dxp_engine.errors import ConfigError
-from dxp_engine.game import Move, Position, Variant
+from dxp_engine.game import Move, Outcome, Position, Reason
 
 HELP = """\
 Type a move, such as 32-28, 28x19 or c3-d4, or a command:
@@ -51,9 +51,11 @@ def clock_text(seconds: float) -> str:
     return f"{'-' if seconds < 0 else ''}{minutes}:{rest:02}"
 
 
-def announcement(number: str, info: Info, variant: Variant, *, scored: bool, colored: bool) -> str:
+def announcement(
+    number: str, info: Info, position: Position, *, scored: bool, colored: bool
+) -> str:
     """Return the engine's move, with all that is needed to make it on a real board."""
-    move, notes = info.move, []
+    move, variant, notes = info.move, position.variant, []
     if landings := move.routes()[0][1:-1]:
         notes.append(f"by way of {', '.join(map(variant.square_name, landings))}")
     if move.captured:
@@ -61,10 +63,27 @@ def announcement(number: str, info: Info, variant: Variant, *, scored: bool, col
     if move.crowns:
         notes.append("crowns")
     if scored:
-        notes.append(f"{info.score.text}, depth {info.depth}" if info.depth else "book")
+        notes.append(_grounds(info, position))
     text = f">>> Engine plays {number} {move} <<<"
     text = f"\x1b[1;7m {text} \x1b[0m" if colored else text
     return f"{text}  {'; '.join(notes)}".rstrip()
+
+
+def _grounds(info: Info, position: Position) -> str:
+    if info.known_score is not None and info.depth:
+        return f"{info.known_score.text}, depth {info.depth}"
+    if len(position.legal_moves()) == 1:
+        return "forced"
+    return "no score" if info.depth else "book"
+
+
+def ending(outcome: Outcome, position: Position) -> str:
+    """Return how a game ended in this position, naming the side that cannot move, and why."""
+    if outcome.reason is not Reason.NO_MOVES or position.legal_moves():
+        return str(outcome)
+    side = position.turn
+    blocked = any(piece.color is side for piece in position.pieces().values())
+    return f"{outcome.winner} wins: {side} has no {'legal move' if blocked else 'pieces left'}"
 
 
 def refusal(error: Exception) -> str:

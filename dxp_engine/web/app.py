@@ -3,20 +3,24 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from dxp_engine.errors import ProtocolError
+from dxp_engine.collection import Collection
+from dxp_engine.errors import DataFileError, ProtocolError
 from dxp_engine.game import VARIANTS
 from dxp_engine.transport.tcp import Address, describe
 from dxp_engine.web.engines import EnginePool
+from dxp_engine.web.game_store import GameStore
 from dxp_engine.web.guard import add_headers, guard, is_loopback
 from dxp_engine.web.host import HOST_KEY, admit_host, is_host
 from dxp_engine.web.limits import MAX_TREE_MOVES, MAX_UPLOAD_BYTES, WebSettings
 from dxp_engine.web.lobby import Lobby
+from dxp_engine.web.rooms import Rooms
+from dxp_engine.web.roster import ADVISERS, Roster
 from dxp_engine.web.study_site import STUDY_PAGES, study_routes
 from dxp_engine.web.views import variant_view
 
@@ -40,7 +44,7 @@ async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[A
     """Serve until the block ends, and yield the address: port 0 asks for any free port."""
     shared = await asyncio.to_thread(shared_host, address, settings)
     hosts = [address.host, *settings.allowed_hosts, *([shared] if shared else [])]
-    site = {
+    site: dict[str, object] = {
         "variants": [variant_view(variant) for variant in VARIANTS.values()],
         "sharedHost": shared,
         "maxTreeMoves": MAX_TREE_MOVES,
@@ -54,14 +58,22 @@ async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[A
     app.on_response_prepare.append(add_headers)
     app.add_routes([web.get("/api/site", describe_site), web.get("/host/{key}", admit_host)])
     async with AsyncExitStack() as stack:
-        # Two pools, so that analysis never keeps the engine from moving on its clock.
-        opponents = EnginePool(settings.engine, settings.max_searches)
-        stack.callback(opponents.close)
-        advisers = EnginePool(settings.engine, settings.max_searches, _PATIENCE_SECONDS)
-        stack.callback(advisers.close)
-        lobby = Lobby(settings.max_games, opponents, advisers)
-        stack.callback(lobby.close)
-        study = await stack.enter_async_context(study_routes(settings, advisers))
+        store = await _open_store(settings, stack)
+        # Two of each, so that analysis never keeps an engine from moving on its clock.
+        players = stack.enter_context(closing(EnginePool(settings.engine, settings.max_searches)))
+        analysts = stack.enter_context(
+            closing(EnginePool(settings.engine, settings.max_searches, _PATIENCE_SECONDS))
+        )
+        opponents = Roster(players, settings.engines)
+        stack.push_async_callback(opponents.close)
+        able = [spec for spec in settings.engines if "analysis" not in spec.lacks]
+        advisers = app[ADVISERS] = Roster(analysts, able, _PATIENCE_SECONDS)
+        stack.push_async_callback(advisers.close)
+        site |= {"engines": opponents.names, "analysts": advisers.names}
+        rooms = Rooms(settings.max_games, store, opponents, advisers)
+        stack.push_async_callback(rooms.close)
+        lobby = Lobby(rooms, store, opponents)
+        study = await stack.enter_async_context(study_routes(settings, analysts))
         app.add_routes([*lobby.routes(), *study, *_file_routes()])
         runner = web.AppRunner(
             app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1
@@ -75,6 +87,17 @@ async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[A
                 f"cannot listen on {address}: {describe(error)}; choose another with --listen"
             ) from None
         yield Address(*runner.addresses[0][:2])
+
+
+async def _open_store(settings: WebSettings, stack: AsyncExitStack) -> GameStore:
+    try:
+        collection = stack.enter_context(await asyncio.to_thread(Collection, settings.db))
+        store = await asyncio.to_thread(GameStore, collection)
+    except DataFileError as error:
+        raise DataFileError(f"{error}; --db names another file to keep the games in") from None
+    with suppress(DataFileError):  # The next start tries again.
+        await asyncio.to_thread(store.update_collection)
+    return store
 
 
 def shared_host(address: Address, settings: WebSettings) -> str | None:

@@ -1,34 +1,42 @@
 """A live game on the server, where a token says who may act for which side."""
 
 import hmac
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dxp_engine.game import Color, Game, Move, Outcome, Reason
 from dxp_engine.game.clock import Clock, TimeControl
-from dxp_engine.play.live_game import LiveGame
+from dxp_engine.play.live_game import LEVEL, OUR_ENGINE, LiveGame
 from dxp_engine.web.fields import moves_meant
 from dxp_engine.web.limits import MAX_GAME_PLIES, RefusedError
+
+_BEHIND, _LONG_GAME_PLIES = -0.5, 60
 
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    """Held by whoever knows ``token``, or by the engine at a ``skill``."""
+    """Held by whoever knows ``token``, or else by the engine ``name``. Ours has a ``skill``."""
 
     name: str
     token: str = ""
     skill: int | None = None
+    hosts: bool = False  # The server's host took it, and may take it again in another browser.
+
+    @property
+    def is_engine(self) -> bool:
+        return not self.token
 
 
 class HostedGame(LiveGame):
     """A seat that is missing from ``seats`` is free for anyone who has the link."""
 
-    def __init__(self, game: Game, seats: dict[Color, Seat], control: TimeControl | None) -> None:
-        if outcome := game.outcome():
-            raise RefusedError(f"the game would be over before it began: {outcome}")
-        engine_side = next((color for color, seat in seats.items() if seat.skill), None)
+    def __init__(
+        self, game: Game, seats: dict[Color, Seat], control: TimeControl | None, started: float = 0
+    ) -> None:
+        engine_side = next((color for color, seat in seats.items() if seat.is_engine), None)
         clocks = {color: Clock(control) for color in Color} if control else {}
         super().__init__(game, engine_side, clocks, by_link=len(seats) < 2)
         self.seats = seats
+        self.started = started  # Seconds since the epoch
         if control and (tag := control.pdn()):
             game.tags["TimeControl"] = tag
         self._name_players()
@@ -40,13 +48,26 @@ class HostedGame(LiveGame):
             if seat.token and hmac.compare_digest(seat.token, token)
         ]
 
-    def join(self, token: str, name: str) -> None:
+    def join(self, token: str, name: str, *, host: bool = False) -> None:
         if self.held_by(token):
             raise RefusedError("you already have a seat in this game")
         if len(self.seats) == 2:
             raise RefusedError("both seats are taken", 403)
-        self.seats[next(iter(self.seats)).opponent] = Seat(name, token)
+        self.seats[next(iter(self.seats)).opponent] = Seat(name, token, hosts=host)
         self._name_players()
+
+    def hand_over(self, side: Color, token: str) -> None:
+        """Give a seat to another token, and the other seat too in a game on one screen."""
+        for color in self.held_by(self.seats[side].token):
+            self.seats[color] = replace(self.seats[color], token=token)
+
+    def substitute(self, skill: int) -> None:
+        """Let our own engine play on in the engine's seat. The record names both."""
+        assert self.engine_side
+        tag = str(self.engine_side)
+        names = f"{self.game.tags[tag]}, then {OUR_ENGINE} from ply {self.plies + 1}"
+        self.seats[self.engine_side] = Seat(OUR_ENGINE, skill=skill)
+        self.game.tags[tag] = names
 
     def side_to_move(self, token: str) -> Color:
         """Return the side to move if the token may play it now."""
@@ -57,6 +78,9 @@ class HostedGame(LiveGame):
     def move(self, token: str, text: str, ply: int, now: float) -> None:
         """``ply`` is how many moves the player had seen, so that a late move cannot misfire."""
         self.check_flag(now)
+        known = 0 <= ply < self.plies and str(self.game.moves[ply]) == text
+        if known and self.game.positions[ply].turn in self.held_by(token):
+            return  # It was sent again, because its confirmation was lost.
         self.side_to_move(token)
         if ply != self.plies:
             raise RefusedError("the position has changed since that move was made")
@@ -100,6 +124,9 @@ class HostedGame(LiveGame):
             return None
         moved = self.plies >= (1 if self.game.start.turn in held else 2)
         return None if moved else "you have no move to take back"
+
+    def _draw_threshold(self) -> float:
+        return LEVEL if self.plies >= _LONG_GAME_PLIES else _BEHIND
 
     def _name_players(self) -> None:
         for color in Color:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dxp_engine.engine import EngineOptions
 from dxp_engine.errors import DraughtsError
+from dxp_engine.players.spec import EngineSpec
 from dxp_engine.settings import Settings, setting
 from dxp_engine.transport.tcp import LOOPBACK
 
@@ -24,6 +25,7 @@ class WebSettings(Settings):
     engine: EngineOptions = field(default_factory=EngineOptions)
     watch: tuple[Path, ...] = ()
     allowed_hosts: tuple[str, ...] = ()
+    engines: tuple[EngineSpec, ...] = ()
     host_key: str = field(default_factory=secrets.token_hex, repr=False)
     listen: str = setting(
         f"{LOOPBACK}:{PORT}", "where to serve; port 0 takes any free port", metavar="HOST:PORT"
@@ -32,7 +34,7 @@ class WebSettings(Settings):
     db: Path | None = setting(
         None, "the collection, which keeps every game (default: in your data folder)"
     )
-    max_games: int = setting(100, "games kept at once", 1, 10_000)
+    max_games: int = setting(100, "games in play at once", 1, 10_000)
     max_searches: int = setting(2, "analyses and hints at once, and as many engine moves", 1, 64)
 
 

@@ -5,8 +5,11 @@ from dxp_engine.engine import Info
 from dxp_engine.game import Color, Move, Outcome, Position, Variant
 from dxp_engine.game.diagram import piece_letter
 from dxp_engine.game.score import Score
+from dxp_engine.play.words import ending
 from dxp_engine.web.fields import Json
 from dxp_engine.web.hosted_game import HostedGame
+
+_NO_SCORE = {"text": "", "short": "", "share": 0.5}
 
 
 def variant_view(variant: Variant) -> Json:
@@ -32,7 +35,7 @@ def diagram_view(position: Position) -> Json:
 def position_view(position: Position) -> Json:
     return diagram_view(position) | {
         "moves": [move_view(move, every_way=True) for move in position.legal_moves()],
-        "outcome": outcome_view(position.outcome(), position.variant),
+        "outcome": outcome_view(position.outcome(), position),
     }
 
 
@@ -52,8 +55,8 @@ def game_view(live: HostedGame, token: str, now: float) -> Json:
     return {
         "variant": live.game.variant.name,
         "position": position_view(live.game.position),
-        "outcome": outcome_view(live.outcome(), live.game.variant),
-        "players": {c.value: {"name": s.name, "skill": s.skill} for c, s in live.seats.items()},
+        "outcome": outcome_view(live.outcome(), live.game.position),
+        "players": _players_view(live),
         "yours": [color.value for color in live.held_by(token)],
         "byLink": live.by_link,
         "control": live.control and str(live.control),
@@ -67,6 +70,25 @@ def game_view(live: HostedGame, token: str, now: float) -> Json:
     }
 
 
+def card_view(live: HostedGame, token: str) -> Json:
+    """Return what tells a game from the others in a list."""
+    return diagram_view(live.game.position) | {
+        "variant": live.game.variant.name,
+        "plies": live.plies,
+        "players": _players_view(live),
+        "yours": [color.value for color in live.held_by(token)],
+        "started": live.started,
+        "outcome": outcome_view(live.outcome(), live.game.position),
+    }
+
+
+def _players_view(live: HostedGame) -> Json:
+    return {
+        color.value: {"name": seat.name, "skill": seat.skill, "engine": seat.is_engine}
+        for color, seat in live.seats.items()
+    }
+
+
 def puzzle_view(puzzle: Puzzle) -> Json:
     position = puzzle.position
     steps = [{"position": position_view(position)}]
@@ -76,25 +98,32 @@ def puzzle_view(puzzle: Puzzle) -> Json:
     return {"variant": position.variant.name, "steps": steps}
 
 
-def outcome_view(outcome: Outcome | None, variant: Variant) -> Json | None:
+def outcome_view(outcome: Outcome | None, position: Position) -> Json | None:
     if outcome is None:
         return None
     return {
-        "result": outcome.result(variant),
+        "result": outcome.result(position.variant),
         "winner": outcome.winner and outcome.winner.value,
-        "text": str(outcome),
+        "text": ending(outcome, position),
     }
 
 
 def score_view(white_score: Score) -> Json:
-    return {"text": white_score.text, "share": white_score.expected_result}
+    return {
+        "text": white_score.text,
+        "short": white_score.short,
+        "share": white_score.expected_result,
+    }
 
 
 def line_view(info: Info, turn: Color) -> Json:
+    score = info.known_score
     return {
         "rank": info.rank,
         "depth": info.depth,
-        "score": score_view(info.score if turn is Color.WHITE else -info.score),
+        "score": _NO_SCORE
+        if score is None
+        else score_view(score if turn is Color.WHITE else -score),
         "move": move_view(info.move),
         "pv": [str(move) for move in info.pv],
     }

@@ -37,5 +37,5 @@ def test_on_a_fresh_score_the_engine_draws_when_worse_or_level_late(fen, score, 
 def test_a_relayed_game_goes_on_when_the_engine_has_run_out():
     live = LiveGame(Game(), Color.WHITE, {Color.WHITE: Clock(TimeControl(60))})
     live.settle(0)
-    live.engine_move(live.game.position.parse_move("32-28"), 0.0, 100)
+    live.engine_move(live.game.position.parse_move("32-28"), 100)
     assert (live.plies, live.outcome(), live.relay_clock.remaining(100)) == (1, None, -40)

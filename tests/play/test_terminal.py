@@ -4,12 +4,14 @@ import sys
 import pytest
 
 from dxp_engine.engine import Engine, EngineOptions, Limit
+from dxp_engine.files.output import Output
 from dxp_engine.game import VARIANTS, Color, Game, Position
 from dxp_engine.game.clock import TimeControl
 from dxp_engine.game.pdn import read_pdn
 from dxp_engine.play.board import draw_board
 from dxp_engine.play.score_sheet import ScoreSheet, against_engine
 from dxp_engine.play.session import Session
+from tests.arena.events import command
 
 PLAY = [sys.executable, "-m", "dxp_engine", "play", "--tt-size", "16", "--move-time", "0.01"]
 
@@ -17,7 +19,7 @@ PLAY = [sys.executable, "-m", "dxp_engine", "play", "--tt-size", "16", "--move-t
 class Sitting:
     """A session in which time passes only when the test says so."""
 
-    def __init__(self, engine, path, fen=None, tc=None, operator_time=0, variant="international"):
+    def __init__(self, engine, output, fen=None, tc=None, operator_time=0, variant="international"):
         self.said, self.time = [], 0.0
         game = Game(fen, variant=variant)
         live = against_engine(
@@ -28,7 +30,7 @@ class Sitting:
             engine,
             Limit(depth=3),
             ponder=bool(tc),
-            sheet=ScoreSheet(path),
+            sheet=ScoreSheet(output),
             say=self.said.append,
             now=lambda: self.time,
         )
@@ -51,8 +53,11 @@ class Sitting:
 
 @pytest.fixture
 def sit(tmp_path):
-    with Engine(EngineOptions(tt_size=16, book=False)) as engine:
-        yield lambda **settings: Sitting(engine, tmp_path / "game.pdn", **settings)
+    with (
+        Engine(EngineOptions(tt_size=16, book=False)) as engine,
+        Output(tmp_path / "game.pdn") as output,
+    ):
+        yield lambda **settings: Sitting(engine, output, **settings)
 
 
 @pytest.mark.parametrize("text", ["32-28", "32 28", "1. 32-28", " 32 - 28\r\n"])
@@ -175,7 +180,7 @@ def test_the_end_of_a_game_and_the_next_one_share_a_file(sit, tmp_path):
 def test_every_variant_is_played_and_resumed(sit, tmp_path, variant):
     sitting = sit(variant=variant, tc="30/60+1.5", operator_time=2)
     sitting.type(sitting.type("moves").split()[0], seconds=5)
-    resumed, live = ScoreSheet(tmp_path / "game.pdn").resume(), sitting.session.live
+    resumed, live = ScoreSheet(Output(tmp_path / "game.pdn")).resume(), sitting.session.live
     assert len(resumed.game.moves) == 2
     assert (resumed.game.moves, resumed.engine_side) == (live.game.moves, live.engine_side)
     assert resumed.engine_limit(0) == live.engine_limit(0)
@@ -214,3 +219,32 @@ def test_a_file_of_other_games_is_never_rewritten(tmp_path):
     result = play(tmp_path, "--save", "mine.pdn")
     assert (result.returncode, (tmp_path / "mine.pdn").read_text()) == (1, "1. 32-28 *")
     assert "from elsewhere" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
+def test_a_second_game_on_the_file_is_refused_and_sigterm_keeps_the_first(tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*PLAY, "--save", "game.pdn"], cwd=tmp_path, **pipes) as process:
+        process.stdin.write("32-28\n")
+        process.stdin.flush()
+        next(line for line in process.stdout if "Engine plays" in line)
+        second = play(tmp_path, "--save", "game.pdn", "--new")
+        process.terminate()
+        assert process.wait() == 143
+    assert second.returncode == 1 and "game.pdn" in second.stderr
+    assert [game.plies for game in read_pdn(tmp_path / "game.pdn")] == [2]
+
+
+def test_another_engine_plays_under_its_name_and_its_failure_costs_no_game(tmp_path):
+    """Each process of the mock dies at its first search, so the one restart fails too."""
+    failing = ["--engine", f"hub:{command('mock_hub.py', 'fault=exit', 'at=1')}", "name=Mock"]
+    first = play(tmp_path, "--save", "game.pdn", *failing, typed="32-28\ngo\n")
+    assert (first.returncode, first.stdout.count("The game waits")) == (0, 2)
+    sound = ["--engine", f"hub:{command('mock_hub.py')}", "name=Mock"]
+    assert "Hint: " in play(tmp_path, "--save", "game.pdn", *sound, typed="hint\n").stdout
+    (game,) = read_pdn(tmp_path / "game.pdn")
+    assert (game.plies, game.tags["Black"]) == (2, "Mock")
+
+
+def test_a_forced_move_is_announced_without_a_score(sit):
+    assert "takes 28; forced" in sit(fen="W:W32,46,47:B1,2,23", tc="60").type("32-28")

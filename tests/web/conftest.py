@@ -13,8 +13,7 @@ from dxp_engine.web.limits import WebSettings
 def no_collection_of_the_user(tmp_path_factory):
     """Keep every server, in child processes too, away from the real data folder."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("XDG_DATA_HOME", "LOCALAPPDATA"):
-            patch.setenv(name, str(tmp_path_factory.mktemp("data")))
+        patch.setenv("DXP_ENGINE_DB", str(tmp_path_factory.mktemp("data") / "games.db"))
         yield
 
 

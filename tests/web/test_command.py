@@ -53,4 +53,4 @@ async def test_open_shows_the_address_that_is_served(monkeypatch, capsys):
     url = await asyncio.to_thread(opened.get, timeout=60)
     serving.cancel()
     await asyncio.wait([serving])
-    assert f"The board is at {url}\n" == capsys.readouterr().out
+    assert capsys.readouterr().out.startswith(f"The board is at {url}\nEvery game is saved in ")

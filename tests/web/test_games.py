@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from dxp_engine.engine import EngineOptions
@@ -6,6 +8,7 @@ from dxp_engine.game.pdn import parse_pdn
 from dxp_engine.web.limits import MAX_MESSAGE_BYTES, MAX_VIEWERS
 
 HOST, GUEST = "a" * 32, "b" * 32
+VISITOR = {"X-Forwarded-For": "192.0.2.9"}
 
 
 async def create(client, **setup):
@@ -14,10 +17,15 @@ async def create(client, **setup):
     return (await response.json())["id"]
 
 
-async def attend(client, game, token=HOST):
-    socket = await client.ws_connect(f"/api/games/{game}/socket")
+async def attend(client, game, token=HOST, headers=None):
+    socket = await client.ws_connect(f"/api/games/{game}/socket", headers=headers)
     await socket.send_json({"token": token})
     return socket
+
+
+async def listed(client, token=HOST, headers=None, **query):
+    response = await client.post("/api/my-games", json={"token": token} | query, headers=headers)
+    return (await response.json())["games"]
 
 
 async def until(socket, kind, holds=bool):
@@ -81,8 +89,8 @@ async def test_an_engine_that_cannot_move_says_why(serve, tmp_path):
     (weights := tmp_path / "bad.weights").write_bytes(b"not weights")
     client = await serve(EngineOptions(weights=weights, book=False))
     socket = await attend(client, await create(client, side="black"))
-    state = await until(socket, "state", lambda state: state["notice"])
-    assert state["notice"].startswith("The engine cannot move")
+    state = await until(socket, "state", lambda state: state["stalled"])
+    assert "bad.weights" in state["stalled"]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +146,7 @@ async def test_past_the_limit_only_a_finished_game_makes_way(serve):
     assert (await client.post("/api/games", json={"token": HOST})).status == 429  # Still open.
     await socket.close()
     await create(client, opponent="screen")
-    assert (await client.get(f"/api/games/{first}/pdn")).status == 404
+    assert (await client.get(f"/api/games/{first}/pdn")).status == 200  # From the disk.
 
 
 async def test_onlookers_are_limited_and_cannot_shut_a_player_out(client):
@@ -150,8 +158,41 @@ async def test_onlookers_are_limited_and_cannot_shut_a_player_out(client):
     assert (await until(await attend(client, game), "state"))["yours"] == ["white", "black"]
 
 
-async def test_only_its_players_see_a_game_listed(client):
+async def test_only_its_players_and_the_host_see_a_game_listed(client):
     game = await create(client, opponent="link")
-    for token, expected in ((HOST, [game]), (GUEST, [])):
-        listed = await (await client.post("/api/my-games", json={"token": token})).json()
-        assert [entry["id"] for entry in listed["games"]] == expected
+    cases = [(HOST, VISITOR, [game]), (GUEST, VISITOR, []), (GUEST, None, [game])]
+    for token, headers, expected in cases:
+        assert [entry["id"] for entry in await listed(client, token, headers)] == expected
+
+
+async def test_a_cancelled_invitation_is_gone_and_frees_its_place(serve):
+    client = await serve(max_games=1)
+    game = await create(client, opponent="link")
+    host, guest = await attend(client, game), await attend(client, game, GUEST)
+    await guest.send_json({"do": "cancel"})
+    assert "no seat" in await until(guest, "refused")
+    await host.send_json({"do": "cancel"})
+    assert await until(guest, "fatal") == "the invitation was cancelled"
+    second = await create(client, opponent="link")
+    assert [entry["id"] for entry in await listed(client)] == [second]
+
+
+async def test_a_game_that_has_begun_cannot_be_cancelled(client):
+    socket = await attend(client, await create(client, opponent="screen"))
+    await socket.send_json({"do": "cancel"})
+    assert "has begun" in await until(socket, "refused")
+
+
+async def test_a_repeated_attempt_starts_one_game(client):
+    first, second = await asyncio.gather(*(create(client, attempt="x") for _ in range(2)))
+    assert first == second != await create(client, attempt="x", token=GUEST)
+    assert len(await listed(client, headers=VISITOR)) == 1
+
+
+@pytest.mark.parametrize(("side", "agreed"), [("white", True), ("black", False)])
+async def test_the_engine_judges_a_draw_before_the_first_move(client, side, agreed):
+    fen = f"{side[0].upper()}:W31-50:B1-8"
+    socket = await attend(client, await create(client, side=side, fen=fen))
+    await socket.send_json({"do": "draw"})
+    state = await until(socket, "state", lambda state: state["outcome"] or state["notice"])
+    assert bool(state["outcome"]) == agreed

@@ -1,12 +1,11 @@
 import pytest
 
-from dxp_engine.game import Color, Game, Outcome, Reason
+from dxp_engine.game import Color, Game, Outcome, Position, Reason
 from dxp_engine.game.clock import TimeControl
-from dxp_engine.play import live_game
 from dxp_engine.web import hosted_game
 from dxp_engine.web.hosted_game import HostedGame, Seat
 from dxp_engine.web.limits import RefusedError
-from dxp_engine.web.views import game_view
+from dxp_engine.web.views import game_view, position_view
 
 HOST, GUEST, STRANGER = "a" * 32, "b" * 32, "c" * 32
 ENGINE = Seat("engine", skill=5)
@@ -26,7 +25,7 @@ def by_link(control=None):
 def play(live, *moves, now=0.0):
     for text in moves:
         if live.engine_to_move:
-            live.engine_move(live.game.position.parse_move(text), 0.0, now)
+            live.engine_move(live.game.position.parse_move(text), now)
         else:
             live.move(live.seats[live.turn].token, text, live.plies, now)
 
@@ -97,17 +96,6 @@ def test_undo_against_the_engine_returns_to_the_players_turn(moves):
         live.undo(HOST, 0)
 
 
-def test_an_undo_does_not_make_the_engine_forget_its_lead(monkeypatch):
-    monkeypatch.setattr(live_game, "_LONG_GAME_PLIES", 2)
-    live = game_with(ENGINE)
-    for mine, its, score in (("32-28", "17-21", 3.0), ("37-32", "21-26", -3.0)):
-        play(live, mine)
-        live.engine_move(live.game.position.parse_move(its), score, 0)
-    live.undo(HOST, 0)
-    live.offer_draw(Color.WHITE, 0)
-    assert (live.game.outcome(), live.notice) == (None, "The engine declines the draw.")
-
-
 def test_a_losing_move_against_the_engine_can_be_taken_back():
     live = game_with(ENGINE, fen="W:W32:B23")
     play(live, "32-28", "23x32")
@@ -147,14 +135,52 @@ def test_a_draw_offer_stands_until_the_other_side_moves():
     assert live.game.outcome() == Outcome(None, Reason.AGREEMENT)
 
 
-@pytest.mark.parametrize(("score", "agreed"), [(0.0, False), (-2.0, True)])
-def test_the_engine_takes_an_early_draw_only_when_behind(score, agreed):
+@pytest.mark.parametrize(
+    ("late", "score", "agreed"),
+    [(False, -0.4, False), (False, -0.5, True), (True, 0.15, True), (True, 0.2, False)],
+)
+def test_the_engine_takes_a_draw_when_behind_or_level_late(monkeypatch, late, score, agreed):
+    monkeypatch.setattr(hosted_game, "_LONG_GAME_PLIES", 2 if late else 3)
     live = game_with(ENGINE)
-    play(live, "32-28")
-    live.engine_move(live.game.position.parse_move("18-23"), score, 0)
-    live.offer_draw(Color.WHITE, 0)
+    play(live, "32-28", "18-23")
+    live.offer_draw(Color.WHITE, 0, score)
     assert bool(live.game.outcome()) == agreed
     assert ("declines" in live.notice) != agreed
+
+
+def test_no_offer_goes_unannounced():
+    live = by_link()
+    play(live, "32-28", "18-23")
+    live.offer_draw(Color.WHITE, 0)
+    live.undo(GUEST, 0)
+    assert (live.offer, live.notice) == (
+        ("undo", Color.BLACK),
+        "White's offer of a draw has lapsed.",
+    )
+    play(live, "31-27")
+    assert (live.offer, live.notice) == (None, "Black's request to take back a move has lapsed.")
+    live.offer_draw(Color.WHITE, 0)
+    live.decline(Color.WHITE)
+    assert (live.offer, live.notice) == (None, "White withdraws the offer of a draw.")
+
+
+def test_a_move_that_is_sent_twice_is_played_once():
+    live = by_link()
+    play(live, "32-28", "18-23")
+    live.move(HOST, "32-28", 0, 0)
+    assert live.plies == 2
+
+
+@pytest.mark.parametrize(
+    ("variant", "fen", "words"),
+    [
+        ("international", "B:W28:B", "White wins: Black has no pieces left"),
+        ("international", "B:W50:B45", "White wins: Black has no legal move"),
+        ("losing", "B:W28:B", "Black wins: Black has no pieces left"),
+    ],
+)
+def test_the_end_names_who_cannot_move_and_why(variant, fen, words):
+    assert position_view(Position(fen, variant))["outcome"]["text"] == words
 
 
 def test_a_game_cannot_grow_for_ever(monkeypatch):

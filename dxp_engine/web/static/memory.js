@@ -17,11 +17,14 @@ export function remember(key, value, store = "localStorage") {
   }
 }
 
+export function secret() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 /** The secret that holds this browser's seats. Not a cookie, which other ports would get too. */
 export function seatToken() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const fresh = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  const token = recall("token", fresh);
+  const token = recall("token", secret());
   if (!remember("token", token)) throw new Error("allow this site to store data, to hold a seat");
   return token;
 }

@@ -33,4 +33,13 @@ export function linkRules(variant) {
   return address;
 }
 
+export const isLocal = ({ hostname }) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+
+/** The address of a page of this site, by a name that other machines can reach if there is one. */
+export function sharedAddress(path) {
+  const address = new URL(path, location.href);
+  if (site.sharedHost && isLocal(address)) address.hostname = site.sharedHost;
+  return address;
+}
+
 export const opponentOf = (side) => (side === "white" ? "black" : "white");

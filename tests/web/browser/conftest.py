@@ -56,7 +56,7 @@ def browser():
 def _open(browser, address, faults, **options):
     # Small and still, because drawing is much of what these tests cost.
     defaults = {"viewport": {"width": 820, "height": 600}, "reduced_motion": "reduce"}
-    page = browser.new_page(base_url=address, **defaults | options)
+    page = browser.new_page(**{"base_url": address} | defaults | options)
     page.set_default_timeout(_PATIENCE_MS)
     page.on("pageerror", faults.append)
     page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))

@@ -64,3 +64,19 @@ def test_flip_and_square_numbers(page):
     expect(label).to_be_visible()
     hands.press(page, "Square numbers")
     expect(label).to_be_hidden()
+
+
+def test_a_tap_shows_the_other_capture_before_it_plays_it(visitor):
+    page = visitor(viewport={"width": 375, "height": 553}, has_touch=True)
+    hands.start_game(page, "A friend, here", fen=TWO_CAPTURES)
+    hands.wait_for_turn(page)
+    for square in (47, 36):
+        page.touchscreen.tap(*hands.centre(page, square))
+    route = page.locator(".arrow.choice polyline")
+    first, second = route.get_attribute("points"), page.get_by_role("button", name="takes").last
+    text = second.locator("b").text_content()
+    second.tap()
+    expect(route).not_to_have_attribute("points", first)
+    hands.expect_position(page, TWO_CAPTURES)
+    second.tap()
+    expect(page.locator(".move")).to_have_text([text])

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from dxp_engine.game import Position
 from dxp_engine.game.pdn import parse_pdn
+from dxp_engine.play.words import ending
 from tests.web.browser import hands
 from tests.web.events import MARKUP
 
@@ -37,7 +38,7 @@ def test_a_whole_game_against_the_engine(page, variant):
     assert not game.errors
     assert game.moves()[::2] == played
     end = game.end().position
-    expect(result).to_contain_text(str(end.outcome()))
+    expect(result).to_contain_text(ending(end.outcome(), end))
     page.get_by_role("link", name="Analyse", exact=True).click()
     expect(page.locator(".analysis .move")).to_have_count(game.plies)
 
@@ -86,7 +87,7 @@ def test_a_dropped_connection_resumes_the_game(visitor):
     hands.play(page, 19, 23)
     hands.expect_position(page, AFTER_TWO.fen())
     page.goto("/")
-    page.locator(".unfinished a").click()
+    page.locator(".unfinished a").first.click()
     hands.expect_position(page, AFTER_TWO.fen())
 
 

@@ -70,19 +70,30 @@ export class Tray {
   choose(moves, { preview, pick, cancel }) {
     const { names } = this.#board.variant;
     const victims = (move) => move.ways[0].map(([victim]) => names[victim - 1]).join(", ");
-    const options = moves.map((move) =>
-      button([h("b", {}, move.text), h("small", {}, `takes ${victims(move)}`)], () => pick(move), {
-        onfocus: () => preview(move),
-        onpointerenter: (event) => event.target.focus(),
-      }),
-    );
+    const question = h("span", {}, "Which capture?");
+    let shown;
+    const show = (move) => {
+      shown = move;
+      options.forEach((option, i) => option.classList.toggle("shown", moves[i] === move));
+      preview(move);
+    };
+    const options = moves.map((move) => {
+      // A finger cannot hover, so its first tap only shows a capture that is not yet on the board.
+      let unseen = false;
+      const onclick = () => {
+        if (!unseen) return pick(move);
+        unseen = false;
+        question.textContent = "Tap it again to play.";
+        show(move);
+      };
+      return button([h("b", {}, move.text), h("small", {}, `takes ${victims(move)}`)], onclick, {
+        onfocus: () => show(move),
+        onpointerenter: (event) => event.pointerType === "mouse" && event.target.focus(),
+        onpointerdown: (event) => (unseen = event.pointerType !== "mouse" && shown !== move),
+      });
+    });
     this.#focusBefore = document.activeElement;
-    put(
-      this.#choice,
-      h("span", {}, "Which capture?"),
-      options,
-      iconButton("erase", "Cancel", cancel),
-    );
+    put(this.#choice, question, options, iconButton("erase", "Cancel", cancel));
     this.#choice.onkeydown = (event) => {
       const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
       if (step) options.at((options.indexOf(event.target) + step) % options.length).focus();
@@ -92,6 +103,7 @@ export class Tray {
     };
     this.#choice.hidden = false;
     options[0].focus();
+    show(moves[0]);
   }
 
   closeChoice() {

@@ -1,64 +1,46 @@
 // The box that says where a game stands, and asks what must be asked: join, accept, resign.
-import { request } from "../api.js";
-import { button, capitalised, download, h, labelled, redraw } from "../dom.js";
+import { button, capitalised, copyButton, download, h, labelled, redraw } from "../dom.js";
 import { recall } from "../memory.js";
-import { site } from "../site.js";
+import { isLocal, sharedAddress } from "../site.js";
 import { Tree } from "./tree.js";
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const OFFERS = { draw: "offers a draw", undo: "asks to take back a move" };
 
 export class GameStatus {
   element = h("div.status", { "aria-live": "polite" });
   #state;
+  #unconfirmed;
+  #question = null; // { text, answer, action, turn }, until it is answered
   #drawn = "";
+  #matter = "";
 
   constructor(id, variant, send) {
     Object.assign(this, { id, variant, send });
   }
 
-  update(state) {
+  /** `unconfirmed` is a move for which the server's word is overdue. */
+  update(state, unconfirmed) {
     this.#state = state;
-    const { outcome, players, yours, offer, notice, position } = state;
-    const identity = JSON.stringify([outcome, players, yours, offer, notice, position.fen]);
-    if (identity === this.#drawn) return; // Somebody may be typing a name here.
-    this.#drawn = identity;
-    redraw(this.element, notice && h("p.notice", {}, notice), this.#content());
+    this.#unconfirmed = unconfirmed;
+    // On one screen, Resign speaks for the side to move, so the question is void after a move.
+    const stale = state.yours.length > 1 && this.#question?.turn !== state.position.turn;
+    if (state.outcome || !state.yours.length || stale) this.#question = null;
+    this.#draw();
   }
 
   resign() {
     const { yours, position } = this.#state;
-    const question =
-      yours.length > 1 ? `Resign for ${capitalised(position.turn)}?` : "Resign this game?";
-    this.#confirm(question, "Yes, resign", "resign");
+    const text = yours.length > 1 ? `Resign for ${capitalised(position.turn)}?` : "Resign this game?";
+    this.#ask(text, "Yes, resign", "resign");
   }
 
   /** On one screen there is nobody else to send the offer to, so it is asked here. */
   draw() {
-    if (this.#state.yours.length > 1)
-      this.#confirm("Do you both agree to a draw?", "Yes, a draw", "draw");
+    if (this.#state.yours.length > 1) this.#ask("Do you both agree to a draw?", "Yes, a draw", "draw");
     else this.send({ do: "draw" });
   }
 
-  #confirm(question, answer, action) {
-    const keep = button("Play on", () => {
-      this.#drawn = "";
-      this.update(this.#state);
-    });
-    redraw(
-      this.element,
-      h("p", {}, question),
-      h(
-        "div.buttons",
-        {},
-        button(answer, () => this.send({ do: action }), { class: "danger" }),
-        keep,
-      ),
-    );
-    keep.focus();
-  }
-
-  lost({ history, position }) {
+  lost({ history, position, fileName }, reason) {
     const nodes = history.map((step, ply) => ({
       position: step,
       move: step.move,
@@ -66,87 +48,147 @@ export class GameStatus {
     }));
     const tree = new Tree({ variant: this.variant.name, nodes });
     const query = new URLSearchParams({ variant: this.variant.name, fen: position.fen });
+    const played = nodes.length > 1;
+    this.element.className = "status";
     redraw(
       this.element,
-      h("p", {}, "The server no longer has this game."),
+      h("div.words", {}, h("p", {}, `${capitalised(reason)}.`)),
       h(
         "div.buttons",
         {},
-        h("a.button.primary", { href: `/?${query}` }, "Play on from here"),
-        button("PDN", async () => download("game.pdn", await tree.pdn())),
+        h("a.button.primary", { href: played ? `/?${query}` : "/" }, played ? "Play on from here" : "New game"),
+        played && button("PDN", async () => download(fileName, await tree.pdn())),
       ),
     );
   }
 
+  #ask(text, answer, action) {
+    this.#question = { text, answer, action, turn: this.#state.position.turn };
+    this.#draw();
+    this.element.querySelector("button:last-child").focus({ preventScroll: true });
+  }
+
+  #draw() {
+    const { outcome, players, yours, offer, notice, position, stalled, unsaved, claimable } = this.#state;
+    const matter = JSON.stringify([outcome, offer, notice, stalled, this.#question, this.#unconfirmed]);
+    const identity = JSON.stringify([matter, players, yours, position.fen, unsaved, claimable]);
+    if (identity === this.#drawn) return; // Somebody may be typing a name here.
+    const [words, ...controls] = this.#content();
+    const waiting = Object.keys(players).length < 2;
+    this.element.className = waiting || stalled ? "status tall" : "status";
+    redraw(
+      this.element,
+      unsaved && h("p.notice.warning", {}, "This game is not saved.", h("small", {}, unsaved)),
+      notice && h("p.notice", {}, notice),
+      h("div.words", {}, words),
+      controls,
+    );
+    // On a phone the buttons lie below this box, so the page may have been scrolled to them.
+    if (this.#drawn && matter !== this.#matter) for (const box of [window, this.element.parentElement]) box.scrollTo(0, 0);
+    [this.#drawn, this.#matter] = [identity, matter];
+  }
+
+  /** Return the words, and then the controls. */
   #content() {
-    const { outcome, players, yours, offer, position } = this.#state;
+    const { outcome, players, yours, offer, position, stalled } = this.#state;
     if (outcome) return this.#result(outcome);
     if (Object.keys(players).length < 2) return yours.length ? this.#invitation() : this.#joining();
+    if (this.#question) return this.#confirmation(this.#question);
+    if (this.#unconfirmed) {
+      const words = `The server has not confirmed ${this.#unconfirmed.text}.`;
+      return [h("p.warning", {}, words, h("small", {}, "It will be sent again."))];
+    }
+    if (stalled) return this.#stall(stalled);
     if (offer && yours.length) return this.#offer(offer, yours.includes(offer.by));
     const own = yours.length === 1 && yours[0] === position.turn;
     const turn = own ? "Your turn" : `${capitalised(position.turn)} to move`;
     const compelled = yours.includes(position.turn) && position.moves[0].ways[0][0][0];
-    return h(
-      "p.turn",
-      {},
-      players[position.turn].skill ? "The engine is thinking…" : turn,
-      compelled
-        ? h("small", {}, "Capture is compulsory")
-        : !yours.length && h("small", {}, "You are watching"),
+    const thinking = players[position.turn].engine && !this.#state.asleep;
+    return [
+      h(
+        "p.turn",
+        {},
+        thinking ? "The engine is thinking…" : turn,
+        compelled
+          ? h("small", {}, "Capture is compulsory")
+          : !yours.length && h("small", {}, "You are watching"),
+      ),
+      buttons(this.#claims()),
+    ];
+  }
+
+  #action(label, action, attributes) {
+    return button(label, () => this.send({ do: action }), attributes);
+  }
+
+  /** The host's seats that another browser holds. */
+  #claims() {
+    return this.#state.claimable.map((side) =>
+      button(`Take ${capitalised(side)}'s seat`, () => this.send({ do: "claim", side })),
     );
   }
 
+  #confirmation({ text, answer, action }) {
+    const { offer, yours } = this.#state;
+    const keep = button("Play on", () => {
+      this.#question = null;
+      this.#draw();
+    });
+    return [
+      [offer && !yours.includes(offer.by) && h("p.notice", {}, offerText(offer)), h("p", {}, text)],
+      buttons(this.#action(answer, action, { class: "danger" }), keep),
+    ];
+  }
+
   #result({ result, text }) {
-    const save = async () =>
-      download("game.pdn", await (await request(`games/${this.id}/pdn`)).text());
     return [
       h("p.result", {}, h("b", {}, result.replaceAll("1/2", "½")), text),
-      h(
-        "div.buttons",
-        {},
+      buttons(
         h("a.button.primary", { href: `/?variant=${this.variant.name}` }, "New game"),
         h("a.button", { href: `/analysis?game=${this.id}` }, "Analyse"),
-        button("PDN", save, { "aria-label": "Download PDN" }),
       ),
     ];
   }
 
-  #offer({ kind, by }, own) {
-    const decline = button(own ? "Withdraw" : "Decline", () => this.send({ do: "decline" }));
+  #stall(reason) {
+    const { yours, players, position } = this.#state;
+    const foreign = !players[position.turn].skill;
     return [
-      h("p", {}, own ? "Waiting for an answer…" : `${capitalised(by)} ${OFFERS[kind]}.`),
-      h(
-        "div.buttons",
-        {},
-        !own && button("Accept", () => this.send({ do: kind }), { class: "primary" }),
-        decline,
+      h("p.warning", {}, "The engine cannot move, and the game waits.", h("small", {}, reason)),
+      yours.length > 0 &&
+        buttons(
+          this.#action("Try again", "retry", { class: "primary" }),
+          foreign && this.#action("Let dxp-engine play on", "substitute"),
+        ),
+    ];
+  }
+
+  #offer(offer, own) {
+    return [
+      h("p", {}, own ? "Waiting for an answer…" : offerText(offer)),
+      buttons(
+        !own && this.#action("Accept", offer.kind, { class: "primary" }),
+        this.#action(own ? "Withdraw" : "Decline", "decline"),
       ),
     ];
   }
 
   #invitation() {
-    const address = new URL(location.pathname, location.href);
-    if (site.sharedHost && LOOPBACK.test(address.hostname)) address.hostname = site.sharedHost;
+    const address = sharedAddress(location.pathname);
     const link = h("input", {
       readonly: true,
       value: address,
       "aria-label": "Invitation link",
       onfocus: () => link.select(),
     });
-    const copy = button(
-      "Copy",
-      async () => {
-        link.select();
-        // The clipboard API exists only on loopback and HTTPS.
-        await (navigator.clipboard?.writeText(link.value) ?? document.execCommand("copy"));
-        copy.textContent = "Copied";
-      },
-      { class: "primary" },
-    );
     return [
       h("p", {}, "Send this link to your friend."),
-      h("div.buttons", {}, link, copy),
-      LOOPBACK.test(address.hostname) &&
+      buttons(
+        link,
+        copyButton("Copy", () => link.value, { class: "primary" }),
+        this.#action("Cancel", "cancel", { "aria-label": "Cancel the invitation" }),
+      ),
+      isLocal(address) &&
         h(
           "small",
           {},
@@ -168,12 +210,13 @@ export class GameStatus {
       event.preventDefault();
       this.send({ do: "join", name: name.value });
     };
-    return h(
-      "form",
-      { onsubmit },
+    return [
       h("p", {}, h("bdi", {}, host.name || capitalised(side)), " invites you to play."),
-      labelled("Your name", name),
-      h("button.primary", {}, "Join the game"),
-    );
+      h("form", { onsubmit }, labelled("Your name", name), h("button.primary", {}, "Join the game")),
+      buttons(this.#claims()),
+    ];
   }
 }
+
+const offerText = ({ kind, by }) => `${capitalised(by)} ${OFFERS[kind]}.`;
+const buttons = (...controls) => controls.flat().some(Boolean) && h("div.buttons", {}, controls);

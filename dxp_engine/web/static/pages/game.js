@@ -1,23 +1,30 @@
 // A game in progress. The server's state is the truth; this page draws it and sends requests.
+import { request } from "../api.js";
 import { Stage } from "../board/stage.js";
 import { Connection } from "../connection.js";
-import { capitalised, h, put, setTitle, shortcuts, showFailure } from "../dom.js";
+import { button, capitalised, copyButton, download, h, put, setTitle, shortcuts, showFailure } from "../dom.js";
 import { captionedButton } from "../icons.js";
 import { seatToken } from "../memory.js";
 import { MoveList, stepper } from "../move-list.js";
-import { linkRules, opponentOf, variantNamed } from "../site.js";
+import { linkRules, opponentOf, sharedAddress, variantNamed } from "../site.js";
 import { GameStatus } from "./game-status.js";
 import { PlayerBar } from "./player-bar.js";
+import { SentMove } from "./sent-move.js";
 
 const OFFLINE = "The connection is lost. Trying again…";
+const ADDRESS_DELAY_MS = 120; // Browsers limit how often an address may change, and a key repeats faster.
 
-export function open(main) {
+export function open(main, query) {
   const id = location.pathname.split("/")[2];
   let page;
   const connection = new Connection(id, seatToken(), {
-    state: (state) => (page ??= new GamePage(main, id, state, connection)).update(state),
+    state: (state) => {
+      const first = !page;
+      (page ??= new GamePage(main, id, state, connection)).update(state);
+      if (first && query.get("ply")) page.showPly(Number(query.get("ply")));
+    },
     hint: (move, fen) => page.hint(move, fen),
-    refused: (reason) => page.refused(reason),
+    refused: (reason, action) => page.refused(reason, action),
     dropped: () => page?.dropped(),
     fatal: (reason) => (page ? page.lost(reason) : showFailure(main, reason)),
   });
@@ -28,16 +35,26 @@ class GamePage {
   #current;
   #shown = ""; // Identifies the scene on the stage.
   #offline = "";
+  #addressTimer;
+  #leaving = false;
   #bars = [new PlayerBar("top"), new PlayerBar("bottom")];
   #list = new MoveList((node) => this.#go(node));
 
   constructor(main, id, state, connection) {
     this.variant = variantNamed(state.variant);
     this.state = state;
-    this.send = (message) => connection.send(message) || this.refused(OFFLINE);
+    this.id = id;
+    this.send = (message) => {
+      if (!connection.send(message)) return this.refused(OFFLINE);
+      this.#leaving = message.do === "cancel";
+    };
+    this.sent = new SentMove(id, connection, () => {
+      this.#go(this.#current);
+      this.#drawStatus();
+    });
     this.stage = new Stage(this.variant, {
       flipped: state.yours[0] === "black",
-      onMove: ({ text }) => this.send({ do: "move", move: text, ply: this.#nodes.length - 1 }),
+      onMove: (move) => this.sent.send(move, this.#nodes.length - 1, this.state.position.fen),
       onFlip: () => this.#drawPlayers(),
     });
     this.status = new GameStatus(id, this.variant, this.send);
@@ -71,6 +88,13 @@ class GamePage {
         ),
         this.status.element,
         h("div.actions", {}, Object.values(this.actions)),
+        h(
+          "div.sharing",
+          {},
+          copyButton("Copy link", () => sharedAddress(this.#path()).href),
+          copyButton("Copy FEN", () => this.#current.position.fen),
+          button("Download PDN", () => this.#download()),
+        ),
       ),
     );
   }
@@ -80,6 +104,8 @@ class GamePage {
     const joined = state.yours.length > this.state.yours.length;
     this.state = state;
     this.received = performance.now();
+    const missed = this.sent.check(state);
+    if (missed) this.#shown = "";
     if (this.#offline) this.stage.tray.say("");
     this.#offline = "";
     if (joined) this.stage.orient(state.yours[0] === "black");
@@ -102,14 +128,19 @@ class GamePage {
     // The engine's reply can come in the same state as the move that it answers.
     if (changed && place >= 0 && place === nodes.length - 3) this.#go(last.parent, true);
     this.#go(changed ? last : nodes[place], changed && place >= 0 && place < nodes.length - 1);
+    if (missed) this.stage.tray.warn(`${missed.text} did not reach the server in time`);
 
     const playing = state.yours.length > 0 && !state.outcome && this.#started();
     this.actions.undo.disabled = !state.canUndo;
     this.actions.hint.disabled = !playing || !state.yours.includes(state.position.turn);
     this.actions.draw.disabled = this.actions.resign.disabled = !playing;
-    this.status.update(state);
+    this.#drawStatus();
     this.#drawPlayers();
     setTitle(this.actions.hint.disabled ? this.variant.title : "Your turn");
+  }
+
+  showPly(ply) {
+    this.#go(this.#nodes[ply] ?? this.#current, false);
   }
 
   hint(move, fen) {
@@ -119,25 +150,55 @@ class GamePage {
     this.stage.tray.say(`The engine suggests ${move.text}`);
   }
 
-  refused(reason) {
+  refused(reason, action) {
+    if (action === "move") this.sent.forget();
+    this.#leaving = false;
     this.#shown = "";
     this.#go(this.#current);
+    this.#drawStatus();
     this.stage.tray.warn(reason);
   }
 
   dropped() {
     this.#offline = OFFLINE;
+    this.sent.dropped();
     this.refused(OFFLINE);
   }
 
-  /** The server has forgotten the game, but this page still has its moves. */
+  /** The server will not show the game any more, but this page still has its moves. */
   lost(reason) {
+    if (this.#leaving) return location.replace(`/?variant=${this.variant.name}`);
     this.#offline = reason;
-    this.refused(reason);
+    this.refused("", "move");
     for (const action of Object.values(this.actions)) action.disabled = true;
     this.state.clocks = {};
     this.#drawPlayers();
-    this.status.lost(this.state);
+    this.status.lost(this.state, reason);
+  }
+
+  #drawStatus() {
+    this.status.update(this.state, this.sent.overdue ? this.sent.move : null);
+  }
+
+  /** The address of what is on the board. Without a ply it follows the game. */
+  #path() {
+    const past = this.#current.children.length > 0;
+    return `/game/${this.id}${past ? `?ply=${this.#nodes.indexOf(this.#current)}` : ""}`;
+  }
+
+  #writeAddress() {
+    clearTimeout(this.#addressTimer);
+    if (this.#path() === location.pathname + location.search) return;
+    const write = () => history.replaceState(null, "", this.#path());
+    this.#addressTimer = setTimeout(write, ADDRESS_DELAY_MS);
+  }
+
+  async #download() {
+    try {
+      download(this.state.fileName, await (await request(`games/${this.id}/pdn`)).text());
+    } catch (error) {
+      this.stage.tray.warn(error.message);
+    }
   }
 
   #started() {
@@ -147,6 +208,7 @@ class GamePage {
   #go(node, animate = node.parent === this.#current) {
     this.#current = node;
     this.#list.mark(node);
+    this.#writeAddress();
     const ply = this.#nodes.indexOf(node);
     const locked = this.#lock(node);
     const identity = `${ply} ${node.position.fen} ${locked}`;
@@ -154,7 +216,9 @@ class GamePage {
     this.#shown = identity;
     const moves = this.#nodes.slice(1).map(({ move }) => move.text);
     const line = { variant: this.variant.name, fen: this.#nodes[0].position.fen, moves };
-    this.stage.setArrows([]);
+    // A move that is overdue must not look played: its piece goes back, and an arrow stands for it.
+    const overdue = this.sent.overdue && !node.children.length;
+    this.stage.setArrows(overdue ? [{ move: this.sent.move, kind: "reply" }] : []);
     this.stage.tray.say("");
     this.stage.show({ position: node.position, move: node.move, line, locked }, animate);
   }
@@ -166,6 +230,7 @@ class GamePage {
     if (!yours.length) return "You have no seat in this game";
     if (!this.#started()) return "The game starts when your friend has joined";
     if (node.children.length) return "Go to the last position to move";
+    if (this.sent.overdue) return "Your move is waiting for the server";
     return yours.includes(position.turn) ? "" : `It is ${capitalised(position.turn)}'s turn`;
   }
 

@@ -1,10 +1,11 @@
 // The front page: start a game, or go back to one.
 import { post } from "../api.js";
 import { diagram } from "../board/board.js";
-import { capitalised, h, labelled, put, select, sentence, setTitle } from "../dom.js";
+import { h, labelled, put, select, sentence, setTitle } from "../dom.js";
 import { icon } from "../icons.js";
-import { recall, remember, seatToken } from "../memory.js";
-import { linkRules, variantNamed, variants } from "../site.js";
+import { recall, remember, secret, seatToken } from "../memory.js";
+import { linkRules, site, variantNamed, variants } from "../site.js";
+import { gameLists } from "./game-list.js";
 import { RULES } from "./rules-text.js";
 
 const DEFAULTS = {
@@ -63,6 +64,10 @@ export async function open(main, query) {
       }),
     );
   const friend = nameField("friend", "Your friend's name");
+  const engines = site.engines.map((name) => [name, name]);
+  const engine = labelled("Engine", select(engines, saved.engine ?? site.engines[1], { name: "engine" }));
+  const submit = h("button.primary.large", {}, "Start the game");
+  let attempt; // Names this filling-in of the form, so that sending it twice starts one game.
   const form = h(
     "form.card.setup",
     { oninput: refresh, onsubmit: create },
@@ -88,21 +93,25 @@ export async function open(main, query) {
       labelled("Clock", select(CONTROLS, saved.control, { name: "control" })),
       labelled("Your side", select(SIDES, saved.side, { name: "side" })),
       nameField("name", "Your name"),
+      engine,
       skill,
       friend,
     ),
     problem,
-    h("button.primary.large", {}, "Start the game"),
+    submit,
   );
   const chosen = () => Object.fromEntries(new FormData(form));
 
   function refresh() {
-    const { opponent, skill: number } = chosen();
+    const { opponent, skill: number, engine: name } = chosen();
+    attempt = secret();
     const variant = variantNamed(chosen().variant);
     level.textContent = number === "20" ? "20, full strength" : `${number} of 20`;
-    skill.hidden = opponent !== "engine";
+    engine.hidden = opponent !== "engine" || engines.length < 2;
+    skill.hidden = opponent !== "engine" || name !== site.engines[0];
     friend.hidden = opponent !== "screen";
     if (preview.dataset.variant === variant.name) return;
+    if (preview.dataset.variant) history.replaceState(null, "", `/?variant=${variant.name}`);
     preview.dataset.variant = variant.name;
     put(
       preview,
@@ -120,8 +129,10 @@ export async function open(main, query) {
 
   async function create(event) {
     event.preventDefault();
+    if (submit.disabled) return;
+    submit.disabled = true;
     const setup = chosen();
-    remember("setup", setup);
+    remember("setup", { ...setup, engine: engines.length > 1 ? setup.engine : saved.engine });
     const side =
       setup.side === "first" ? (start || variantNamed(setup.variant).start).turn : setup.side;
     try {
@@ -131,18 +142,21 @@ export async function open(main, query) {
         side,
         fen,
         token,
+        attempt,
       });
       location.assign(`/game/${id}`);
     } catch (error) {
       problem.textContent = sentence(error.message);
+      submit.disabled = false;
     }
   }
 
   main.className = "lobby";
   put(main, preview, form);
   refresh();
-  const { games } = await post("my-games", { token });
-  if (games.length) main.append(unfinished(games));
+  // Back may bring this page out of the browser's cache, with its button off and its lists old.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  main.append(...(await gameLists(token)));
 }
 
 function radios(name, legend, chosen, pairs) {
@@ -152,32 +166,6 @@ function radios(name, legend, chosen, pairs) {
     h("legend", {}, legend),
     pairs.map(([value, label]) =>
       h("label", {}, h("input", { type: "radio", name, value, checked: value === chosen }), label),
-    ),
-  );
-}
-
-function unfinished(games) {
-  return h(
-    "section.unfinished",
-    {},
-    h("h2", {}, "Your unfinished games"),
-    h(
-      "div.gallery",
-      {},
-      games.map((game) => {
-        const variant = variantNamed(game.variant);
-        return h(
-          "a.card",
-          { href: `/game/${game.id}` },
-          diagram(variant, game, { flipped: game.side === "black" }),
-          h(
-            "p",
-            {},
-            h("b", {}, variant.title),
-            h("small", {}, `${capitalised(game.turn)} to move`),
-          ),
-        );
-      }),
     ),
   );
 }
