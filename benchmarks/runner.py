@@ -14,6 +14,7 @@ from pathlib import Path
 
 import psutil  # type: ignore[import-untyped, unused-ignore]
 
+from dxp_engine.arena.admission import admitted
 from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.event import Conditions, Event
@@ -67,16 +68,17 @@ def measure(games: int, plies: int) -> None:
 
         def on_game(record: Record) -> None:
             assert record.fault is None, record
-            if tally.played in (games // 10, games):
+            if (played := runner.tally.played) in (games // 10, games):
                 megabytes = process.memory_info().rss / 2**20
-                print(f"  after {tally.played} games: {megabytes:.1f} MiB resident")
+                print(f"  after {played} games: {megabytes:.1f} MiB resident")
 
-        with Folder(Path(name, "out"), event) as folder:
-            tally, wall, cpu = folder.resume(), time.perf_counter(), time.process_time()
-            asyncio.run(Runner(folder, tally, LocalExecutor(event.conditions), on_game).run())
+        with admitted(folder := Folder(Path(name, "out")), event):
+            runner = Runner(folder, event, LocalExecutor(event.conditions), on_game)
+            wall, cpu = time.perf_counter(), time.process_time()
+            asyncio.run(runner.run())
             wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
             started = time.perf_counter()
-            folder.resume()
+            tally = folder.count()
             resume = time.perf_counter() - started
     moves = sum(usage.moves for usage in tally.usage)
     print(

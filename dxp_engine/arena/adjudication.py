@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from dxp_engine.engine import Engine, EngineOptions, Limit, Tablebase
+from dxp_engine.engine import Engine, EngineOptions, Limit, Tablebase, build_small_tables
 from dxp_engine.engine.tablebase.reader import shared_tablebase
 from dxp_engine.game import Color, Outcome, Position, Reason
+from dxp_engine.game.score import Score
 from dxp_engine.players.player import Choice, Claim
 from dxp_engine.settings import options_of, setting, shared
 from dxp_engine.settings.common import BB_DIR
@@ -34,13 +35,15 @@ class Adjudication:
     table_dir: Path | None = shared(BB_DIR, name="table-dir", aliases=(BB_DIR.name,))
 
     def tablebase(self, variant: str) -> Tablebase:
+        """Return the tables, once the small ones are built."""
+        build_small_tables(variant, EngineOptions(bb_size=self.table_pieces, bb_dir=self.table_dir))
         return shared_tablebase(variant, self.table_dir, self.table_pieces)
 
 
 ADJUDICATION_OPTIONS = options_of(Adjudication)
 
 
-class Ruling(NamedTuple):
+class Decision(NamedTuple):
     """With no outcome the game is unresolved."""
 
     outcome: Outcome | None
@@ -59,13 +62,13 @@ class Adjudicator:
         self._scores: dict[Color, float | None] = dict.fromkeys(Color)
         self._tablebase: Tablebase | None = None
 
-    def after_move(self, position: Position, choice: Choice) -> Ruling | None:
+    def after_move(self, position: Position, choice: Choice) -> Decision | None:
         """Take note of the move that led to this position, and end the game if that is due."""
         rules, mover, score = self._rules, position.turn.opponent, choice.score
         self._plies += 1
         self._scores[mover] = score
-        if ruling := self._by_tables(position):
-            return ruling
+        if decision := self._by_tables(position):
+            return decision
         if choice.move.is_capture or self._plies <= 2 * (rules.draw_from - 1):
             self._level_plies = 0
         elif rules.draw_score is not None:
@@ -73,7 +76,7 @@ class Adjudicator:
             self._level_plies = self._level_plies + 1 if level else 0
             if self._level_plies >= 2 * rules.draw_moves:
                 details = f"both scores within {rules.draw_score:g} for {rules.draw_moves} moves"
-                return Ruling(Outcome(None, Reason.ADJUDICATION), details)
+                return Decision(Outcome(None, Reason.ADJUDICATION), details)
         # Engines answer a forced capture without a search, so its score says nothing.
         if rules.win_score is not None and not choice.move.is_capture:
             leader = None if score is None else _leader(mover, score, rules.win_score)
@@ -81,55 +84,57 @@ class Adjudicator:
             self._leader = leader
             if leader and self._lead_plies >= 2 * rules.win_moves:
                 details = f"both scores beyond {rules.win_score:g} for {rules.win_moves} moves"
-                return Ruling(Outcome(leader, Reason.ADJUDICATION), details)
+                return Decision(Outcome(leader, Reason.ADJUDICATION), details)
         return None
 
-    async def after_claim(self, position: Position, claim: Claim, *, trusted: bool) -> Ruling:
+    async def after_claim(self, position: Position, claim: Claim, *, trusted: bool) -> Decision:
         """The side to move has ended the game, which DXP does not let us refuse."""
         claimed, opponent = claim.outcome, position.turn.opponent
         cause = f"{position.turn} {claim.remark}"
         if claimed and claimed.reason is Reason.RESIGNATION:
-            return Ruling(claimed)
+            return Decision(claimed)
         if claimed and trusted:
-            return Ruling(claimed, f"{cause}, and is trusted")
+            return Decision(claimed, f"{cause}, and is trusted")
         if claimed and self._rules.agreement and (score := self._scores[opponent]) is not None:
             agrees = score <= -WON_MEN if claimed.winner else abs(score) <= LEVEL_MEN
             if agrees:
-                details = f"{cause}, and the opponent's score was {score:+.2f}"
-                return Ruling(Outcome(claimed.winner, Reason.AGREEMENT), details)
+                details = f"{cause}, and the opponent's score was {Score.reported(score).text}"
+                return Decision(Outcome(claimed.winner, Reason.AGREEMENT), details)
         # Most positions with many pieces are level, and leaving one must not earn a draw.
         late = 2 * len(position.pieces()) <= len(Position(variant=position.variant).pieces())
         return await self._settle(position, cause, may_draw=late)
 
-    async def at_move_limit(self, position: Position) -> Ruling:
+    async def at_move_limit(self, position: Position) -> Decision:
         return await self._settle(position, "move limit", may_draw=True)
 
-    def _by_tables(self, position: Position) -> Ruling | None:
+    def _by_tables(self, position: Position) -> Decision | None:
         if not self._rules.table_pieces or len(position.pieces()) > self._rules.table_pieces:
             return None
         self._tablebase = self._tablebase or self._rules.tablebase(position.variant.name)
         outcome = self._tablebase.outcome(position)
-        return Ruling(outcome, "endgame tables") if outcome else None
+        return Decision(outcome, "endgame tables") if outcome else None
 
-    async def _settle(self, position: Position, cause: str, *, may_draw: bool) -> Ruling:
-        if ruling := self._by_tables(position):
-            return Ruling(ruling.outcome, f"{cause}; {ruling.details}")
+    async def _settle(self, position: Position, cause: str, *, may_draw: bool) -> Decision:
+        if decision := self._by_tables(position):
+            return Decision(decision.outcome, f"{cause}; {decision.details}")
         rules, nodes = self._rules, self._rules.settle_nodes
         if not nodes:
-            return Ruling(None, cause)
+            return Decision(None, cause)
         engine = Engine(
             EngineOptions(tt_size=20, bb_size=rules.table_pieces, bb_dir=rules.table_dir)
         )
         try:
-            score = (await engine.start(position, Limit(nodes=nodes), analyze=True).wait()).score
+            info = await engine.start(position, Limit(nodes=nodes), analyze=True).wait()
         finally:
             await asyncio.to_thread(engine.close)
-        details = f"{cause}; a search of {nodes} nodes gives {position.turn} {score:+.2f}"
+        if (score := info.known_score) is None:
+            return Decision(None, f"{cause}; a search of {nodes} nodes gives no score")
+        details = f"{cause}; a search of {nodes} nodes gives {position.turn} {score.text}"
         leader = _leader(position.turn, score, WON_MEN)
         if leader and (score.decided or not _has_flying_king(position, leader.opponent)):
-            return Ruling(Outcome(leader, Reason.ADJUDICATION), details)
+            return Decision(Outcome(leader, Reason.ADJUDICATION), details)
         drawn = may_draw and abs(score) <= LEVEL_MEN
-        return Ruling(Outcome(None, Reason.ADJUDICATION) if drawn else None, details)
+        return Decision(Outcome(None, Reason.ADJUDICATION) if drawn else None, details)
 
 
 def _leader(side: Color, score: float, lead: float) -> Color | None:

@@ -4,7 +4,7 @@ import asyncio
 import concurrent.futures
 import logging
 import platform
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dxp_engine.arena.event import Conditions
@@ -67,7 +67,7 @@ class ClusterExecutor:
         self._client: Any = None
         self._proven: dict[str, frozenset[int]] = {}  # By host: one may lack an engine.
 
-    async def open(self) -> int:
+    async def open(self, seats: Collection[int]) -> int:
         self._client = await asyncio.to_thread(connect, self._scheduler)
         if not await self._threads():
             _log.info("waiting for a worker to join %s", self._scheduler)
@@ -75,7 +75,10 @@ class ClusterExecutor:
             await asyncio.sleep(_POLL_SECONDS)
         return self._concurrency or threads
 
-    async def play(self, fixture: Fixture, opening: Opening, keep: Keeper) -> None:
+    def absence(self, seat: int) -> float | None:
+        return None
+
+    async def play(self, fixture: Fixture, opening: Opening, keep: Keeper) -> Record | None:
         finished = asyncio.Event()
         try:
             task = self._conditions, fixture, opening, dict(self._proven)
@@ -91,6 +94,7 @@ class ClusterExecutor:
             ) from None
         self._proven[host] = proven.union(self._proven.get(host, ()))
         await keep(record)
+        return record
 
     async def close(self) -> None:
         if self._client:
@@ -112,29 +116,46 @@ def _result(future: Any) -> Played:
 def play_game(
     conditions: Conditions, fixture: Fixture, opening: Opening, proven: Mapping[str, frozenset[int]]
 ) -> Played:
-    """Run on a worker. Engines start for this game alone, so that none outlives the event."""
-    records: list[Record] = []
-    host, executor = platform.node(), LocalExecutor(conditions)
-    executor.proven.update(proven.get(host, ()))
+    """Run on a worker."""
+    host = platform.node()
+    known = set(proven.get(host, ()))
+    (record,) = play_apart(conditions, [fixture], opening, known)
+    return Played(record, host, frozenset(known))
+
+
+def play_apart(
+    conditions: Conditions,
+    fixtures: Sequence[Fixture],
+    opening: Opening,
+    proven: set[int],
+    abandoned: Callable[[], bool] | None = None,
+) -> list[Record]:
+    """Play games on this thread. Engines start for them alone, so that none outlives the event."""
+    executor = LocalExecutor(conditions)
+    executor.proven = proven
+    conditions.build_tables()
 
     async def keep(record: Record) -> None:
-        records.append(record)
+        """The caller does that."""
 
-    async def play() -> None:
-        game = asyncio.create_task(executor.play(fixture, opening, keep))
+    async def play_all() -> list[Record]:
+        records = [await executor.play(fixture, opening, keep) for fixture in fixtures]
+        return list(filter(None, records))
+
+    async def play() -> list[Record]:
+        games = asyncio.create_task(play_all())
         try:
-            while not game.done():
-                if _is_abandoned():
-                    raise ProtocolError(f"round {fixture.round} was cancelled")
-                await asyncio.wait([game], timeout=_POLL_SECONDS)
-            game.result()
+            while not games.done():
+                if (abandoned or _is_abandoned)():
+                    raise ProtocolError(f"round {fixtures[0].round} was cancelled")
+                await asyncio.wait([games], timeout=_POLL_SECONDS)
+            return games.result()
         finally:
-            game.cancel()
-            await asyncio.gather(game, return_exceptions=True)
+            games.cancel()
+            await asyncio.gather(games, return_exceptions=True)
             await executor.close()
 
-    asyncio.run(play())
-    return Played(records[0], host, frozenset(executor.proven))
+    return asyncio.run(play())
 
 
 def _is_abandoned() -> bool:

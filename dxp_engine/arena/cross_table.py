@@ -1,46 +1,56 @@
-"""The cross-table, with standings and ratings: as text, as CSV and as a web page."""
+"""The cross-table, with standings and ratings: as rows of cells, as text and as CSV."""
 
 import csv
-import html
 import io
+from collections.abc import Mapping, Sequence
 
-from dxp_engine.arena.report import conduct
-from dxp_engine.arena.standings import standings
+from dxp_engine.arena.scores import Scores
+from dxp_engine.arena.standings import SOLKOFFS, Standing
 from dxp_engine.arena.tally import Tally
 
-_HEADINGS = ("Rank", "Engine", "Games", "Points", "Wins", "Draws", "Losses", "SB", "Rating")
-_NAME_COLUMN = _HEADINGS.index("Engine")
-_LEGEND = (
-    "A win is 2 points and a draw 1. SB is Sonneborn-Berger. Ratings are logistic Elo with a "
-    "mean of 0. Column vs N has the points against the engine in row N."
-)
-_STYLE = """
-:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
-body { margin: 2rem auto; padding: 0 1rem; max-width: 64rem }
-div { overflow-x: auto }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .3rem .7rem; text-align: right; border-bottom: 1px solid #8886 }
-th { white-space: nowrap }
-tr > :nth-child(2) { text-align: left; white-space: nowrap }
-td:nth-child(4) { font-weight: bold }
-td:nth-child(n+10) { background: #8882 }
-"""
+Rows = list[list[str]]  # The headings come first.
+
+_NAME_COLUMN = 1
+_SOLKOFF_HEADINGS = dict(zip(SOLKOFFS, ("Solkoff", "Median", "Truncated"), strict=True))
 
 
-def _rows(tally: Tally) -> list[list[str]]:
-    order = standings(tally)
-    rows = [[*_HEADINGS, *(f"vs {place}" for place in range(1, len(order) + 1))]]
-    for row in order:
-        figures = row.games, row.points, row.wins, row.draws, row.losses, row.sonneborn_berger
-        rating = "n/a" if row.rating is None else f"{row.rating:z.0f}"
-        scores = (tally.scores[row.seat, other.seat] for other in order)
-        against = (str(score.points) if any(score.games) else "" for score in scores)
-        rows.append([str(row.rank), row.name, *map(str, figures), rating, *against])
+def of_event(tally: Tally) -> Rows:
+    order = tally.standings()
+    more = {"SB": [str(row.sonneborn_berger) for row in order]}
+    for name in tally.plan.tie_breaks:
+        if name in SOLKOFFS:
+            more[_SOLKOFF_HEADINGS[name]] = [str(row.figure(name)) for row in order]
+    if any(row.bye_points for row in order):
+        more["Bye"] = [str(row.bye_points) for row in order]
+    more["Rating"] = [elo_text(row.rating) for row in order]
+    return table(tally.scores, order, "Engine", more)
+
+
+def table(
+    scores: Scores,
+    order: Sequence[Standing],
+    noun: str,
+    more: Mapping[str, Sequence[str]],
+    *,
+    crossed: bool = True,
+) -> Rows:
+    """``more`` holds further columns by heading. If ``crossed``, one for each row follows."""
+    others = order if crossed else ()
+    headings = "Rank", noun, "Games", "Points", "Wins", "Draws", "Losses", *more
+    rows = [[*headings, *(f"vs {place}" for place in range(1, len(others) + 1))]]
+    for row, *cells in zip(order, *more.values(), strict=True):
+        figures = row.games, row.points, row.wins, row.draws, row.losses
+        met = scores.against[row.seat]
+        against = (str(met[other.seat].points) if other.seat in met else "" for other in others)
+        rows.append([str(row.rank), row.name, *map(str, figures), *cells, *against])
     return rows
 
 
-def as_text(tally: Tally) -> list[str]:
-    rows = _rows(tally)
+def elo_text(elo: float | None) -> str:
+    return "n/a" if elo is None else f"{elo:z.0f}"
+
+
+def as_text(rows: Rows) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(
@@ -51,33 +61,9 @@ def as_text(tally: Tally) -> list[str]:
     ]
 
 
-def as_csv(tally: Tally) -> str:
-    rows, text = _rows(tally), io.StringIO()
-    for row in rows:
-        if row[_NAME_COLUMN].startswith(("=", "+", "-", "@")):  # A spreadsheet would run it.
-            row[_NAME_COLUMN] = "'" + row[_NAME_COLUMN]
-    csv.writer(text).writerows(rows)
+def as_csv(rows: Rows) -> str:
+    writer = csv.writer(text := io.StringIO())
+    for rank, name, *figures in rows:
+        formula = name.startswith(("=", "+", "-", "@"))  # A spreadsheet would run it.
+        writer.writerow([rank, "'" * formula + name, *figures])
     return text.getvalue()
-
-
-def as_html(tally: Tally) -> str:
-    event = tally.event
-    head, *body = _rows(tally)
-    title, total = html.escape(event.conditions.name), event.schedule.total
-    played = f"{tally.played} of {total}" if total else tally.played
-    lines = [
-        '<!doctype html><html lang="en"><meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>",
-        f"<p>{event.conditions.variant.capitalize()} draughts, {played} games.",
-        f"Tie-breaks: {', '.join(event.tie_breaks) or 'none'}.</p>",
-        f"<div><table><thead><tr>{_cells('th', head)}</tr></thead><tbody>",
-        *(f"<tr>{_cells('td', row)}</tr>" for row in body),
-        f"</tbody></table></div><p>{_LEGEND}</p>",
-        f"<h2>Time and faults</h2><ul>{_cells('li', conduct(tally))}</ul></html>",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def _cells(tag: str, texts: list[str]) -> str:
-    return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)

@@ -8,13 +8,15 @@ from dxp_engine.arena.adjudication import Adjudication
 from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.openings import Openings
+from dxp_engine.arena.plan import Plan
+from dxp_engine.arena.rulings import FORFEIT
 from dxp_engine.arena.schedule import Schedule
+from dxp_engine.arena.standings import USUAL_TIE_BREAKS
 from dxp_engine.arena.statistics import Sprt
+from dxp_engine.engine import EngineOptions, build_small_tables
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Variant
 from dxp_engine.settings import setting
-
-TIE_BREAKS = ("wins", "direct", "sonneborn-berger")
 
 _log = logging.getLogger(__name__)
 
@@ -31,6 +33,13 @@ class Conditions:
     move_timeout: float = setting(
         600.0, "the wait for a move by nodes or depth", 0.01, 1e6, metavar="SECONDS"
     )
+    trace: bool = setting(False, "keep each game's traffic in DIR/traces, not only after a fault")
+
+    def build_tables(self) -> None:
+        """Build the small endgame tables that our own engines lack, so that all games have them."""
+        for entrant in self.entrants:
+            if isinstance(entrant.engine, EngineOptions):
+                build_small_tables(self.variant, entrant.engine)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,23 +48,28 @@ class Event:
     schedule: Schedule
     openings: Openings
     sprt: Sprt | None = None
-    tie_breaks: tuple[str, ...] = TIE_BREAKS
+    tie_breaks: tuple[str, ...] = USUAL_TIE_BREAKS
+    withdrawn: str = FORFEIT
 
     @property
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.conditions.entrants]
 
+    @property
+    def plan(self) -> Plan:
+        conditions = self.conditions
+        limits = tuple(str(entrant.limit) for entrant in conditions.entrants)
+        field = conditions.name, conditions.variant, tuple(self.names), limits
+        return Plan(*field, self.schedule, self.sprt, self.tie_breaks, self.withdrawn)
+
     def identity(self) -> dict[str, object]:
-        """Return what must stay the same for the event to be resumed."""
-        conditions, schedule = self.conditions, self.schedule
+        """Return what must stay the same for the event to be resumed, but for added engines."""
+        conditions = self.conditions
         adjudication = asdict(conditions.adjudication)
         del adjudication["table_dir"]  # The same endgame tables may move to another folder.
         return {
             "variant": conditions.variant,
             "engines": [entrant.identity() for entrant in conditions.entrants],
-            "games": schedule.games,
-            "cycles": schedule.cycles,
-            "pairings": schedule.rounds,
             "openings": self.openings.identity,
             "seed": self.openings.seed,
             "sprt": self.sprt and (self.sprt.elo0, self.sprt.elo1),

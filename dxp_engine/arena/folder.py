@@ -1,144 +1,179 @@
-"""An event's folder. ``games.pdn`` is the only record of play; all totals are counted from it."""
+"""An event's folder. All totals are counted from its settings, its games and its rulings.
 
-import json
+It has two locks. A runner holds the folder for as long as it plays. Anyone holds the desk for a
+moment, to change the settings or the rulings, and to take or leave the folder; so a change is
+always seen, either by a runner or by whoever made it.
+"""
+
 import logging
-import os
-import re
-import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any
 
+from dxp_engine.arena import cross_table
 from dxp_engine.arena.documents import read_document, write_document
-from dxp_engine.arena.event import Event
+from dxp_engine.arena.games_file import read_records, set_aside_unfinished
+from dxp_engine.arena.live import LIVE_FILE, live_totals
+from dxp_engine.arena.page import event_page, tie_breaks_in
+from dxp_engine.arena.plan import Plan
 from dxp_engine.arena.record import Record
-from dxp_engine.arena.tally import Tally
-from dxp_engine.errors import ConfigError, DataFileError
-from dxp_engine.files.atomic import write_atomically
+from dxp_engine.arena.report import RESULTS_FORMAT, results
+from dxp_engine.arena.rulings import Ruling, Rulings
+from dxp_engine.arena.tally import Counted, Tally
+from dxp_engine.errors import DataFileError, DraughtsError
+from dxp_engine.files.atomic import remove_leftovers, write_atomically
+from dxp_engine.files.lock import InUseError, lock_folder, try_lock
 
-SETTINGS_FORMAT = {"format": "dxp-engine-event", "version": 1}
-
-_TAG = re.compile(rb'\[(\w+) "(.*)"\]')
-_MAX_LINE_BYTES = 1 << 16
-_LOCK_VIOLATION = 33
-_OUR_TEMPORARY = re.compile(
-    r"((settings|results|live)\.json|standings\.(csv|html)|unfinished\.txt)\.\d+\.tmp"
+SETTINGS_FORMAT = {"format": "dxp-engine-event", "version": 2}
+RULINGS_FORMAT = {"format": "dxp-engine-rulings", "version": 1}
+FILES = (
+    *("games.pdn", "settings.json", "rulings.json", "unfinished.txt"),
+    *("results.json", "standings.csv", "standings.html", LIVE_FILE),
 )
+
+_DESK_SECONDS = 300
+_RETRY_SECONDS = 0.02
 
 _log = logging.getLogger(__name__)
 
 
 class Folder:
-    """Held by one runner at a time, from ``with`` until that runner exits or is killed."""
-
-    def __init__(self, path: Path, event: Event) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
         self.games = path / "games.pdn"
-        self._event = event
-        self._lock: BinaryIO
+        self.settings_file = path / "settings.json"
+        self.rulings_file = path / "rulings.json"
+        self.pause_file = path / "pause"  # While it exists, the runner begins no game.
+        self._held = ExitStack()
 
-    def __enter__(self) -> Self:
-        self.path.mkdir(parents=True, exist_ok=True)
-        self._lock = (self.path / ".lock").open("ab")
+    @contextmanager
+    def desk(self) -> Iterator[None]:
+        deadline = time.monotonic() + _DESK_SECONDS
+        with (self.path / ".desk.lock").open("ab") as file:
+            while not try_lock(file):
+                if time.monotonic() > deadline:
+                    raise InUseError(f"{self.path} is held by a command that does not finish")
+                time.sleep(_RETRY_SECONDS)
+            yield
+
+    def take(self) -> bool:
+        """At the desk: hold the folder until ``leave``, unless a runner does."""
         try:
-            if not _try_lock(self._lock):
-                raise ConfigError(f"{self.path} is in use by another match or tournament")
-            self._check_settings()
-        except BaseException:
-            self._lock.close()
-            raise
-        for file in self.path.glob("*.tmp"):
-            if _OUR_TEMPORARY.fullmatch(file.name):
-                file.unlink(missing_ok=True)
-        return self
+            self._held.enter_context(lock_folder(self.path))
+        except InUseError:
+            return False
+        remove_leftovers(self.path, FILES)
+        return True
 
-    def __exit__(self, *exception: object) -> None:
-        self._lock.close()
+    def leave(self) -> None:
+        self._held.close()
 
-    def resume(self) -> Tally:
-        """Count the games on disk, and set aside one that a kill or a full disk cut short."""
-        tally, whole = Tally(self._event), 0
-        if not self.games.exists():
-            return tally
-        with self.games.open("r+b") as file:
-            for record, end in _records(file, self.games):
-                label, whole = record.tags.get("Round", ""), end
-                fixture = self._event.schedule.find(label)
-                if fixture is None or tally.has(fixture.index):
-                    fault = "twice" if fixture else "although this event has no such round"
-                    raise DataFileError(f"{self.games} holds round {label[:20]!r} {fault}")
-                tally.add(fixture, record)
-            file.seek(whole)
-            if any(line.strip() for line in iter(lambda: file.readline(_MAX_LINE_BYTES), b"")):
-                self._set_aside(file, whole)
+    def stamp(self) -> list[object]:
+        """Return something that changes whenever a runner has news to read."""
+        marks: list[object] = []
+        for path in self.settings_file, self.rulings_file, self.pause_file:
+            with suppress(FileNotFoundError):
+                status = path.stat()
+                marks.append((path.name, status.st_ino, status.st_size, status.st_mtime_ns))
+        return marks
+
+    def require_event(self) -> None:
+        if not self.settings_file.is_file():
+            raise DataFileError(f"{self.path} is not the folder of a match or tournament")
+
+    def settings(self) -> dict[str, Any]:
+        self.require_event()
+        settings = read_document(self.settings_file, SETTINGS_FORMAT)
+        if settings["version"] == 1:  # Only the reports have the name and the tie-breaks.
+            with suppress(DraughtsError, OSError, KeyError):
+                totals = read_document(self.path / "results.json", RESULTS_FORMAT)
+                settings["name"] = totals["event"]
+                page = (self.path / "standings.html").read_text("utf-8", "replace")
+                if (tie_breaks := tie_breaks_in(page)) is not None:
+                    settings["tie-breaks"] = tie_breaks
+        return settings
+
+    def plan(self) -> Plan:
+        settings = self.settings()
+        with _damage_in(self.settings_file):
+            return Plan.from_settings(settings)
+
+    def save_settings(self, fixed: Mapping[str, object], plan: Plan) -> None:
+        write_document(self.settings_file, {**SETTINGS_FORMAT, **fixed, **plan.settings()})
+
+    def rulings(self) -> Rulings:
+        if not self.rulings_file.exists():
+            return Rulings()
+        document = read_document(self.rulings_file, RULINGS_FORMAT)
+        with _damage_in(self.rulings_file):
+            return Rulings(Ruling(**entry) for entry in document["rulings"])
+
+    def save_rulings(self, rulings: Iterable[Ruling]) -> None:
+        write_document(self.rulings_file, RULINGS_FORMAT | {"rulings": [*map(asdict, rulings)]})
+
+    def count(
+        self,
+        records: Iterable[Record] | None = None,
+        each: Callable[[Counted], object] = lambda game: None,
+        *,
+        repair: bool = False,
+    ) -> Tally:
+        """Count the games on disk, and pass on ``each`` that counts.
+
+        Only the holder may ``repair``, which sets aside a last game that was cut short.
+        """
+        tally, whole = Tally(self.plan(), self.rulings()), 0
+        for record in read_records(self.games) if records is None else records:
+            label, whole = record.tags.get("Round", ""), record.span.stop
+            fixture = tally.plan.schedule.find(label)
+            current = record.replay == tally.rulings.replay_of(label)
+            if fixture is None or (current and tally.has(fixture.index)):
+                fault = "twice" if fixture else "although this event has no such round"
+                raise DataFileError(f"{self.games} holds round {label[:20]!r} {fault}")
+            if game := tally.add(fixture, record):
+                each(game)
+        for game in tally.settle():
+            each(game)
+        if repair:
+            set_aside_unfinished(self.games, whole)
         return tally
 
-    def _set_aside(self, file: BinaryIO, whole: int) -> None:
-        aside = self.path / "unfinished.txt"
-        _log.warning("the last game in %s is incomplete; moved to %s", self.games, aside)
-        file.seek(whole)
-        write_atomically(aside, (aside.read_bytes() if aside.exists() else b"") + file.read())
-        file.truncate(whole)
-        os.fsync(file.fileno())
+    def write_live(self, live: Mapping[str, object]) -> None:
+        write_document(self.path / LIVE_FILE, {**live, "updated": round(time.time(), 3)})
 
-    def _check_settings(self) -> None:
-        path = self.path / "settings.json"
-        settings = SETTINGS_FORMAT | json.loads(json.dumps(self._event.identity()))
-        if not (self.games.exists() and self.games.stat().st_size):
-            write_document(path, settings)  # With no game played, a mistake can still be put right.
-            return
-        if not path.exists():
-            raise ConfigError(f"{self.games} is not from a match or tournament; use another folder")
-        for difference in _differences(read_document(path, SETTINGS_FORMAT), settings):
-            raise ConfigError(
-                f"{self.path} holds games with other settings: {difference}. "
-                "Repeat the earlier command to resume, or use another folder"
-            )
+    def write_results(self, tally: Tally, *, running: bool = False) -> None:
+        if not running:
+            with suppress(OSError):
+                self.write_live(live_totals(tally) | {"running": False, "boards": []})
+        write_document(self.path / "results.json", results(tally))
+        # Spreadsheets take a CSV file for UTF-8 only if it has a byte order mark.
+        sheet = cross_table.as_csv(cross_table.of_event(tally)).encode("utf-8-sig")
+        for name, data in ("standings.csv", sheet), ("standings.html", event_page(tally).encode()):
+            try:
+                write_atomically(self.path / name, data)
+            except PermissionError:  # Windows, while a spreadsheet has it open
+                _log.warning("cannot replace %s: is it open in another program?", self.path / name)
 
-
-def _differences(old: Any, new: Any, place: str = "") -> Iterator[str]:
-    if place == "engines" and isinstance(old, list) and len(old) == len(new):
-        for number, pair in enumerate(zip(old, new, strict=True), 1):
-            yield from _differences(*pair, f"engine {number}")
-    elif isinstance(old, dict) and isinstance(new, dict):
-        for key in old | new:
-            yield from _differences(old.get(key), new.get(key), f"{place} {key}".strip())
-    elif old != new:
-        yield f"{place} was {json.dumps(old)[:200]} and is now {json.dumps(new)[:200]}"
+    def write_traces(self, record: Record, mark: str = "") -> None:
+        """A trace that cannot be written must not cost the game."""
+        name = record.tags["Round"] + (f"-replay-{record.replay}" if record.replay else "") + mark
+        for color, text in record.traces.items():
+            path = self.path / "traces" / f"{name}-{color.value}.jsonl"
+            try:
+                path.parent.mkdir(exist_ok=True)
+                remove_leftovers(path.parent, [path.name])
+                write_atomically(path, text.encode())
+            except OSError as error:
+                _log.warning("cannot write %s: %s", path, error.strerror)
 
 
-def _records(file: BinaryIO, path: Path) -> Iterator[tuple[Record, int]]:
-    """Yield the tags of each whole game, and where it ends. Replaying the moves would be slow."""
-    tags: dict[str, str] = {}
-    for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE_BYTES), b""), 1):
-        text = line.removeprefix(b"\xef\xbb\xbf").strip()
-        if b"\r" in text:
-            raise DataFileError(f"{path}, line {number}: save it with LF or CRLF line ends, not CR")
-        if match := _TAG.fullmatch(text):
-            if (name := match[1].decode()) in tags:
-                raise DataFileError(f"{path}, line {number}: the game before it does not end in *")
-            tags[name] = match[2].decode(errors="replace")
-        elif text.endswith(b"*") and not text.startswith(b"["):
-            yield Record(tags), file.tell()
-            tags = {}
-        elif number == 1 and text.strip(b"\0") and not text.startswith(b"["):
-            raise DataFileError(f"{path} has been changed: it must be UTF-8 and start with a tag")
-
-
-def _try_lock(file: BinaryIO) -> bool:
-    """Only another's lock counts. Some network drives have none, which is no reason not to play."""
-    if sys.platform == "win32":
-        import ctypes
-        import msvcrt
-
-        # Not msvcrt.locking, which under Wine does not say why it failed.
-        handle = ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno()))
-        locked = ctypes.WinDLL("kernel32", use_last_error=True).LockFile(handle, 0, 0, 1, 0)
-        return bool(locked) or ctypes.get_last_error() != _LOCK_VIOLATION
-    import fcntl
-
+@contextmanager
+def _damage_in(path: Path) -> Iterator[None]:
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return not isinstance(error, BlockingIOError | PermissionError)
-    return True
+        yield
+    except (LookupError, TypeError, ValueError, ArithmeticError) as error:
+        fault = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise DataFileError(f"{path} is damaged: {fault}") from None

@@ -7,8 +7,7 @@ from typing import Any
 
 from dxp_engine.arena.documents import read_document
 from dxp_engine.arena.referee import Referee
-from dxp_engine.arena.report import running_score
-from dxp_engine.arena.standings import standings
+from dxp_engine.arena.report import running_score, sprt_state
 from dxp_engine.arena.tally import Tally
 from dxp_engine.errors import DataFileError
 from dxp_engine.game import Color
@@ -32,12 +31,13 @@ def read_live(folder: Path) -> dict[str, Any]:
 def live_totals(tally: Tally) -> dict[str, Any]:
     """Return the part that changes only when a game ends."""
     return LIVE_FORMAT | {
-        "event": tally.event.conditions.name,
-        "variant": tally.event.conditions.variant,
+        "event": tally.plan.name,
+        "variant": tally.plan.variant,
         "played": tally.played,
-        "total": tally.event.schedule.total,
+        "total": tally.total,
         "summary": running_score(tally),
-        "standings": [{key: getattr(row, key) for key in LIVE_COLUMNS} for row in standings(tally)],
+        "standings": [{key: getattr(r, key) for key in LIVE_COLUMNS} for r in tally.standings()],
+        "sprt": sprt_state(tally),
     }
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dxp_engine import _core
-from dxp_engine.arena.ballots import BALLOTS, ballots
+from dxp_engine.arena.ballots import BALLOTS, ballots, deck
 from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.files.text import TextStream
@@ -54,14 +54,14 @@ class Openings:
         self.identity = f"{source} from {self._fen}" if self._fen else str(source)
         if isinstance(source, Path):
             self._list = _read(source, variant)
-            text = "\n".join(f"{opening.fen} {' '.join(opening.moves)}" for opening in self._list)
-            self.identity = f"{len(self._list)} from a file, crc32 {zlib.crc32(text.encode()):08x}"
+            self.identity = f"{len(self._list)} from a file, {self._checksum()}"
         elif source == "start":
             self._list = [Opening(self._fen)]
         elif source != "random":
-            if self._fen:
-                raise ConfigError(f"{variant} has no {source} ballot: use random, start or a file")
-            self._list = [Opening(None, line) for line in ballots(source, self._variant)]
+            lines = deck(source, self._variant, self._fen)
+            self._list = [Opening(self._fen, line) for line in lines]
+            if self._fen or not _is_standard(source, self._variant):  # Other weights, other lines
+                self.identity += f", {self._checksum()}"
         random.Random(seed).shuffle(self._list)
 
     @property
@@ -74,11 +74,22 @@ class Openings:
             return self._list[number % len(self._list)]
         return _level_opening(self._variant, self._fen, random.Random(f"{self.seed}/{number}"))
 
+    def _checksum(self) -> str:
+        text = "\n".join(f"{opening.fen} {' '.join(opening.moves)}" for opening in self._list)
+        return f"crc32 {zlib.crc32(text.encode()):08x}"
+
+
+def _is_standard(name: str, variant: Variant) -> bool:
+    try:
+        return bool(ballots(name, variant))
+    except ConfigError:
+        return False
+
 
 def _level_opening(variant: Variant, fen: str | None, rng: random.Random) -> Opening:
     """Play random moves until they end in a quiet position that a short search finds level."""
     bound = _LEVEL_MEN
-    with Engine(EngineOptions(tt_size=16)) as judge:
+    with Engine(EngineOptions(tt_size=16, bb_size=0)) as judge:
         while True:
             bound += _LEVEL_MEN / _TRIES_TO_DOUBLE
             position, line = _random_line(Position(fen, variant), _PLIES, rng)

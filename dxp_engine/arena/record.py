@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from dxp_engine.game import Color, Outcome
@@ -36,10 +36,12 @@ class Usage:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """``text`` is the whole game, except in a record that was read back from disk."""
+    """``text`` is the whole game. A record that was read back has its ``span`` of bytes instead."""
 
     tags: Mapping[str, str]
     text: str = ""
+    span: range = range(0)
+    traces: Mapping[Color, str] = field(default_factory=dict)  # Those that are to be kept
 
     def pdn(self) -> str:
         return self.text
@@ -51,6 +53,16 @@ class Record:
         return Usage.parse(self.tags.get(f"{color}Usage", ""))
 
     @property
+    def replay(self) -> int:
+        """The number of the ruling by which it was played again, or 0."""
+        text = self.tags.get("Replay", "")
+        return int(text) if text.isdecimal() and len(text) < 10 else 0
+
+    @property
+    def termination(self) -> str:
+        return self.tags.get("Termination", "unknown")
+
+    @property
     def fault(self) -> Fault | None:
         """What the loser did wrong."""
         text = self.tags.get("Fault", "")
@@ -58,6 +70,6 @@ class Record:
 
     def __str__(self) -> str:
         tags = self.tags
-        ending = ": ".join(filter(None, (tags["Termination"], tags.get("TerminationDetails"))))
+        ending = ": ".join(filter(None, (self.termination, tags.get("TerminationDetails"))))
         sides = f"{tags['White']} (White) - {tags['Black']} (Black)"
         return f"round {tags['Round']}: {sides} {tags['Result']}, {ending}"

@@ -5,20 +5,31 @@ import datetime
 import time
 from collections.abc import Mapping
 
-from dxp_engine.arena.adjudication import Adjudicator, Ruling
+from dxp_engine.arena.adjudication import Adjudicator, Decision
+from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.event import Conditions
 from dxp_engine.arena.openings import Opening
 from dxp_engine.arena.record import UNRESOLVED, Record, Usage
 from dxp_engine.arena.schedule import Fixture
 from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Color, Outcome, Reason, get_variant
-from dxp_engine.players.player import Choice, Claim, Player, Terms
+from dxp_engine.game.score import Score
+from dxp_engine.players.player import Choice, Claim, Player, Terms, failure_of
 from dxp_engine.protocols.dxp.session import MAX_PLIES
+from dxp_engine.transport.dxp_endpoint import Route
 from dxp_engine.transport.fault import Fault, PlayerError, fault_of
 
 # An answer is judged by when it came. We wait a little longer, in case we were busy just then.
 _GRACE_SECONDS = 0.25
 _MAX_DETAILS = 400
+
+
+class AbsentError(PlayerError):
+    """A program that its owner has to open did not come to begin a game."""
+
+    def __init__(self, color: Color, entrant: Entrant) -> None:
+        super().__init__(f"{entrant.name} did not come in {entrant.start_timeout:g} s", Fault.HANG)
+        self.color = color
 
 
 class Referee:
@@ -32,7 +43,7 @@ class Referee:
         self.entrants = {color: conditions.entrants[self.seats[color]] for color in Color}
         self.game = opening.game(variant)
         self.clocks = {color: self.entrants[color].limit.clock() for color in Color}
-        self.score: float | None = None
+        self.score: Score | None = None
         self._conditions = conditions
         self._adjudicator = Adjudicator(conditions.adjudication)
         self._late = dict.fromkeys(Color, 0)
@@ -47,33 +58,36 @@ class Referee:
         """Play the game and write it down."""
         return await asyncio.to_thread(self._record, await self.play(players, proven))
 
-    async def play(self, players: Mapping[Color, Player], proven: set[int]) -> Ruling:
+    async def play(self, players: Mapping[Color, Player], proven: set[int]) -> Decision:
         """Play the game. ``proven`` holds the entrants that have begun one before.
 
         Such an entrant loses if it cannot begin. Any other raises: its settings must be wrong.
         """
-        ruling = await self._begin(players, proven) or await self._play_moves(players)
-        if ruling.outcome:
-            self.game.end(ruling.outcome)
-        return ruling
+        decision = await self._begin(players, proven) or await self._play_moves(players)
+        if decision.outcome:
+            self.game.end(decision.outcome)
+        return decision
 
-    async def _begin(self, players: Mapping[Color, Player], proven: set[int]) -> Ruling | None:
+    async def _begin(self, players: Mapping[Color, Player], proven: set[int]) -> Decision | None:
         start = self.game.position
         # The mover comes last, because a DXP program thinks from the moment that it accepts.
         for color in start.turn.opponent, start.turn:
             entrant, player = self.entrants[color], players[color]
             try:
-                await player.begin_game(
-                    Terms(start, color, entrant.limit.control, self._move_limit)
-                )
+                async with asyncio.timeout(entrant.start_timeout if by_hand(entrant) else None):
+                    await player.begin_game(
+                        Terms(start, color, entrant.limit.control, self._move_limit)
+                    )
+            except TimeoutError:
+                raise AbsentError(color, entrant) from None
             except DraughtsError as error:
                 if self.seats[color] not in proven:
-                    raise start_failure(entrant.name, player, error) from None
+                    raise failure_of(entrant.name, player, error) from None
                 return self._forfeit(color, player, error)
             proven.add(self.seats[color])
         return None
 
-    async def _play_moves(self, players: Mapping[Color, Player]) -> Ruling:
+    async def _play_moves(self, players: Mapping[Color, Player]) -> Decision:
         game = self.game
         for _ in range(2 * self._move_limit or MAX_PLIES):
             color = game.position.turn
@@ -86,9 +100,9 @@ class Referee:
                 trusted = entrant.trust_claims
                 return await self._adjudicator.after_claim(game.position, reply, trusted=trusted)
             if outcome := game.outcome():
-                return Ruling(outcome)
-            if ruling := self._adjudicator.after_move(game.position, reply):
-                return ruling
+                return Decision(outcome)
+            if decision := self._adjudicator.after_move(game.position, reply):
+                return decision
             try:
                 await player.moved(game, entrant.limit.for_move(self.clocks[color]))
             except DraughtsError as error:
@@ -121,7 +135,9 @@ class Referee:
                 raise PlayerError(f"the move took {seconds:.3f} s; it had {had}", Fault.TIME)
             self._late[color] += 1
         if reply.score is not None:
-            self.score = reply.score if color is Color.WHITE else -reply.score
+            own = self.entrants[color].is_own
+            score = Score(reply.score) if own else Score.reported(reply.score)
+            self.score = score if color is Color.WHITE else -score
         self.game.play(reply.move, self._comment(color, reply, seconds))
         return reply
 
@@ -129,26 +145,27 @@ class Referee:
         text = f"[%emt {_time(seconds)}]"
         if self.entrants[color].limit.control:
             text = f"[%clk {_time(self.clocks[color].remaining(0))}]{text}"
-        if choice.score is not None:
-            text += f"[%eval {self.score or 0:+.2f}]"
+        if choice.score is not None and self.score is not None:
+            text += self.score.command
         return text + (f"[%depth {choice.depth}]" if choice.depth else "")
 
-    def _forfeit(self, color: Color, player: Player, error: DraughtsError) -> Ruling:
+    def _forfeit(self, color: Color, player: Player, error: DraughtsError) -> Decision:
         fault = fault_of(error)
         self._fault_tags = {"Fault": fault.value, "LastOutput": plain(player.last_output())}
         outcome = Outcome(color.opponent, Reason.TIME if fault is Fault.TIME else Reason.FORFEIT)
-        return Ruling(outcome, f"{self.entrants[color].name}: {error}")
+        return Decision(outcome, f"{self.entrants[color].name}: {error}")
 
-    def _record(self, ruling: Ruling) -> Record:
-        game, outcome = self.game, ruling.outcome
+    def _record(self, decision: Decision) -> Record:
+        game, outcome = self.game, decision.outcome
         tags = {
             "Event": self._conditions.name,
             "Date": f"{datetime.date.today():%Y.%m.%d}",
             "Round": self.fixture.round,
+            "Replay": str(self.fixture.replay or ""),
             **{str(color): self.entrants[color].name for color in Color},
             "Result": outcome.result(game.variant) if outcome else "*",
             "Termination": outcome.reason.value if outcome else UNRESOLVED,
-            "TerminationDetails": plain(ruling.details)[:_MAX_DETAILS],
+            "TerminationDetails": plain(decision.details)[:_MAX_DETAILS],
             **self._fault_tags,
             "OpeningPlies": str(self._opening_plies or ""),
         }
@@ -162,9 +179,12 @@ class Referee:
         return Record(game.tags, game.pdn())
 
 
-def start_failure(name: str, player: Player, error: DraughtsError) -> PlayerError:
-    output = plain(player.last_output())
-    return PlayerError(f"{name}: {error}" + (f"; its last output: {output}" if output else ""))
+def by_hand(entrant: Entrant) -> bool:
+    """Tell whether it is a DXP program that we do not launch, and so can only wait for."""
+    return isinstance(entrant.engine, Route) and entrant.engine.command is None
+
+
+start_failure = failure_of
 
 
 def plain(text: str) -> str:

@@ -1,72 +1,81 @@
 """The totals of an event, as ``results.json`` and as text."""
 
-from dataclasses import asdict
+import itertools
+from dataclasses import asdict, replace
 from typing import Any
 
-from dxp_engine.arena.standings import standings
-from dxp_engine.arena.statistics import Estimate, estimate
-from dxp_engine.arena.tally import HeadToHead, Tally
+from dxp_engine.arena import cross_table
+from dxp_engine.arena.scores import HeadToHead
+from dxp_engine.arena.statistics import Estimate, Sprt, estimate
+from dxp_engine.arena.tally import Tally
+from dxp_engine.game import get_variant
 
 RESULTS_FORMAT = {"format": "dxp-engine-results", "version": 1}
 _LISTED = 20
 
 
 def results(tally: Tally) -> dict[str, Any]:
-    event = tally.event
-    names = event.names
+    names = tally.plan.names
     rows = []
-    for row in standings(tally):
+    for row in tally.standings():
         usage = tally.usage[row.seat]
         fields = {key: value for key, value in asdict(row).items() if key != "seat"}
         fields |= {"moves": usage.moves, "seconds": round(usage.seconds, 4), "late": usage.late}
         rows.append(fields | {"faults": dict(tally.faults[row.seat])})
     pairings = []
-    for (a, b), score in sorted(tally.scores.items()):
-        if a < b and any(score.games):
+    for a, against in enumerate(tally.scores.against):
+        for b in sorted(other for other in against if other > a):
+            score = against[b]
             losses, draws, wins = score.games
             found, model = _estimate(score)
             pairings.append(
                 {"engine": names[a], "opponent": names[b], "wins": wins, "draws": draws}
-                | {"losses": losses, "pentanomial": list(score.pairs), "model": model}
+                | {"losses": losses, "both_lost": losses - tally.scores[b, a].games[2]}
+                | {"pentanomial": list(score.pairs), "model": model}
                 | asdict(found)
             )
-    sprt = event.sprt and asdict(event.sprt) | {
-        "llr": event.sprt.llr(tally.scores[0, 1].pairs),
-        "bounds": event.sprt.bounds,
-        "accepted": tally.verdict,
-    }
     return RESULTS_FORMAT | {
-        "event": event.conditions.name,
-        "variant": event.conditions.variant,
+        "event": tally.plan.name,
+        "variant": tally.plan.variant,
         "finished": tally.finished,
         "played": tally.played,
-        "total": event.schedule.total,
+        "total": tally.total,
         "standings": rows,
         "pairings": pairings,
-        "sprt": sprt,
+        "sprt": sprt_state(tally),
         "terminations": dict(tally.terminations),
         "unresolved": list(tally.unresolved_rounds),
+        "withdrawn": [names[seat] for seat in tally.withdrawn],
+        "rulings": [asdict(ruling) for ruling in tally.rulings.in_force],
+    }
+
+
+def sprt_state(tally: Tally) -> dict[str, Any] | None:
+    if (sprt := tally.plan.sprt) is None:
+        return None
+    return asdict(sprt) | {
+        "llr": sprt.llr(tally.scores[0, 1].pairs),
+        "bounds": sprt.bounds,
+        "accepted": tally.verdict,
+        "history": tally.llr_history(),
     }
 
 
 def running_score(tally: Tally) -> str:
     """Return one short line: a match's score, or a tournament's leaders."""
-    if len(tally.event.names) > 2:
-        points = [0] * len(tally.event.names)
-        for (seat, _), score in tally.scores.items():
-            points[seat] += score.points
-        leaders = sorted(zip(tally.event.names, points, strict=True), key=lambda row: -row[1])
-        return ", ".join(f"{name} {total}" for name, total in leaders[:3])
+    if len(names := tally.plan.names) > 2:
+        leaders = sorted(tally.active, key=tally.scores.total, reverse=True)[:3]
+        return ", ".join(f"{names[seat]} {tally.scores.total(seat)}" for seat in leaders)
     score = tally.scores[0, 1]
     found = _estimate(score)[0]
     text = f"{_wins_draws_losses(score)}  Elo {_figure(found.elo)}"
     if found.margin is not None:
         text += f" +/- {found.margin:.1f}"
-    return text + (f"  LLR {tally.event.sprt.llr(score.pairs):.2f}" if tally.event.sprt else "")
+    return text + (f"  LLR {tally.plan.sprt.llr(score.pairs):.2f}" if tally.plan.sprt else "")
 
 
 def match_summary(tally: Tally) -> list[str]:
-    score, (first, second) = tally.scores[0, 1], tally.event.names
+    score, (first, second) = tally.scores[0, 1], tally.plan.names
     found, model = _estimate(score)
     los = "n/a" if found.los is None else f"{found.los:.1%}"
     lines = [
@@ -77,24 +86,57 @@ def match_summary(tally: Tally) -> list[str]:
         f"({model})",
         f"Likelihood of superiority: {los}",
     ]
-    if sprt := tally.event.sprt:
-        lower, upper = sprt.bounds
-        verdict = f"{tally.verdict} accepted" if tally.verdict else "no decision"
-        lines.append(
-            f"SPRT of {sprt.elo0:g} (H0) against {sprt.elo1:g} (H1) Elo: {verdict}; "
-            f"LLR {sprt.llr(score.pairs):.2f}, bounds {lower:.2f} and {upper:.2f}"
-        )
-    return lines + conduct(tally)
+    if sprt := tally.plan.sprt:
+        lines.append(sprt_line(tally, sprt))
+    return lines + conduct(tally) + tally.rulings.lines()
+
+
+def sprt_line(tally: Tally, sprt: Sprt) -> str:
+    lower, upper = sprt.bounds
+    verdict = f"{tally.verdict} accepted" if tally.verdict else "no decision"
+    return (
+        f"SPRT of {sprt.elo0:g} (H0) against {sprt.elo1:g} (H1) Elo: {verdict}; "
+        f"LLR {sprt.llr(tally.scores[0, 1].pairs):.2f}, bounds {lower:.2f} and {upper:.2f}"
+    )
+
+
+def tournament_summary(tally: Tally) -> list[str]:
+    table = cross_table.of_event(tally)
+    return [*cross_table.as_text(table), "", *conduct(tally), *tally.rulings.lines()]
+
+
+def next_pairings(tally: Tally) -> list[str]:
+    """Return the games still to play in the first round that has any, or why there are none."""
+    plan, schedule, note = tally.plan, tally.plan.schedule, ""
+    fixtures = tally.missing()
+    if swiss := tally.next_round():
+        known = schedule.total or 0
+        schedule = replace(schedule, paired=(*schedule.paired, swiss))
+        fixtures = schedule.fixtures(lambda index: index < known)
+        note = ", unless a ruling or a new engine comes first"
+    for number, games in itertools.groupby(fixtures, lambda fixture: fixture.number):
+        opens = get_variant(plan.variant).first_mover
+        lines = [f"Round {number} ({opens} - {opens.opponent}){note}:"]
+        lines += (f"  {g.round}  {plan.names[g.first]} - {plan.names[g.second]}" for g in games)
+        if schedule.paired and (bye := schedule.paired[number - 1].bye) is not None:
+            lines.append(f"  Bye: {plan.names[bye]}")
+        return lines
+    if len(schedule.paired) < schedule.rounds and len(tally.active) > 1:
+        number = len(schedule.paired) + 1
+        return [f"Round {number} cannot be paired without a second meeting or a second bye."]
+    return ["No game is left to play."]
 
 
 def conduct(tally: Tally) -> list[str]:
     """Return each entrant's limit, time really used and faults, and how the games ended."""
-    lines, entrants = [], tally.event.conditions.entrants
-    for entrant, usage, faults in zip(entrants, tally.usage, tally.faults, strict=True):
+    lines, plan = [], tally.plan
+    for name, limit, usage, faults in zip(
+        plan.names, plan.limits, tally.usage, tally.faults, strict=True
+    ):
         each = f"{1000 * usage.seconds / usage.moves:.1f} ms" if usage.moves else "n/a"
         failed = ", ".join(f"{fault} {count}" for fault, count in sorted(faults.items()))
         lines.append(
-            f"{entrant.name} ({entrant.limit}): {usage.seconds:.1f} s for {usage.moves} moves, "
+            f"{name} ({limit}): {usage.seconds:.1f} s for {usage.moves} moves, "
             f"{each} a move, {usage.late} in the margin; faults: {failed or 'none'}"
         )
     endings = (f"{reason} {count}" for reason, count in tally.terminations.most_common())

@@ -1,61 +1,86 @@
-"""Plays the games that an event's folder lacks, and keeps its files up to date."""
+"""Plays the games that an event's folder lacks, heeds its director, and keeps its files fresh."""
 
 import asyncio
-import functools
 import itertools
 import logging
+import math
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from dxp_engine.arena import cross_table
-from dxp_engine.arena.documents import write_document
-from dxp_engine.arena.executor import Executor, Keeper, LocalExecutor
+from dxp_engine.arena import arbiter
+from dxp_engine.arena.event import Event
+from dxp_engine.arena.executor import Executor
 from dxp_engine.arena.folder import Folder
-from dxp_engine.arena.live import LIVE_FILE, SILENT_SECONDS, live_boards, live_totals
+from dxp_engine.arena.game_queue import GameQueue
+from dxp_engine.arena.live import SILENT_SECONDS, live_boards, live_totals
 from dxp_engine.arena.record import Record
-from dxp_engine.arena.report import results
+from dxp_engine.arena.rulings import FORFEIT
 from dxp_engine.arena.schedule import Fixture
 from dxp_engine.arena.tally import Tally
-from dxp_engine.errors import DataFileError
-from dxp_engine.files.atomic import write_atomically
+from dxp_engine.errors import ConfigError, DataFileError, DraughtsError
 from dxp_engine.game.pdn import append_game
+from dxp_engine.settings import setting
 
-_LIVE_SECONDS = 0.25
+_POLL_SECONDS = 0.25
 _RESULTS_SECONDS = 2.0
 _T = TypeVar("_T")
 
 _log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True, slots=True)
+class Direction:
+    """How this run is to go. The next may have other values."""
+
+    until_round: int | None = setting(
+        None, "stop after this round; 0 only prints the first pairings", 0, 10**9
+    )
+    absent: str = setting(
+        "wait",
+        "what to do, after the other games, about a DXP program that has not come",
+        choices=("wait", FORFEIT),
+    )
+
+
 class Runner:
-    """``on_game`` hears of each game once it is on disk and in the tally."""
+    """Needs the folder held. ``on_game`` hears of each game once it is on disk and in ``tally``."""
 
     def __init__(
-        self, folder: Folder, tally: Tally, executor: Executor, on_game: Callable[[Record], object]
+        self,
+        folder: Folder,
+        event: Event,
+        executor: Executor,
+        on_game: Callable[[Record], object],
+        direction: Direction | None = None,
     ) -> None:
         self._folder = folder
-        self._tally = tally
+        self._event = event
         self._executor = executor
         self._on_game = on_game
+        self._direction = direction or Direction()
+        self._seen: object = folder.stamp()  # When the tally was counted
+        self.tally = folder.count(repair=True)
+        self.paused = False
+        self._playing: dict[asyncio.Task[bool], Fixture] = {}
         self._saving = asyncio.Lock()
         self._disk_failed = False
+        self._awaited: set[int] = set()
 
     async def run(self) -> None:
-        """Play to the end. However this stops, the executor closes and the totals are written."""
-        tasks = [asyncio.create_task(self._publish())]
-        try:
-            if not self._tally.finished:
-                fixtures = self._missing()
-                at_once = await self._executor.open()
-                tasks += (asyncio.create_task(self._play_all(fixtures)) for _ in range(at_once))
-                await asyncio.gather(*tasks[1:])
-        except BaseException:
-            with suppress(OSError):  # The first fault is the one to report.
-                await _to_the_end(self._wind_up(tasks))
-            raise
-        await _to_the_end(self._wind_up(tasks))
+        """Play to the end, and leave the folder. However this stops, the totals are written."""
+        while True:
+            publisher = asyncio.create_task(self._publish())
+            try:
+                await self._direct()
+            except BaseException:
+                with suppress(OSError, DraughtsError):  # The first fault is the one to report.
+                    await _to_the_end(self._wind_up(publisher, for_good=True))
+                raise
+            if await _to_the_end(self._wind_up(publisher, for_good=self.paused)):
+                return
 
     async def replay(self, fixture: Fixture) -> None:
         """Play one game again, into ``replays.pdn``. The results stay as they are."""
@@ -65,103 +90,179 @@ class Runner:
             self._on_game(record)
 
         try:
-            if not isinstance(self._executor, LocalExecutor):  # There, only two engines need start.
-                await self._executor.open()
-            await self._play(fixture, keep)
+            await self._executor.open([fixture.first, fixture.second])
+            opening = await asyncio.to_thread(self._event.openings.get, fixture.opening)
+            while not (record := await self._executor.play(fixture, opening, keep)):
+                pass
+            self._folder.write_traces(record, "-again")
         finally:
             await _to_the_end(self._executor.close())
 
-    def _missing(self) -> Iterator[Fixture]:
-        tally, schedule = self._tally, self._tally.event.schedule
-        for index in range(schedule.total) if schedule.total else itertools.count():
-            if tally.verdict:
+    async def _direct(self) -> None:
+        at_once, queue = 0, self._queue()
+        while True:
+            if self._folder.stamp() != self._seen:
+                await self._recount()
+                queue = self._queue()
+            self.paused = self._folder.pause_file.exists()
+            if not (self.paused or self.tally.verdict) and queue.first():
+                at_once = at_once or await self._executor.open(self.tally.active)
+                while len(self._playing) < at_once and (fixture := queue.take(self._free())):
+                    self._playing[asyncio.create_task(self._play(fixture))] = fixture
+                if not self._playing:
+                    await self._mind_the_absent(queue)
+            elif not self._playing and (self.paused or not await self._pair()):
                 return
-            if not tally.has(index):
-                yield schedule.fixture(index)
+            if self._playing:
+                done, _ = await asyncio.wait(
+                    self._playing, timeout=_POLL_SECONDS, return_when="FIRST_COMPLETED"
+                )
+                for task in done:
+                    del self._playing[task]
+                    if not task.result():
+                        queue = self._queue()
 
-    async def _play_all(self, fixtures: Iterator[Fixture]) -> None:
-        for fixture in fixtures:
-            await self._play(fixture, functools.partial(self._keep, fixture))
+    def _queue(self) -> GameQueue:
+        playing = set(self._playing.values())
+        due = itertools.takewhile(lambda game: self._is_due(game.number), self.tally.missing())
+        return GameQueue(game for game in due if game not in playing)
 
-    async def _play(self, fixture: Fixture, keep: Keeper) -> None:
-        opening = await asyncio.to_thread(self._tally.event.openings.get, fixture.opening)
-        await self._executor.play(fixture, opening, keep)
+    def _is_due(self, number: int) -> bool:
+        last = self._direction.until_round
+        return number <= (math.inf if last is None else last)
 
-    async def _keep(self, fixture: Fixture, record: Record) -> None:
-        await _to_the_end(self._save(fixture, record))
+    def _free(self) -> set[int]:
+        """Return the entrants that could begin a game now."""
+        entrants = self._event.conditions.entrants
+        playing = {seat for game in self._playing.values() for seat in (game.first, game.second)}
+        busy = {seat for seat in playing if entrants[seat].fixed_address}
+        return {s for s in self.tally.active if s not in busy and self._executor.absence(s) is None}
+
+    async def _mind_the_absent(self, queue: GameQueue) -> None:
+        """Nothing else is left to play. A forfeit is a ruling, so that it can be undone."""
+        entrants, forfeit = self._event.conditions.entrants, self._direction.absent == FORFEIT
+        for seat in sorted(queue.awaited()):
+            entrant, seconds = entrants[seat], self._executor.absence(seat)
+            if seconds is None:
+                continue
+            if forfeit and seconds >= entrant.start_timeout:
+                reason = f"absent from {entrant.fixed_address} for {entrant.start_timeout:g} s"
+                with suppress(ConfigError):  # The director was quicker.
+                    await self._aside(arbiter.withdraw, self._folder, entrant.name, FORFEIT, reason)
+                _log.warning("%s forfeits its remaining games: %s", entrant.name, reason)
+            elif seat not in self._awaited:
+                self._awaited.add(seat)
+                _log.info("only games that wait for %s can be played now", entrant.name)
+        await asyncio.sleep(_POLL_SECONDS)
+
+    async def _pair(self) -> bool:
+        """Pair the next round of a Swiss, and return whether there was one."""
+        schedule = self.tally.plan.schedule
+        if len(schedule.paired) < schedule.rounds and self._is_due(len(schedule.paired) + 1):
+            await self._aside(arbiter.pair_next_round, self._folder)
+        return self._folder.stamp() != self._seen
+
+    async def _recount(self) -> None:
+        def count() -> None:
+            with self._folder.desk():
+                self._seen, self.tally = self._folder.stamp(), self._folder.count()
+
+        told = len(self.tally.rulings.made)
+        await self._aside(count)
+        for ruling in self.tally.rulings.made[told:]:
+            _log.info("%s", ruling)
+
+    async def _play(self, fixture: Fixture) -> bool:
+        """Return False if an entrant was absent after all."""
+        kept: list[Record] = []
+
+        async def keep(record: Record) -> None:
+            kept.append(record)
+            await _to_the_end(self._save(fixture, record))
+
+        opening = await asyncio.to_thread(self._event.openings.get, fixture.opening)
+        record = await self._executor.play(fixture, opening, keep)
+        if record and record.traces != kept[0].traces:
+            await _to_the_end(asyncio.to_thread(self._folder.write_traces, record))
+        return record is not None
 
     async def _save(self, fixture: Fixture, record: Record) -> None:
         path = self._folder.games
+
+        def write() -> None:
+            self._folder.write_traces(record)
+            append_game(path, record)
+
         async with self._saving:
             try:
                 if self._disk_failed:  # Nothing may follow a game that was written in part.
                     raise OSError("an earlier write failed")
-                await asyncio.to_thread(append_game, path, record)
+                await asyncio.to_thread(write)
             except OSError as error:
                 self._disk_failed = True
                 _log.error("this game could not be saved:\n%s", record.text)
                 raise DataFileError(
                     f"cannot write {path}: {error.strerror or error}; the same command resumes"
                 ) from None
-            self._tally.add(fixture, record)
+            if self.tally.has(fixture.index):  # It was ruled on while it was being played.
+                self._seen = None
+            else:
+                self.tally.add(fixture, record)
         self._on_game(record)
 
     async def _publish(self) -> None:
         """Keep the derived files fresh. A failure here, such as a reader's lock, can wait."""
         totals: dict[str, Any] = {}
         shown: object = None
-        shown_at = counted_at = time.monotonic()
-        counted = self._tally.played
+        summed: tuple[Tally, int] | None = None
+        written = self.tally, self.tally.played
+        shown_at = written_at = time.monotonic()
         while True:
-            now, played = time.monotonic(), self._tally.played
-            if totals.get("played") != played:
-                totals = await self._count(live_totals)
+            now, state = time.monotonic(), (self.tally, self.tally.played)
+            if state != summed:
+                totals, summed = await self._aside(live_totals, self.tally), state
             live = totals | {"running": True, "boards": live_boards(self._executor.referees)}
             with suppress(OSError):
                 if live != shown or now - shown_at > SILENT_SECONDS / 3:
-                    await _to_the_end(self._write_live(live))
+                    await _to_the_end(asyncio.to_thread(self._folder.write_live, live))
                     shown, shown_at = live, now
-                if played != counted and now - counted_at > _RESULTS_SECONDS:
-                    await _to_the_end(self._write_results())
-                    counted, counted_at = played, now
-            await asyncio.sleep(_LIVE_SECONDS)
+                if state != written and now - written_at > _RESULTS_SECONDS:
+                    await self._aside(lambda: self._folder.write_results(self.tally, running=True))
+                    written, written_at = state, now
+            await asyncio.sleep(_POLL_SECONDS)
 
-    async def _wind_up(self, tasks: list[asyncio.Task[None]]) -> None:
+    async def _wind_up(self, publisher: asyncio.Task[None], *, for_good: bool) -> bool:
+        """Return False, and keep the folder, if news has come that may bring more games."""
+
+        def leave() -> bool:
+            with self._folder.desk():
+                if self._folder.stamp() != self._seen:
+                    if not for_good:
+                        return False
+                    self.tally = self._folder.count()
+                self._folder.write_results(self.tally)
+                self._folder.pause_file.unlink(missing_ok=True)
+                self._folder.leave()
+                return True
+
+        tasks, self._playing = [publisher, *self._playing], {}
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._executor.close()
-        with suppress(OSError):
-            await self._write_live(live_totals(self._tally) | {"running": False, "boards": []})
-        await self._write_results()
+        return await self._aside(leave)
 
-    async def _count(self, summary: Callable[[Tally], _T]) -> _T:
-        """Work on a thread: the ratings of many engines would hold up moves."""
+    async def _aside(self, work: Callable[..., _T], *arguments: object) -> _T:
+        """Work on a thread while no game is saved: counting a large event would hold up moves."""
         async with self._saving:
-            return await asyncio.to_thread(summary, self._tally)
-
-    async def _write_live(self, live: dict[str, Any]) -> None:
-        stamped = live | {"updated": round(time.time(), 3)}
-        await asyncio.to_thread(write_document, self._folder.path / LIVE_FILE, stamped)
-
-    async def _write_results(self) -> None:
-        path, totals = self._folder.path, await self._count(results)
-        # Spreadsheets take a CSV file for UTF-8 only if it has a byte order mark.
-        sheet = (await self._count(cross_table.as_csv)).encode("utf-8-sig")
-        page = (await self._count(cross_table.as_html)).encode()
-        await asyncio.to_thread(write_document, path / "results.json", totals)
-        for name, data in ("standings.csv", sheet), ("standings.html", page):
-            try:
-                await asyncio.to_thread(write_atomically, path / name, data)
-            except PermissionError:  # Windows, while a spreadsheet has it open
-                _log.warning("cannot replace %s: is it open in another program?", path / name)
+            return await _to_the_end(asyncio.to_thread(work, *arguments))
 
 
-async def _to_the_end(work: Awaitable[None]) -> None:
+async def _to_the_end(work: Awaitable[_T]) -> _T:
     """Finish the work even if we are cancelled meanwhile."""
     task = asyncio.ensure_future(work)
     try:
-        await asyncio.shield(task)
+        return await asyncio.shield(task)
     finally:
         while not task.done():
             with suppress(asyncio.CancelledError):

@@ -1,11 +1,16 @@
-"""The order of the entrants: 2 points for a win and 1 for a draw, then the tie-breaks."""
+"""The order of the entrants: by points, and then by the tie-breaks."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from dxp_engine.arena.statistics import ratings
-from dxp_engine.arena.tally import Tally
+from dxp_engine.arena.ratings import ratings
+from dxp_engine.arena.scores import Scores
+
+SOLKOFFS = ("solkoff", "median-solkoff", "truncated-solkoff")
+USUAL_TIE_BREAKS = ("wins", "direct", "sonneborn-berger")
+SWISS_TIE_BREAKS = ("solkoff", "sonneborn-berger", "wins")
+TIE_BREAKS = (*USUAL_TIE_BREAKS, *SOLKOFFS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,37 +24,51 @@ class Standing:
     draws: int
     losses: int
     sonneborn_berger: int
+    solkoff: int
+    median_solkoff: int
+    truncated_solkoff: int
+    bye_points: int
     rating: float | None
 
+    def figure(self, name: str) -> int:
+        """Return the points or a tie-break, by the name that it has in the settings."""
+        value: int = getattr(self, name.replace("-", "_"))
+        return value
 
-def standings(tally: Tally) -> list[Standing]:
-    names = tally.event.names
-    seats = range(len(names))
-    points = [[tally.scores[a, b].points for b in seats] for a in seats]
-    totals = [sum(row) for row in points]
-    results = [[sum(tally.scores[a, b].games[k] for b in seats) for k in range(3)] for a in seats]
-    berger = [sum(points[a][b] * totals[b] for b in seats) for a in seats]
 
-    def measure(name: str, seat: int, tied: Sequence[int]) -> int:
-        if name == "direct":
-            return sum(points[seat][other] for other in tied)
-        return {"points": totals[seat], "wins": results[seat][2]}.get(name, berger[seat])
+def standings(
+    scores: Scores, tie_breaks: Sequence[str], left_out: Collection[int] = ()
+) -> list[Standing]:
+    totals = [scores.total(seat) for seat in range(len(scores.names))]
+    elos = ratings(scores)
 
-    groups = [list(seats)]
-    for name in ("points", *tally.event.tie_breaks):
+    def standing(seat: int, rank: int = 0) -> Standing:
+        against, bye = scores.against[seat], scores.byes[seat]
+        losses, draws, wins = (sum(s.games[k] for s in against.values()) for k in range(3))
+        berger = sum(score.points * totals[other] for other, score in against.items())
+        met = sorted([totals[other] for other in against] + [0] * bool(bye))
+        record = wins + draws + losses, totals[seat], wins, draws, losses
+        breaks = berger, sum(met), sum(met[1:-1]), sum(met[1:])
+        return Standing(rank, seat, scores.names[seat], *record, *breaks, bye, elos[seat])
+
+    rows = {seat: standing(seat) for seat in range(len(totals)) if seat not in left_out}
+
+    def measure(name: str, seat: int, tied: Collection[int]) -> int:
+        if name != "direct":
+            return rows[seat].figure(name)
+        return sum(score.points for other, score in scores.against[seat].items() if other in tied)
+
+    groups = [list(rows)]
+    for name in ("points", *tie_breaks):
         split = []
         for tied in groups:
-            values = {seat: -measure(name, seat, tied) for seat in tied}
+            members = set(tied)
+            values = {seat: -measure(name, seat, members) for seat in tied}
             ordered = sorted(tied, key=values.__getitem__)
             split += [list(same) for _, same in itertools.groupby(ordered, values.__getitem__)]
         groups = split
 
-    elos = ratings(points)
-    rows: list[Standing] = []
+    ranked: list[Standing] = []
     for tied in groups:
-        rank = len(rows) + 1
-        for seat in tied:
-            losses, draws, wins = results[seat]
-            figures = wins + draws + losses, totals[seat], wins, draws, losses, berger[seat]
-            rows.append(Standing(rank, seat, names[seat], *figures, elos[seat]))
-    return rows
+        ranked += [standing(seat, len(ranked) + 1) for seat in tied]
+    return ranked

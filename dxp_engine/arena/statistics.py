@@ -1,4 +1,4 @@
-"""Elo, likelihood of superiority, the sequential test, and ratings of many players.
+"""Elo, likelihood of superiority, and the sequential test.
 
 Results come as counts of equally spaced scores from 0 to 1: three for single games (loss, draw,
 win), and five for pairs of games from one opening (the pentanomial model). Elo is logistic.
@@ -12,10 +12,9 @@ from statistics import NormalDist
 from dxp_engine.errors import ConfigError
 
 _NORMAL = NormalDist()
-_Z95 = _NORMAL.inv_cdf(0.975)
+Z95 = _NORMAL.inv_cdf(0.975)
 _UNSEEN = 1e-3  # The weight of a result that has not occurred: a hypothesis may need it.
 _MAX_STEPS = 100
-_MAX_ITERATIONS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +49,7 @@ def estimate(counts: Sequence[int]) -> Estimate:
         return Estimate(elo_of(mean))
     squares = sum(n * (score - mean) ** 2 for n, score in zip(counts, scores, strict=True))
     error = math.sqrt(squares) / total
-    low, high = elo_of(mean - _Z95 * error), elo_of(mean + _Z95 * error)
+    low, high = elo_of(mean - Z95 * error), elo_of(mean + Z95 * error)
     return Estimate(elo_of(mean), low, high, _NORMAL.cdf((mean - 0.5) / error))
 
 
@@ -111,26 +110,3 @@ def _log_likelihood(weights: Sequence[float], elo: float) -> float:
         if not low < t < high:
             t = (low + high) / 2
     return -sum(weight * math.log1p(t * gap) for weight, gap in terms)
-
-
-def ratings(points: Sequence[Sequence[int]]) -> list[float | None]:
-    """Return Bradley-Terry ratings in Elo, with a mean of 0; ``points[a][b]`` is a's against b.
-
-    Each pair that has met is given one more draw, so that a perfect score has a finite rating.
-    """
-    players = range(len(points))
-    met = [{b: points[a][b] + points[b][a] + 2 for b in players} for a in players]
-    met = [{b: stake for b, stake in row.items() if stake > 2} for row in met]
-    active = [a for a in players if met[a]]
-    won = [sum(points[a]) + len(met[a]) for a in players]
-    strength = [1.0] * len(points)
-    for _ in range(_MAX_ITERATIONS):
-        change = 0.0
-        for a in active:
-            new = won[a] / sum(stake / (strength[a] + strength[b]) for b, stake in met[a].items())
-            change, strength[a] = max(change, abs(new / strength[a] - 1)), new
-        if change < 1e-7:
-            break
-    elos = [400 * math.log10(value) for value in strength]
-    mean = sum(elos[a] for a in active) / max(len(active), 1)
-    return [elos[a] - mean if met[a] else None for a in players]

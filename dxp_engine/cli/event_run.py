@@ -6,76 +6,93 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from dxp_engine.arena.admission import admitted
 from dxp_engine.arena.cluster import ClusterExecutor
 from dxp_engine.arena.event import Event
 from dxp_engine.arena.executor import Executor, LocalExecutor
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.record import Record
-from dxp_engine.arena.report import running_score
+from dxp_engine.arena.report import next_pairings, running_score
 from dxp_engine.arena.runner import Runner
 from dxp_engine.arena.tally import Tally
 from dxp_engine.cli.event_settings import EventSettings
 from dxp_engine.cli.progress import Progress
 from dxp_engine.errors import ConfigError
 
+Summary = Callable[[Tally], list[str]]
 
-def run_event(
-    event: Event, settings: EventSettings, replay: str | None, summary: Callable[[Tally], list[str]]
-) -> int:
-    executor: Executor = LocalExecutor(event.conditions, settings.concurrency or 1)
-    if settings.scheduler:
-        executor = ClusterExecutor(event.conditions, settings.scheduler, settings.concurrency)
-    with Folder(settings.out.resolve(), event) as folder:
-        tally = folder.resume()
-        if replay is not None:
-            if (fixture := event.schedule.find(replay)) is None:
-                first = event.schedule.fixture(0).round
-                raise ConfigError(f"this event has no round {replay!r}; its first is {first}")
-            with Progress("games") as progress, _logging_to(progress):
-                asyncio.run(Runner(folder, tally, executor, print).replay(fixture))
-            print(f"Saved to {folder.path / 'replays.pdn'}")
-            return 0
-        try:
-            _play(folder, tally, executor)
-        except KeyboardInterrupt:
-            print("\n".join(summary(tally)))
-            print("Interrupted; the same command resumes.", file=sys.stderr)
-            raise
-    print("\n".join([*summary(tally), f"Games and results are in {folder.path}"]))
+
+def run_event(event: Event, settings: EventSettings, replay: str | None, summary: Summary) -> int:
+    folder = Folder(settings.out.resolve())
+    with logging_to(Progress("games")), admitted(folder, event) as ours:
+        if ours is None:
+            print(f"The command that is running in {folder.path} will play the added games.")
+        elif replay is not None:
+            _replay(folder, ours, settings, replay)
+        else:
+            _play(folder, ours, settings, summary)
     return 0
 
 
-def _play(folder: Folder, tally: Tally, executor: Executor) -> None:
-    event = tally.event
-    progress = Progress("games", event.schedule.total, done=tally.played)
+def _executor(event: Event, settings: EventSettings) -> Executor:
+    if settings.scheduler:
+        return ClusterExecutor(event.conditions, settings.scheduler, settings.concurrency)
+    return LocalExecutor(event.conditions, settings.concurrency or 1)
 
+
+def _replay(folder: Folder, event: Event, settings: EventSettings, label: str) -> None:
+    if (fixture := event.schedule.find(label)) is None:
+        first = "1" if event.schedule.find("1") else "1.1"
+        raise ConfigError(f"this event has no round {label!r}; its first is {first}")
+    asyncio.run(Runner(folder, event, _executor(event, settings), print).replay(fixture))
+    print(f"Saved to {folder.path / 'replays.pdn'}")
+
+
+def _play(folder: Folder, event: Event, settings: EventSettings, summary: Summary) -> None:
     def on_game(record: Record) -> None:
         if record.fault or record.tags["Result"] == "*":
             progress.say(str(record))
-        progress.update(tally.played, running_score(tally))
+        progress.update(runner.tally.played, running_score(runner.tally))
 
-    with progress, _logging_to(progress):
-        if tally.played:
-            progress.say(f"{folder.path} already holds {tally.played} games")
-        count, games = event.openings.count, event.schedule.games
-        if count and (games is None or games * event.schedule.cycles > 2 * count):
-            progress.say(f"openings repeat after {2 * count} games, which may then repeat too")
-        progress.update(tally.played, running_score(tally))
-        asyncio.run(Runner(folder, tally, executor, on_game).run())
+    runner = Runner(folder, event, _executor(event, settings), on_game, settings)
+    tally, size = runner.tally, event.schedule.size
+    try:
+        with Progress("games", tally.total, done=tally.played) as progress, logging_to(progress):
+            if tally.played:
+                progress.say(f"{folder.path} already holds {tally.played} games")
+            count, meetings = event.openings.count, event.schedule.rounds or size.cycles
+            if count and (size.games is None or size.games * meetings > 2 * count):
+                progress.say(f"openings repeat after {2 * count} games, which may then repeat too")
+            progress.update(tally.played, running_score(tally))
+            asyncio.run(runner.run())
+    except KeyboardInterrupt:
+        print("\n".join(summary(runner.tally)))
+        print("Interrupted; the same command resumes.", file=sys.stderr)
+        raise
+    tally = runner.tally
+    lines = summary(tally)
+    if not tally.finished:
+        how = "Paused; the same command resumes" if runner.paused else "Stopped by until-round"
+        lines += [f"{how}. Next:", *next_pairings(tally)]
+    elif len(tally.plan.schedule.paired) < tally.plan.schedule.rounds:
+        lines += next_pairings(tally)
+    print("\n".join([*lines, f"Games and results are in {folder.path}"]))
 
 
 @contextmanager
-def _logging_to(progress: Progress) -> Iterator[None]:
+def logging_to(progress: Progress) -> Iterator[None]:
+    """Show the package's notices above this progress, and not above an outer one."""
+
     class Handler(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             progress.say(record.getMessage())
 
-    log, handler = logging.getLogger("dxp_engine"), Handler()
-    level = log.level
-    log.addHandler(handler)
+    log = logging.getLogger("dxp_engine")
+    level, handlers = log.level, log.handlers
+    log.handlers = [Handler()]
     log.setLevel(logging.INFO)
     try:
         yield
     finally:
-        log.removeHandler(handler)
+        log.handlers = handlers
         log.setLevel(level)

@@ -11,8 +11,10 @@ from dxp_engine.arena.engine_limit import LIMIT_FIELDS, LIMIT_OPTIONS, EngineLim
 from dxp_engine.arena.entrant import ENTRANT_OPTIONS, make_entrant
 from dxp_engine.arena.event import Conditions, line_up
 from dxp_engine.arena.openings import BUILT_IN, Openings
+from dxp_engine.arena.runner import Direction
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import get_variant
+from dxp_engine.players.spec import spec_values
 from dxp_engine.settings import Option, given, options_of, setting, shared
 from dxp_engine.settings.common import SCHEDULER, SEED, VARIANT
 from dxp_engine.settings.flags import add_options, read_flags
@@ -22,7 +24,7 @@ MAX_ENGINES = 256
 
 
 @dataclass(frozen=True, slots=True)
-class EventSettings:
+class EventSettings(Direction):
     out: Path = setting(None, "the folder for results; the same again resumes", metavar="DIR")
     name: str | None = setting(None, "the name of the event", metavar="TEXT")
     variant: str = shared(VARIANT)
@@ -46,7 +48,9 @@ EngineEntry = tuple[dict[str, Any], Path]  # Its settings, and where its relativ
 def add_event_arguments(parser: argparse.ArgumentParser) -> None:
     add_options(parser, EVENT_OPTIONS)
     parser.add_argument(
-        "--replay", metavar="ROUND", help="play this game again, into DIR/replays.pdn"
+        "--replay",
+        metavar="ROUND",
+        help="repeat a game into DIR/replays.pdn, not for the score",
     )
     add_options(parser.add_argument_group("limit (one of these)"), LIMIT_OPTIONS)
     add_options(parser.add_argument_group("adjudication"), ADJUDICATION_OPTIONS)
@@ -72,22 +76,7 @@ def read_event(
 
 def engine_from_flag(words: Sequence[str]) -> EngineEntry:
     """Read ``SPEC [KEY=VALUE ...]``. A key that is not an engine setting is a parameter."""
-    known = {option.name: option for option in ENTRANT_OPTIONS}
-    values: dict[str, Any] = {"spec": words[0], "parameters": {}, "chat": []}
-    for word in words[1:]:
-        key, equals, text = word.partition("=")
-        if not (key and equals):
-            raise ConfigError(
-                f"expected KEY=VALUE after the engine {words[0]}, not {word!r}; "
-                'a command with arguments needs quotes: --engine "hub:./scan hub"'
-            )
-        if key == "chat":
-            values["chat"].append(text)
-        elif key in known:
-            values[known[key].field] = known[key].parse(text)
-        else:
-            values["parameters"][key] = text
-    return values, Path()
+    return spec_values(words, ENTRANT_OPTIONS), Path()
 
 
 def make_conditions(

@@ -24,6 +24,7 @@ COMMANDS = {
     "demo": "watch the engine play itself over a DXP connection",
     "doctor": "report on this installation, or check a Hub or DXP engine",
     "dxp": "play over DXP, listening or connecting, as Initiator or Follower",
+    "event": "direct a match or tournament: status, rulings, pause and export",
     "games": "keep a collection of games, and search it by position or player",
     "hub": "play as a Hub engine, on stdin and stdout or on TCP",
     "match": "play a match between two Hub or DXP engines, or this one",
@@ -31,8 +32,9 @@ COMMANDS = {
     "perft": "count the lines of play to a depth",
     "play": "play in the terminal, or relay moves at a tournament",
     "puzzles": "mine shots with one winning solution from games or self-play",
+    "rating": "rate the players of PDN files, with a cross-table",
     "tablebase": "build, probe or verify endgame tables",
-    "tournament": "play a round robin or a gauntlet of engines",
+    "tournament": "play a round robin, a gauntlet or a Swiss of engines",
     "train": "learn evaluation weights from self-play",
     "web": "serve a board for play, analysis and puzzles in the browser",
 }

@@ -41,7 +41,6 @@ def test_an_sprt_with_no_count_runs_to_a_bound_and_stays_there(tmp_path, capsys)
         (["dxp:127.0.0.1:0"], "", "needs a command with {port}"),
         (SELF, "--depth 1 --nodes 1", "only one limit"),
         (SELF, "--sprt 5 0", "the lower first"),
-        (SELF, "--openings three-move", "has no three-move ballot"),
         (SELF, "--openings twomove", "one of random, start, two-move"),
     ],
 )
@@ -66,7 +65,7 @@ def test_flags_override_the_file_and_an_engine_keeps_its_own_limit(tmp_path):
         ("[match]", "expected one [tournament]"),
         ("tournament = 1", "expected one [tournament]"),
         ('[engines]\nspec = "self"', "an [[engines]] for each"),
-        ("[tournament]\nrounds = 2", "unknown key 'rounds'"),
+        ("[tournament]\nround = 2", "unknown key 'round'"),
         ("[[engines]]\nthreads = 2", "chat and parameters"),
         ("[[engines]]\nparameters = 2", "must be a table"),
         ("[tournament]\ntie-breaks = [[]]\n[[engines]]\n[[engines]]", "tie-breaks is a list"),
@@ -81,7 +80,7 @@ def test_bad_files(tmp_path, capsys, text, cause):
 
 
 @pytest.mark.parametrize(
-    "name", ["match-scan20", "match-scan31", "match-mobydam", "match-ballot", "tournament"]
+    "name", [path.stem for kind in ("match", "tournament") for path in CONFIG.glob(f"{kind}*.toml")]
 )
 def test_the_examples_are_valid(name):
     table = name.partition("-")[0]

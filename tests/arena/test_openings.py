@@ -62,9 +62,9 @@ def test_frysk_does_not_resume_a_frisian_match(tmp_path, capsys):
     assert "other settings: openings" in capsys.readouterr().err
 
 
-def test_frysk_has_no_ballot():
-    with pytest.raises(ConfigError, match="frysk has no two-move ballot"):
-        Openings("two-move", "frysk", 1)
+def test_only_a_searched_deck_counts_by_its_content():
+    assert Openings("two-move", "english", 1).identity == "two-move"
+    assert Openings("two-move", "russian", 1).identity.startswith("two-move, crc32 ")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -122,7 +122,7 @@ def test_a_full_disk_stops_the_match_and_loses_nothing(tmp_path, monkeypatch, ca
     ("engine", "flags", "cause"),
     [
         (SELF, "--seed 2", "seed was 1 and is now 2"),
-        (SELF, "--games 4", "games was 2 and is now 4"),
+        (SELF, "--games 1", "games was 2 and is now 1, but an event can only grow"),
         (SELF, "--depth 2", 'engine 1 limit was "depth 1" and is now "depth 2"'),
         ([*SELF, "skill=3"], "", "engine 2 skill was null and is now 3"),
     ],

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from benchmarks.sprt import error_rate
-from dxp_engine.arena.statistics import Estimate, Sprt, estimate, expected_score, ratings
+from dxp_engine.arena.statistics import Estimate, Sprt, estimate
 
 
 @pytest.mark.parametrize(
@@ -57,11 +57,3 @@ def test_the_sprt_decides_even_on_one_kind_of_result_but_not_at_once():
 def test_the_sprt_keeps_its_error_rates(truth):
     rate, _ = error_rate(Sprt(0, 50), truth, 0.6, 300, random.Random(1))
     assert 0.01 < rate < 0.08  # 5%, with a standard error of 1.3%
-
-
-def test_ratings_recover_known_strengths():
-    elos = [150, 0, -50, -100]
-    points = [[round(1e5 * expected_score(a - b)) * (a != b) for b in elos] for a in elos]
-    assert ratings(points) == pytest.approx(elos, abs=0.1)
-    winner, loser, absent = ratings([[0, 4, 0], [0, 0, 0], [0, 0, 0]])
-    assert (winner, loser, absent) == (pytest.approx(139.8, abs=0.1), pytest.approx(-winner), None)

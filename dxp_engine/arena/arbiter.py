@@ -1,0 +1,138 @@
+"""What a director can do to an event from outside, whether it is running or not."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from dxp_engine.arena.folder import Folder
+from dxp_engine.arena.rulings import Kind, Ruling
+from dxp_engine.arena.schedule import SWISS, Fixture
+from dxp_engine.arena.tally import Tally
+from dxp_engine.errors import ConfigError
+from dxp_engine.game import Outcome
+
+# From the event as it stands, a ruling's kind, subject and value
+_Decider = Callable[[Tally], tuple[Kind, str, str]]
+
+
+class State(NamedTuple):
+    tally: Tally
+    running: bool
+    pausing: bool
+
+
+def state(folder: Folder) -> State:
+    folder.require_event()
+    with folder.desk():
+        running = _is_running(folder)
+        return State(folder.count(), running, running and folder.pause_file.exists())
+
+
+def pause(folder: Folder) -> bool:
+    """Ask the runner to stop after the games in progress. Return False if there is none."""
+    folder.require_event()
+    with folder.desk():
+        if running := _is_running(folder):
+            folder.pause_file.touch()
+        return running
+
+
+def set_result(folder: Folder, label: str, result: str, reason: str = "") -> State:
+    """Rule on a game. One that has not begun is then not played."""
+
+    def decide(tally: Tally) -> tuple[Kind, str, str]:
+        outcome = Outcome.from_result(result, tally.plan.variant)
+        if outcome is None and result.strip() != "*":
+            raise ConfigError(f"a result is 2-0, 1-1, 0-2, 0-0 or *, not {result[:40]!r}")
+        value = outcome.result(tally.plan.variant) if outcome else "*"
+        return Kind.RESULT, _fixture(tally, label).round, value
+
+    return _rule(folder, decide, reason)
+
+
+def order_replay(folder: Folder, label: str, reason: str = "") -> State:
+    def decide(tally: Tally) -> tuple[Kind, str, str]:
+        fixture = _fixture(tally, label)
+        for seat in tally.withdrawn.keys() & {fixture.first, fixture.second}:
+            raise ConfigError(f"{tally.plan.names[seat]} is withdrawn, and cannot play again")
+        if not tally.has(fixture.index):
+            raise ConfigError(f"round {fixture.round} is still to be played")
+        return Kind.REPLAY, fixture.round, ""
+
+    return _rule(folder, decide, reason)
+
+
+def withdraw(folder: Folder, name: str, games: str | None = None, reason: str = "") -> State:
+    """Take an entrant out. Unless ``games`` says what becomes of them, the event's setting does."""
+
+    def decide(tally: Tally) -> tuple[Kind, str, str]:
+        names = tally.plan.names
+        alike = [known for known in names if known.casefold() == name.strip().casefold()]
+        if name not in names and len(alike) != 1:
+            raise ConfigError(f"this event has no engine {name[:80]!r}; it has {', '.join(names)}")
+        found = name if name in names else alike[0]
+        if earlier := tally.rulings.withdrawals.get(found):
+            raise ConfigError(f"{found} is withdrawn already; undo ruling {earlier.number} first")
+        return Kind.WITHDRAW, found, games or tally.plan.withdrawn
+
+    return _rule(folder, decide, reason)
+
+
+def undo(folder: Folder, number: int | None = None, reason: str = "") -> State:
+    """Take back a ruling: by default the latest that is in force."""
+
+    def decide(tally: Tally) -> tuple[Kind, str, str]:
+        numbers = [ruling.number for ruling in tally.rulings.in_force]
+        if not numbers:
+            raise ConfigError("no ruling is in force")
+        if number is not None and number not in numbers:
+            raise ConfigError(f"the rulings in force are {', '.join(map(str, numbers))}")
+        return Kind.UNDO, str(number or numbers[-1]), ""
+
+    return _rule(folder, decide, reason)
+
+
+def pair_next_round(folder: Folder) -> None:
+    """Fix the next round of a Swiss on disk, so that no later ruling changes who played whom."""
+    with folder.desk():
+        tally = folder.count()
+        if swiss := tally.next_round():
+            schedule = replace(tally.plan.schedule, paired=(*tally.plan.schedule.paired, swiss))
+            folder.save_settings(folder.settings(), replace(tally.plan, schedule=schedule))
+
+
+def _rule(folder: Folder, decide: _Decider, reason: str) -> State:
+    """Record a ruling, which is then the last of the state's. A runner brings out the results."""
+    folder.require_event()
+    with folder.desk():
+        tally = folder.count()
+        made = tally.rulings.made
+        folder.save_rulings([*made, Ruling(len(made) + 1, *decide(tally), reason)])
+        tally = folder.count()
+        if not folder.take():
+            return State(tally, True, folder.pause_file.exists())
+        try:
+            folder.write_results(tally)
+        finally:
+            folder.leave()
+        return State(tally, False, False)
+
+
+def _is_running(folder: Folder) -> bool:
+    if free := folder.take():
+        folder.leave()
+    return not free
+
+
+def _fixture(tally: Tally, label: str) -> Fixture:
+    schedule = tally.plan.schedule
+    if (fixture := schedule.find(label.strip())) is None:
+        example = "1" if schedule.find("1") else "1.1"
+        swiss = ", and only once its round is paired" * (schedule.system == SWISS)
+        raise ConfigError(
+            f"this event has no game {label[:20]!r}: a game is named by its Round tag, "
+            f"such as {example}{swiss}"
+        )
+    for seat in tally.annulled & {fixture.first, fixture.second}:
+        raise ConfigError(f"round {label} is annulled, since {tally.plan.names[seat]} is withdrawn")
+    return fixture

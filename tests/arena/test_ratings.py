@@ -1,0 +1,90 @@
+"""Ratings, their intervals, and the command that reads them from PDN."""
+
+import itertools
+import json
+import random
+
+import pytest
+
+from dxp_engine.arena.ratings import margins, ratings
+from dxp_engine.arena.scores import HeadToHead, Scores
+from dxp_engine.arena.statistics import estimate, expected_score
+from dxp_engine.cli.main import main
+
+
+def scores_of(count, results):
+    """``results`` has the losses, draws and wins of the first of each pair."""
+    scores = Scores(map(str, range(count)))
+    for (a, b), games in results.items():
+        scores.against[a][b], scores.against[b][a] = HeadToHead(games), HeadToHead(games[::-1])
+    return scores
+
+
+def test_ratings_recover_known_strengths():
+    elos, results = [150, 0, -50, -100], {}
+    for a, b in itertools.combinations(range(4), 2):
+        wins = round(1e5 * expected_score(elos[a] - elos[b]))
+        results[a, b] = [100_000 - wins, 0, wins]
+    assert ratings(scores_of(4, results)) == pytest.approx(elos, abs=0.1)
+    winner, loser, absent = ratings(scores_of(3, {(0, 1): [0, 0, 2]}))
+    assert (winner, loser, absent) == (pytest.approx(139.8, abs=0.1), pytest.approx(-winner), None)
+
+
+def test_a_double_forfeit_lowers_both_ratings():
+    scores = scores_of(4, {pair: [0, 2, 0] for pair in itertools.combinations(range(4), 2)})
+    scores.add(0, 1, (0, 0))
+    a, b, c, d = ratings(scores)
+    assert (a, c) == (pytest.approx(b, abs=0.01), pytest.approx(d, abs=0.01))
+    assert a < -10 < 10 < c
+
+
+def test_two_players_share_the_interval_of_their_match():
+    scores = scores_of(2, {(0, 1): [200, 1500, 300]})
+    half = estimate([200, 1500, 300]).margin / 2
+    assert margins(scores, ratings(scores)) == pytest.approx([half, half], rel=0.01)
+
+
+def test_the_intervals_of_a_chain_of_matches_hold_the_truth():
+    rng, elos, held = random.Random(1), [60, 20, 0, -30, -50], 0
+    for _ in range(200):
+        results = {}
+        for a in range(4):
+            wins = expected_score(elos[a] - elos[a + 1]) - 0.3
+            drawn = rng.choices(range(3), (0.4 - wins, 0.6, wins), k=100)
+            results[a, a + 1] = [drawn.count(points) for points in range(3)]
+        found = ratings(scores := scores_of(5, results))
+        triples = zip(found, elos, margins(scores, found), strict=True)
+        held += sum(abs(elo - truth) <= margin for elo, truth, margin in triples)
+    assert 920 <= held <= 980
+
+
+def pdn(path, *games):
+    names = "GameType", "White", "Black", "Result"
+    tags = ("".join(f'[{n} "{v}"]\n' for n, v in zip(names, g, strict=True)) for g in games)
+    path.write_text("*\n\n".join([*tags, ""]), encoding="utf-8")
+    return str(path)
+
+
+def test_players_are_rated_over_several_files(tmp_path, capsys):
+    files = [
+        pdn(tmp_path / "a.pdn", (20, "Ann", "Bo", "2-0"), (20, "Bo ", "Ann", "0-0")),
+        # The first number of an english result is Black's.
+        pdn(tmp_path / "b.pdn", (21, "Bo", "Ann", "1-0"), (20, "Ann", "Bo", "*")),
+        pdn(tmp_path / "c.pdn", (20, "Cy", "Di", "1-1"), (20, "?", "Di", "2-0")),
+    ]
+    assert main(["rating", *files, "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    ann, bo, cy, _ = report["players"]
+    assert ann["against"] == {"Bo": {"points": 4, "wins": 2, "draws": 0, "losses": 1}}
+    assert (bo["losses"], bo["rating"], cy["group"]) == (3, -ann["rating"], 2)
+    assert ann["low"] < ann["rating"] < ann["high"]
+    assert (report["games"], sum(report["left_out"].values())) == (4, 2)
+    assert main(["rating", *files]) == 0
+    text = capsys.readouterr().out
+    assert text.splitlines()[1].split()[:7] == ["1", "Ann", "3", "4", "2", "0", "1"]
+    assert "compare only within one" in text
+
+
+def test_a_file_with_nothing_to_rate_says_why(tmp_path, capsys):
+    assert main(["rating", pdn(tmp_path / "a.pdn", (20, "Ann", "Bo", "*"))]) == 1
+    assert "for want of a result: 1" in capsys.readouterr().err

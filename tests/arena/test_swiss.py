@@ -1,0 +1,102 @@
+"""Swiss pairing and its tie-breaks."""
+
+import itertools
+import random
+from collections import Counter
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from dxp_engine.arena.schedule import SwissRound
+from dxp_engine.arena.scores import Scores
+from dxp_engine.arena.standings import standings
+from dxp_engine.arena.swiss import pair_round
+
+pytest.importorskip("networkx")
+
+
+def play(count, rounds, seed, leaving=0.0):
+    """Yield the points before each round, the rounds before it, and its pairing."""
+    rng, points, earlier = random.Random(seed), dict.fromkeys(range(count), 0), []
+    for _ in range(rounds):
+        swiss = pair_round(points, earlier)
+        yield dict(points), list(earlier), swiss
+        if swiss is None:
+            return
+        earlier.append(swiss)
+        for first, second in swiss.pairings:
+            points[first] += (made := rng.randrange(3))
+            points[second] += 2 - made
+        if swiss.bye is not None:
+            points[swiss.bye] += 2
+        if len(points) > 3 and rng.random() < leaving:
+            del points[rng.choice(sorted(points))]
+
+
+@settings(max_examples=12, deadline=None, derandomize=True)
+@given(st.integers(3, 30), st.integers(0, 1000))
+@example(3, 0)
+@example(51, 0)
+@example(100, 0)
+def test_the_rules_of_a_swiss(count, seed):
+    met, byes, sides = set(), Counter(), dict.fromkeys(range(count), "")
+    rounds = min(5 if count < 50 else 3, max(2, count // 3))
+    for points, _, swiss in play(count, rounds, seed, leaving=0.4):
+        seated = [*itertools.chain(*swiss.pairings), *{swiss.bye} - {None}]
+        assert sorted(seated) == sorted(points)
+        byes.update({swiss.bye} - {None})
+        for first, second in swiss.pairings:
+            assert frozenset((first, second)) not in met
+            met.add(frozenset((first, second)))
+            sides[first] += "W"
+            sides[second] += "B"
+    assert max(byes.values(), default=0) <= 1
+    for text in sides.values():
+        assert abs(text.count("W") - text.count("B")) <= 2
+        assert not ("WWW" in text or "BBB" in text)
+
+
+def all_pairings(seats):
+    if not seats:
+        yield []
+    for other in seats[1:]:
+        for rest in all_pairings([seat for seat in seats[1:] if seat != other]):
+            yield [(seats[0], other), *rest]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_scores_are_as_equal_as_any_pairing_makes_them(seed):
+    for points, earlier, _ in play(10, 4, seed):
+        met = {frozenset(pair) for swiss in earlier for pair in swiss.pairings}
+        legal = (p for p in all_pairings(list(points)) if met.isdisjoint(map(frozenset, p)))
+        chosen = pair_round(points, earlier, sides_matter=False).pairings
+        gaps = [sum((points[a] - points[b]) ** 2 for a, b in p) for p in (chosen, *legal)]
+        assert gaps[0] == min(gaps)
+
+
+@pytest.mark.parametrize("count", range(3, 9))
+def test_a_small_field_can_play_until_all_have_met(count):
+    rounds = count - 1 + count % 2
+    for seed in range(10):
+        paired = [swiss is not None for *_, swiss in play(count, rounds + 1, seed)]
+        assert paired == [True] * rounds + [False]
+
+
+def test_the_upper_half_meets_the_lower_and_the_last_sits_out():
+    assert pair_round(dict.fromkeys(range(7), 0), []) == SwissRound(((0, 3), (4, 1), (2, 5)), 6)
+
+
+def test_solkoff_and_its_forms():
+    scores = Scores("abcde")
+    for game in "ab", "ac", "ad", "bc", "bd", "cd", "ed":  # The first wins.
+        scores.add(*map("abcde".index, game), (2, 0))
+    scores.byes[4] = 2
+    rows = standings(scores, ["solkoff"])
+    assert [(r.name, r.points, r.solkoff, r.median_solkoff, r.truncated_solkoff) for r in rows] == [
+        ("a", 6, 6, 2, 6),
+        ("b", 4, 8, 2, 8),
+        ("e", 4, 0, 0, 0),
+        ("c", 2, 10, 4, 10),
+        ("d", 0, 16, 8, 14),
+    ]
