@@ -13,7 +13,7 @@ import threading
 import time
 from contextlib import suppress
 
-import psutil  # type: ignore[import-untyped]
+import psutil  # type: ignore[import-untyped, unused-ignore]
 
 _REQUEST = b"R01" + b"burst".ljust(32) + b"Z005000A\0"
 _PATIENCE_SECONDS = 60

@@ -23,6 +23,7 @@ GRACE_SECONDS = 5.0  # Past its time before it is told to stop, and again before
 SILENT_SECONDS = 600.0  # Without a line, when the limit is a depth or a node count.
 _WATCH_SECONDS = 0.05
 _FIRST_ROUND_SECONDS = 0.2
+_FIRST_LINE = Limit(move_time=1)
 _MOVES_ON_A_CLOCK = 30
 
 _log = logging.getLogger(__name__)
@@ -136,9 +137,17 @@ class Consultant:
             return info
         if len(moves) == 1:  # Some engines do not search a forced move even to analyse.
             return await self._line_after(question, moves[0])
-        if question.stop.is_set():
+        if self._spec.streams and not question.stop.is_set():
+            info = await self._first_line(question)
+        if info.scored or question.stop.is_set():
             return info
         raise PlayerError(f"{self._spec.name} gave no score for {question.position.fen()}")
+
+    async def _first_line(self, question: Question) -> Info:
+        """Search on to the first score: Scan 2.0 reports nothing of its shallow depths."""
+        heard = asyncio.Event()
+        longer = replace(question, limit=_FIRST_LINE, report=lambda _: heard.set(), stop=heard)
+        return await self._search_or_restart(longer)
 
     async def _search_or_restart(self, question: Question) -> Info:
         started = monotonic()

@@ -8,8 +8,8 @@ from dxp_engine.game import Game, Position
 def game_before(position: Position) -> Game:
     """Return a game that ends in this position, with its repetitions and draw counts."""
     reduced: Any = position._board.__reduce__()  # A start, and the moves since
-    restore, (start, moves) = reduced
-    game = Game(Position._of(restore(start, ())))
+    restore, (start, moves, *rest) = reduced
+    game = Game(Position._of(restore(start, (), *rest)))
     for move in moves:
         game.play(move)
     return game
