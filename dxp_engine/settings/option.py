@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 import reprlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from dxp_engine.errors import ConfigError
 
 _TRUTH = {"true": True, "false": False}
+_THOUSANDS_OR_DECIMALS = re.compile(r"([-+]?[1-9][0-9]{0,2}),([0-9]{3})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,12 @@ class Option:
         """
         if self.kind is Path and value in (None, ""):
             return None
+        if self.kind is float and (found := _THOUSANDS_OR_DECIMALS.fullmatch(str(value).strip())):
+            whole, rest = found.groups()
+            raise ConfigError(
+                f"{self.name} {found[0]} is ambiguous: write {whole}{rest}, "
+                f"or {float(f'{whole}.{rest}'):g} with a point"
+            )
         result = self._convert(value)
         if (
             result is None
@@ -63,7 +71,6 @@ class Option:
                 if isinstance(value, str | Path) and "\0" not in str(value):
                     return Path(value).expanduser()
             elif isinstance(value, str | int | float):
-                # The Hub GUI writes numbers in the system's locale: 180,000 is three minutes.
                 real = float(value.replace(",", ".") if isinstance(value, str) else value)
                 if self.kind is float:
                     return real if math.isfinite(real) else None
