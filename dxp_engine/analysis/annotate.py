@@ -1,36 +1,29 @@
 """Writing scores, marks and better lines into games, beside what their authors wrote."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from dxp_engine.analysis.verdict import Mark, Verdict, judge
+from dxp_engine.analysis.faults import Faults
+from dxp_engine.analysis.notes import name_engine, note_best_line, note_verdict
+from dxp_engine.analysis.verdict import Verdict, judge
 from dxp_engine.engine import Info, Limit
 from dxp_engine.engine.pool import Analyst, AnalystPool
-from dxp_engine.game import Color, Move, Position
+from dxp_engine.errors import ProtocolError
 from dxp_engine.game.pdn import GameTree, Node
-from dxp_engine.game.score import Score
+from dxp_engine.version import __version__
 
-_TAG = "AnalysisEngine"
-_LINE_PLIES = 8
-_MARKS = {mark.label: mark for mark in Mark}
-_OUR_COMMENT = re.compile(
-    rf"\[%eval [-+]\d+\.\d\d\](?: ({'|'.join(_MARKS)})\.)?(?: \S+ was best\.| Best line:( \S+)+)?"
-)
+OUR_NAME = f"dxp-engine {__version__}"
+
+_Job = tuple[GameTree, Node | None]  # No node marks the end of the game.
 
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """An annotated game, with a verdict for each move of its main line."""
+    """An annotated game, with a verdict for each move of its main line that was searched."""
 
     game: GameTree
     verdicts: dict[Node, Verdict]
     best_line: Info | None = None  # For a position with no moves after it
-
-
-def white_score(position: Position, score: Score) -> Score:
-    """Turn the score of the side to move into White's."""
-    return (score if position.turn is Color.WHITE else -score) or Score(0)
 
 
 def nodes_to_search(game: GameTree) -> list[Node]:
@@ -43,98 +36,56 @@ def nodes_to_search(game: GameTree) -> list[Node]:
 
 
 def review_games(
-    games: Sequence[GameTree],
+    games: Iterable[GameTree],
     pool: AnalystPool,
     limit: Limit,
     progress: Callable[[int], object] = lambda done: None,
+    *,
+    engine_name: str = OUR_NAME,
+    faults: Faults | None = None,
 ) -> Iterator[Review]:
-    """Annotate the games in place, and yield each as soon as it is finished."""
+    """Annotate the games in place, and yield each as soon as it is finished.
 
-    def search(analyst: Analyst, node: Node) -> Verdict | Info:
-        if node.parent and node.move is not None:
-            return judge(analyst, node.parent.position, node.move, limit)
-        analyst.forget()
-        return analyst.lines(node.position, limit)[0]
+    Games are taken only as they are needed. A move on which the engine fails stays as it was.
+    """
 
-    work = [nodes_to_search(game) for game in games]
-    results = enumerate(pool.map(search, (node for nodes in work for node in nodes)), 1)
-    for game, nodes in zip(games, work, strict=True):
-        verdicts, best_line = {}, None
-        for node, (done, result) in zip(nodes, results, strict=False):
+    def search(analyst: Analyst, job: _Job) -> tuple[_Job, Verdict | Info | ProtocolError | None]:
+        try:
+            if (node := job[1]) is None:
+                return job, None
+            if node.parent and node.move is not None:
+                return job, judge(analyst, node.parent.position, node.move, limit)
+            analyst.forget()
+            return job, analyst.lines(node.position, limit)[0]
+        except ProtocolError as error:
+            return job, error
+
+    faults = faults or Faults()
+    jobs = ((game, node) for game in games for node in (*nodes_to_search(game), None))
+    verdicts: dict[Node, Verdict] = {}
+    best_line, done = None, 0
+    for (game, node), result in pool.map(search, jobs):
+        if node is None:
+            yield _annotated(Review(game, verdicts, best_line), engine_name)
+            verdicts, best_line = {}, None
+            continue
+        if isinstance(result, ProtocolError):
+            place = (node.parent or node).position.fen()
+            faults.failed(f"{node.move} in {place}" if node.move else place, result)
+        else:
+            faults.passed()
             if isinstance(result, Verdict):
                 verdicts[node] = result
             else:
                 best_line = result
-            progress(done)
-        review = Review(game, verdicts, best_line)
-        if nodes:
-            _annotate(review)
-        yield review
+        progress(done := done + 1)
 
 
-def shown_line(position: Position, moves: Sequence[Move]) -> Sequence[Move]:
-    """Return the start of a line, never cut in the middle of an exchange."""
-    for count, move in enumerate(moves):
-        if position.outcome() and count:
-            return moves[:count]
-        if count >= _LINE_PLIES and not move.is_capture:
-            return moves[:count]
-        position = position.play(move)
-    return moves
-
-
-def user_comments(node: Node) -> tuple[str, ...]:
-    return tuple(text for text in node.comments if not _OUR_COMMENT.fullmatch(text))
-
-
-def _annotate(review: Review) -> None:
-    game = review.game
-    if _TAG in game.tags:
-        for node in (game.root, *game.mainline()):
-            _remove_earlier_analysis(node)
-    game.tags[_TAG] = "dxp-engine"
-    if line := review.best_line:
-        root = game.root
-        moves = " ".join(map(str, shown_line(root.position, line.pv)))
-        root.comments += (f"{_eval(root.position, line)} Best line: {moves}",)
+def _annotated(review: Review, engine_name: str) -> Review:
+    if review.verdicts or review.best_line:
+        name_engine(review.game, engine_name)
+    if review.best_line:
+        note_best_line(review.game.root, review.best_line)
     for node, verdict in review.verdicts.items():
-        comment = _eval(verdict.position, verdict.played)
-        if mark := verdict.mark:
-            # The name tells a later run that the mark is ours to remove, and not the user's.
-            if mark.nag not in node.nags:
-                comment += f" {mark.label}."
-                node.nags += (mark.nag,)
-            if mark is not Mark.GOOD:
-                comment += f" {verdict.best.move} was best."
-                _add_variation(node, verdict)
-        node.comments += (comment,)
-
-
-def _add_variation(node: Node, verdict: Verdict) -> None:
-    assert node.parent
-    end = node.parent
-    for move in shown_line(verdict.position, verdict.best.pv):
-        end = end.add(move)
-    end.comments = (_eval(verdict.position, verdict.best),)
-
-
-def _remove_earlier_analysis(node: Node) -> None:
-    """Take out what an earlier run wrote, except a variation that someone has since worked on."""
-    for comment in node.comments:
-        if (ours := _OUR_COMMENT.fullmatch(comment)) and ours[1]:
-            node.nags = tuple(nag for nag in node.nags if nag != _MARKS[ours[1]].nag)
-    node.comments = user_comments(node)
-    node.children[1:] = [child for child in node.children[1:] if not _is_our_variation(child)]
-
-
-def _is_our_variation(first: Node) -> bool:
-    """Ours is a bare line that ends in a score."""
-    steps = list(first.walk())
-    return bool(steps[-1].comments) and not any(
-        user_comments(step) or step.comments_before or step.nags or len(step.children) > 1
-        for step in steps
-    )
-
-
-def _eval(position: Position, line: Info) -> str:
-    return f"[%eval {white_score(position, line.score):+.2f}]"
+        note_verdict(node, verdict)
+    return review

@@ -2,13 +2,19 @@
 
 import itertools
 import random
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
-from dxp_engine.analysis.puzzles import Puzzle
+from dxp_engine.analysis.batch import game_digest
+from dxp_engine.analysis.faults import Faults
+from dxp_engine.analysis.puzzles import Puzzle, puzzle_entry, puzzle_from_entry
+from dxp_engine.analysis.verdict import scaled
 from dxp_engine.engine import Info, Limit
 from dxp_engine.engine.pool import Analyst, AnalystPool
-from dxp_engine.game import Color, Move, Position, Variant
+from dxp_engine.errors import ProtocolError
+from dxp_engine.files.journal import Journal
+from dxp_engine.game import Color, Move, Position, Variant, get_variant
 from dxp_engine.game.pdn import GameTree
 
 # In men. Between the two a move is neither a solution nor clearly wrong, and spoils the puzzle.
@@ -18,7 +24,6 @@ DOES_NOT_WIN = 0.4
 _SELF_PLAY_LIMIT = Limit(depth=4)
 _FINDING_SHARE = 20  # A shot is found with this fraction of the nodes that confirm it.
 _LONGEST_SOLUTION = 21
-_EVERY_MOVE = 64
 _PLAYABLE = 0.15  # Self-play picks by chance among moves this close to the best.
 _SELF_PLAY_PLIES = 90
 _ENDING = 0.4  # With a smaller share of the pieces left, a man more often fails to win.
@@ -26,25 +31,39 @@ _PUZZLES_A_GAME = 2
 _PLIES_APART = 12  # Nearer than this, a game tends to offer the same shot again.
 _GAMES_WITHOUT_A_SHOT = 200
 
+_Game = TypeVar("_Game")
+
 
 @dataclass(frozen=True, slots=True)
 class Miner:
-    """``nodes`` confirm each move of a solution, in which the solver has ``min_moves`` or more."""
+    """``nodes`` confirm each move of a solution, in which the solver has ``min_moves`` or more.
+
+    A ``move_time`` takes the place of the nodes.
+    """
 
     nodes: int
     min_moves: int
+    move_time: float | None = None
+    faults: Faults = field(default_factory=Faults, compare=False)
 
-    def from_games(self, games: Iterable[GameTree], pool: AnalystPool) -> Iterator[list[Puzzle]]:
+    @property
+    def limit(self) -> Limit:
+        return Limit(self.move_time) if self.move_time else Limit(nodes=self.nodes)
+
+    def from_games(
+        self, games: Iterable[GameTree], pool: AnalystPool, journal: Journal | None = None
+    ) -> Iterator[list[Puzzle]]:
         """Yield, for each game, the new shots that its main line offered, played or missed."""
-        return _without_repeats(pool.map(self._mine_game, games))
+        return _without_repeats(_mined(self._mine_game, games, game_digest, pool, journal))
 
     def from_self_play(
-        self, variant: Variant, seed: int, pool: AnalystPool
+        self, variant: Variant, seed: int, pool: AnalystPool, journal: Journal | None = None
     ) -> Iterator[list[Puzzle]]:
         """Yield the new shots of one game after another, until a long run of games gives none."""
         games = ((variant, f"{seed} {number}") for number in itertools.count())
+        mined = _mined(self._mine_self_play, games, lambda game: game[1], pool, journal)
         without_a_shot = 0
-        for puzzles in _without_repeats(pool.map(self._mine_self_play, games)):
+        for puzzles in _without_repeats(mined):
             yield puzzles
             without_a_shot = 0 if puzzles else without_a_shot + 1
             if without_a_shot == _GAMES_WITHOUT_A_SHOT:
@@ -56,12 +75,21 @@ class Miner:
         moves = position.legal_moves()
         if len(moves) < 2 or moves[0].is_capture or position.outcome():
             return None
+        try:
+            puzzle = self._confirmed(analyst, position)
+        except ProtocolError as error:
+            self.faults.failed(position.fen(), error)
+            return None
+        self.faults.passed()
+        return puzzle
+
+    def _confirmed(self, analyst: Analyst, position: Position) -> Puzzle | None:
         analyst.forget()
-        found = _solve(analyst, position, Limit(nodes=self.nodes // _FINDING_SHARE + 1))
+        found = _solve(analyst, position, scaled(self.limit, 1 / _FINDING_SHARE))
         if found is None or len(found.solution) < 2 * self.min_moves - 1:
             return None
         analyst.forget()
-        confirmed = _solve(analyst, position, Limit(nodes=self.nodes), found.solution)
+        confirmed = _solve(analyst, position, self.limit, found.solution)
         return confirmed if confirmed and confirmed.solution == found.solution else None
 
     def _mine_game(self, analyst: Analyst, game: GameTree) -> list[Puzzle]:
@@ -89,6 +117,25 @@ class Miner:
         return list(puzzles.values())
 
 
+def _mined(
+    mine: Callable[[Analyst, _Game], list[Puzzle]],
+    games: Iterable[_Game],
+    key: Callable[[_Game], str],
+    pool: AnalystPool,
+    journal: Journal | None,
+) -> Iterator[list[Puzzle]]:
+    def search(rest: Iterator[_Game]) -> Iterator[list[Any]]:
+        for puzzles in pool.map(mine, rest):
+            yield [(puzzle.position.variant.name, puzzle_entry(puzzle)) for puzzle in puzzles]
+
+    if journal is None:
+        return pool.map(mine, games)
+    return (
+        [puzzle_from_entry(get_variant(variant), **entry) for variant, entry in entries]
+        for entries in journal.carry_on(games, key, search)
+    )
+
+
 def _traps(analyst: Analyst, variant: Variant, seed: str) -> Iterator[tuple[int, int, Position]]:
     """Play a loose game, and yield what follows each move that would have run into a shot.
 
@@ -101,7 +148,7 @@ def _traps(analyst: Analyst, variant: Variant, seed: str) -> Iterator[tuple[int,
     for ply in range(_SELF_PLAY_PLIES):
         if position.outcome() or len(position.pieces()) <= fewest:
             return
-        lines = analyst.lines(position, _SELF_PLAY_LIMIT, _EVERY_MOVE)
+        lines = analyst.survey(position, _SELF_PLAY_LIMIT)
         best = lines[0].score
         if abs(best) >= WINS:
             return
@@ -136,8 +183,8 @@ def _solve(
         if outcome := position.outcome():
             return Puzzle(start, tuple(line), score) if outcome.winner is solver else None
         reply = expected[len(line)] if len(line) < len(expected) else best.ponder
-        if reply is None:
-            break
+        if reply is None:  # Some engines give no line, only a move.
+            reply = analyst.lines(position, scaled(limit, 0.25))[0].move
         gained = best.move.is_capture and _material(position, solver) > material
         position = position.play(reply)
         if gained and any(move.is_capture for move in position.legal_moves()):
@@ -152,7 +199,7 @@ def _solve(
 
 def _only_win(analyst: Analyst, position: Position, limit: Limit) -> Info | None:
     if len(position.legal_moves()) == 1:  # Only the reply to it is in doubt.
-        limit = Limit(nodes=(limit.nodes or 0) // 4 + 1)
+        limit = scaled(limit, 0.25)
     best, *others = analyst.lines(position, limit, 2)
     alone = all(other.score <= DOES_NOT_WIN for other in others)
     return best if best.score >= WINS and alone else None

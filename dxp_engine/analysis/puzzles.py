@@ -12,6 +12,7 @@ from dxp_engine.errors import DataFileError, DraughtsError
 from dxp_engine.files.atomic import write_atomically
 from dxp_engine.files.text import read_text
 from dxp_engine.game import Move, Position, Variant, get_variant
+from dxp_engine.game.score import Score
 
 _VERSION = 1
 _MAX_FILE_BYTES = 64 << 20
@@ -46,15 +47,19 @@ def shipped_puzzles(variant: str) -> tuple[Puzzle, ...]:
 
 
 def write_puzzles(path: Path, variant: Variant, puzzles: Iterable[Puzzle]) -> None:
-    """Write one puzzle a line, so that a change to the file reads well as a diff."""
-    rows = ",\n".join(
-        json.dumps(
-            {"fen": p.position.fen(), "solution": list(map(str, p.solution)), "score": p.score}
-        )
-        for p in puzzles
-    )
-    text = f'{{"version": {_VERSION}, "variant": "{variant}", "puzzles": [\n{rows}\n]}}\n'
-    write_atomically(path, text.encode())
+    write_atomically(path, puzzle_file(variant, puzzles))
+
+
+def puzzle_file(variant: Variant, puzzles: Iterable[Puzzle]) -> bytes:
+    """Give one puzzle a line, so that a change to the file reads well as a diff."""
+    rows = ",\n".join(json.dumps(puzzle_entry(puzzle)) for puzzle in puzzles)
+    return f'{{"version": {_VERSION}, "variant": "{variant}", "puzzles": [\n{rows}\n]}}\n'.encode()
+
+
+def puzzle_entry(puzzle: Puzzle) -> dict[str, object]:
+    score, solution = Score(puzzle.score), list(map(str, puzzle.solution))
+    words = {"text": score.text} if score.decided else {}
+    return {"fen": puzzle.position.fen(), "solution": solution, "score": score, **words}
 
 
 def read_puzzles(path: Path) -> list[Puzzle]:
@@ -65,13 +70,15 @@ def read_puzzles(path: Path) -> list[Puzzle]:
         if (version := document["version"]) != _VERSION:
             raise DataFileError(f"it has format version {version!r}; this release reads {_VERSION}")
         variant = get_variant(document["variant"])
-        return [_puzzle(variant, **entry) for entry in document["puzzles"]]
+        return [puzzle_from_entry(variant, **entry) for entry in document["puzzles"]]
     except (DraughtsError, ValueError, TypeError, KeyError, RecursionError) as error:
         fault = f"{error} is missing" if isinstance(error, KeyError) else error
         raise DataFileError(f"{path} is not a usable puzzle file: {fault}") from None
 
 
-def _puzzle(variant: Variant, fen: str, solution: list[str], score: float, **_: object) -> Puzzle:
+def puzzle_from_entry(
+    variant: Variant, fen: str, solution: list[str], score: float, **_: object
+) -> Puzzle:
     start = position = Position(str(fen), variant)
     moves = []
     for text in solution:

@@ -1,12 +1,14 @@
 """Reviews as one HTML page, with no script and nothing loaded from outside."""
 
+import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-from dxp_engine.analysis.annotate import Review, shown_line, user_comments, white_score
+from dxp_engine.analysis.annotate import Review, nodes_to_search
+from dxp_engine.analysis.notes import shown_line, user_comments, white_score
 from dxp_engine.analysis.verdict import Mark, Verdict
 from dxp_engine.game import Color, Position
 from dxp_engine.game.pdn import GameTree, Node
@@ -41,26 +43,47 @@ class _Step(NamedTuple):
         return self.verdict.mark.name.lower() if self.verdict.mark else "plain"
 
 
-def html_report(reviews: Sequence[Review]) -> str:
-    title = _players(reviews[0].game) if len(reviews) == 1 else f"{len(reviews)} games"
-    style = _STYLE.read_text(encoding="utf-8")
-    index = "".join(
-        f'<li><a href="#game-{number}">{_players(review.game)}</a></li>'
-        for number, review in enumerate(reviews, 1)
-    )
-    return "\n".join(
-        [
-            '<!doctype html><html lang="en"><head><meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+def game_section(review: Review, number: int) -> tuple[str, str]:
+    """Return the title and the body of a game's part of the page, as HTML."""
+    return _players(review.game), "\n".join(_game(review, number)) + "\n"
+
+
+class Report:
+    """Collects the sections in two scratch files, since the page starts with their index."""
+
+    def __init__(self, index: IO[bytes], bodies: IO[bytes], engine_name: str) -> None:
+        self._index, self._bodies, self._engine_name = index, bodies, engine_name
+        self._count, self._title = 0, ""
+
+    def add(self, title: str, body: str) -> None:
+        self._count += 1
+        self._title = title if self._count == 1 else f"{self._count} games"
+        self._index.write(_encoded(f'<li><a href="#game-{self._count}">{title}</a></li>'))
+        self._bodies.write(_encoded(body))
+
+    def write(self, file: IO[bytes]) -> None:
+        head = (
+            '<!doctype html><html lang="en"><head><meta charset="utf-8">\n'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
             '<meta http-equiv="Content-Security-Policy" '
-            "content=\"default-src 'none'; style-src 'unsafe-inline'\">",
-            f"<title>Analysis: {title}</title><style>{style}</style></head><body>",
-            f"<nav><h1>{title}</h1><ol>{index}</ol></nav>" if len(reviews) > 1 else "",
-            *(part for number, review in enumerate(reviews, 1) for part in _game(review, number)),
-            "<footer>Analysed by dxp-engine. Scores are in men, from White's side.</footer>",
-            "</body></html>\n",
-        ]
-    )
+            "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+            f"<title>Analysis: {self._title}</title>"
+            f"<style>{_STYLE.read_text(encoding='utf-8')}</style></head><body>\n"
+        )
+        file.write(_encoded(head))
+        if self._count > 1:
+            file.write(_encoded(f"<nav><h1>{self._title}</h1><ol>"))
+            self._index.seek(0)
+            shutil.copyfileobj(self._index, file)
+            file.write(b"</ol></nav>\n")
+        self._bodies.seek(0)
+        shutil.copyfileobj(self._bodies, file)
+        footer = f"Analysed by {escape(self._engine_name)}. Scores are in men, from White's side."
+        file.write(_encoded(f"<footer>{footer}</footer>\n</body></html>\n"))
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
 
 
 def _game(review: Review, number: int) -> Iterator[str]:
@@ -77,6 +100,8 @@ def _game(review: Review, number: int) -> Iterator[str]:
         score = white_score(position, line.score).text
         yield f'<div class="points"><figure>{position.svg(move=line.move)}'
         yield f"<figcaption>Best line ({score}): {moves}</figcaption></figure></div>"
+    if missing := len(nodes_to_search(game)) - len(review.verdicts) - bool(review.best_line):
+        yield f'<p class="problem">Moves left out because the engine failed: {missing}</p>'
     if steps := list(_steps(review, number)):
         points = _turning_points(steps)
         yield from _graph(steps, {step.anchor for step in points})
@@ -101,9 +126,11 @@ def _player(game: GameTree, color: Color) -> str:
 
 def _steps(review: Review, game: int) -> Iterator[_Step]:
     number = review.game.first_move_number
-    for ply, (node, verdict) in enumerate(review.verdicts.items(), 1):
-        opens = verdict.position.turn is verdict.position.variant.first_mover
-        yield _Step(node, verdict, number, opens, f"game-{game}-ply-{ply}")
+    for ply, node in enumerate(nodes_to_search(review.game) if review.verdicts else [], 1):
+        position = (node.parent or node).position
+        opens = position.turn is position.variant.first_mover
+        if verdict := review.verdicts.get(node):
+            yield _Step(node, verdict, number, opens, f"game-{game}-ply-{ply}")
         number += not opens
 
 
@@ -192,5 +219,5 @@ def _move(step: _Step) -> str:
     comments = "".join(f" <i>{escape(comment)}</i>" for comment in user_comments(step.node))
     return (
         f'<span id="{step.anchor}" class="{step.style}">{step.name if step.opens else step.move}'
-        f"<small>{step.score.text}</small></span>{comments}"
+        f"<small>{step.score.short}</small></span>{comments}"
     )

@@ -61,23 +61,23 @@ def judge(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Ver
     is_find = _is_only_move(verdict) and _is_hard(analyst, verdict)
     if not is_find and verdict.loss < _SUSPECT:
         return verdict
-    verdict = _search_move(analyst, position, move, _scaled(limit, 3, plies=2))
+    verdict = _search_move(analyst, position, move, scaled(limit, 3, plies=2))
     if _is_only_move(verdict) and _is_hard(analyst, verdict):
         return replace(verdict, mark=Mark.GOOD)
     if _SUSPECT <= verdict.loss < _BEYOND_DOUBT:
-        verdict = _compare(analyst, verdict, _scaled(limit, 4, plies=3))
+        verdict = _compare(analyst, verdict, scaled(limit, 4, plies=3))
     return replace(verdict, mark=next((m for least, m in _LOSSES if verdict.loss >= least), None))
 
 
 def _search_move(analyst: Analyst, position: Position, move: Move, limit: Limit) -> Verdict:
     if len(position.legal_moves()) == 1:
-        forced = analyst.line_after(position, move, _scaled(limit, 0.5))
+        forced = analyst.line_after(position, move, scaled(limit, 0.5))
         return Verdict(position, forced, forced, None)
-    lines = analyst.lines(position, _scaled(limit, 0.7), 2)
+    lines = analyst.lines(position, scaled(limit, 0.7), 2)
     played = next((line for line in lines if line.move == move), None)
     # A line left from the depth before may be of a move that the last depth refuted.
     if played is None or played.depth < lines[0].depth:
-        played = analyst.line_after(position, move, _scaled(limit, 0.3, plies=-1))
+        played = analyst.line_after(position, move, scaled(limit, 0.3, plies=-1))
         lines = [played, *(line for line in lines if line.move != move)]
     # The sort is stable, so the move played wins a tie.
     best, *others = sorted(lines, key=lambda line: (-line.score, line is not played))
@@ -88,7 +88,7 @@ def _compare(analyst: Analyst, verdict: Verdict, limit: Limit) -> Verdict:
     """Search the move played and its rival to one depth: scores drift as a search deepens."""
     position = verdict.position
     played = analyst.line_after(position, verdict.played.move, limit)
-    as_deep = replace(_scaled(limit, 2), depth=played.depth or limit.depth)
+    as_deep = replace(scaled(limit, 2), depth=played.depth or limit.depth)
     rival = analyst.line_after(position, verdict.best.move, as_deep)
     best, other = (rival, played) if rival.score > played.score else (played, rival)
     return Verdict(position, played, best, other)
@@ -109,7 +109,8 @@ def _is_hard(analyst: Analyst, verdict: Verdict) -> bool:
     return analyst.glance(position, _SHALLOW)[0].move != move
 
 
-def _scaled(limit: Limit, share: float, plies: int = 0) -> Limit:
+def scaled(limit: Limit, share: float, plies: int = 0) -> Limit:
+    """Return a share of the time and the nodes, and a depth of so many more plies."""
     return Limit(
         move_time=limit.move_time and limit.move_time * share,
         depth=limit.depth and max(limit.depth + plies, 1),

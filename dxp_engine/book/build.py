@@ -15,6 +15,7 @@ from dxp_engine.book.draft import Branch, Draft
 from dxp_engine.engine import Info, Limit
 from dxp_engine.engine.pool import Analyst, AnalystPool
 from dxp_engine.errors import ConfigError
+from dxp_engine.files.signals import uninterrupted
 from dxp_engine.game import Position, Variant
 from dxp_engine.game.score import Score
 
@@ -77,8 +78,9 @@ def grow_book(
                     draft.save()
                     saved = time.monotonic()
     finally:
-        back_up(draft, roots)
-        draft.save()
+        with uninterrupted():
+            back_up(draft, roots)
+            draft.save()
     return done
 
 

@@ -1,9 +1,10 @@
 """A book in memory, while it is being changed."""
 
+import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
-from dxp_engine.engine.book_file import Book, BookMove, position_key, write_book
+from dxp_engine.engine.book_file import Book, BookMove, game_record, position_key, write_book
 from dxp_engine.game import Move, Position, Variant
 
 
@@ -40,6 +41,7 @@ class Draft:
         self.path = path
         self.variant = variant
         self._stored = Book.read(path, variant.name) if path.exists() else Book()
+        self.games = self._stored.imported_games()
         self._nodes: dict[Position, BookNode] = {}
 
     def node(self, position: Position, ply: int) -> BookNode:
@@ -62,7 +64,7 @@ class Draft:
         return len({record.key for record in self._stored.records() if record.searched})
 
     def save(self) -> tuple[int, int]:
-        """Replace the file, and return its numbers of positions and moves."""
+        """Replace the file, unless the book is empty. Return its numbers of positions and moves."""
         nodes = {position: node for position, node in self._nodes.items() if node.branches}
         changed = set(map(position_key, nodes))
         records = [record for record in self._stored.records() if record.key not in changed]
@@ -71,5 +73,7 @@ class Draft:
             for position, node in nodes.items()
             for move, branch in node.branches.items()
         ]
-        write_book(self.path, self.variant.name, records)
+        if records:
+            games = itertools.starmap(game_record, self.games.items())
+            write_book(self.path, self.variant.name, [*records, *games])
         return len({record.key for record in records}), len(records)

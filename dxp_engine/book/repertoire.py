@@ -1,43 +1,63 @@
 """Making a book from games. The games choose the moves, and a search gives their values."""
 
+import hashlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from dxp_engine.book.draft import Branch, Draft
 from dxp_engine.engine import Limit
 from dxp_engine.engine.pool import Analyst, AnalystPool
+from dxp_engine.files.journal import Journal
 from dxp_engine.game import Move, Position
 from dxp_engine.game.pdn import GameTree
 
 # A move that gives away more hundredths of a man is left out: the engine would have to play it
 # wherever it is the only one in the book.
 _MISTAKE = 50
+_NAMING_TAGS = ("White", "Black", "Event", "Date", "Round")
 
 
 @dataclass(slots=True)
 class Repertoire:
-    """How often games played each move in their first ``plies`` plies, variations included."""
+    """How often games played each move in their first ``plies`` plies, variations included.
+
+    ``known`` gives the games that the book already counts, with the plies that it took of each.
+    """
 
     plies: int
-    games: int = 0
+    known: Mapping[int, int] = field(default_factory=dict)
+    games: int = 0  # New ones
+    repeats: int = 0
+    digests: set[int] = field(default_factory=set)
     counts: dict[Position, Counter[Move]] = field(default_factory=dict)
+    counted: Counter[tuple[Position, Move]] = field(default_factory=Counter)  # By the book too
     earliest: dict[Position, int] = field(default_factory=dict)
 
     def add(self, game: GameTree) -> None:
-        played: dict[tuple[Position, Move], None] = {}
+        if not game.root.children:
+            return
+        digest = _digest(game)
+        is_new = digest not in self.known and digest not in self.digests
+        self.games += is_new
+        self.repeats += not is_new
+        played: dict[tuple[Position, Move], int] = {}
         stack = [(game.root, 0)]
         while stack:
             node, ply = stack.pop()
             position = node.position
             for child in node.children if ply < self.plies else ():
                 if child.move is not None:
-                    played[position, child.move] = None
+                    played[position, child.move] = min(played.get((position, child.move), ply), ply)
                     self.earliest[position] = min(self.earliest.get(position, ply), ply)
                     stack.append((child, ply + 1))
-        for position, move in played:
-            self.counts.setdefault(position, Counter())[move] += 1
-        self.games += bool(played)
+        for (position, move), ply in played.items():
+            counts = self.counts.setdefault(position, Counter())
+            if digest not in self.digests or move not in counts:  # A copy may add a variation.
+                counts[move] += 1
+                if ply < self.known.get(digest, 0):
+                    self.counted[position, move] += 1
+        self.digests.add(digest)
 
     def drop_rare(self, min_games: int) -> None:
         kept = {
@@ -54,27 +74,58 @@ def import_repertoire(
     *,
     nodes: int,
     progress: Callable[[int], object],
+    journal: Journal | None = None,
 ) -> int:
     """Add the moves to the draft, and return how many were left out as mistakes."""
     limit = Limit(nodes=nodes)
 
-    def values(analyst: Analyst, position: Position) -> tuple[int, dict[Move, int]]:
+    def losses(analyst: Analyst, job: tuple[Position, list[Move]]) -> list[tuple[int, int]]:
+        """Return each move's value, and how much less that is than the best."""
+        position, moves = job
+        if not moves:
+            return []
         analyst.forget()
         best = analyst.lines(position, limit)[0]
-        lines = [
-            best if move == best.move else analyst.line_after(position, move, limit)
-            for move in repertoire.counts[position]
-        ]
-        return best.score.hundredths, {line.move: line.score.hundredths for line in lines}
+        lines = (best if m == best.move else analyst.line_after(position, m, limit) for m in moves)
+        values = (line.score.hundredths for line in lines)
+        return [(value, best.score.hundredths - value) for value in values]
 
+    def branches_of(position: Position) -> dict[Move, Branch]:
+        return draft.node(position, repertoire.earliest[position]).branches
+
+    jobs = [
+        (position, [move for move in counts if move not in branches_of(position)])
+        for position, counts in repertoire.counts.items()
+    ]
+    results = (journal or Journal(None)).carry_on(
+        jobs,
+        lambda job: " ".join([job[0].fen(), *map(str, job[1])]),
+        lambda rest: pool.map(losses, rest),
+    )
     mistakes = 0
-    results = zip(repertoire.counts.items(), pool.map(values, repertoire.counts), strict=True)
-    for done, ((position, counts), (best, played)) in enumerate(results, 1):
-        branches = draft.node(position, repertoire.earliest[position]).branches
-        for move, value in played.items():
-            if move in branches or value >= best - _MISTAKE:
-                branches.setdefault(move, Branch(position.play(move), value)).games += counts[move]
+    for done, ((position, moves), values) in enumerate(zip(jobs, results, strict=True), 1):
+        branches = branches_of(position)
+        for move, (value, loss) in zip(moves, values, strict=True):
+            if loss <= _MISTAKE:
+                branches[move] = Branch(position.play(move), value)
             else:
                 mistakes += 1
+        for move, count in repertoire.counts[position].items():
+            if branch := branches.get(move):
+                # A known game brings a move that was too rare before, or is in a new variation.
+                counted = repertoire.counted[position, move]
+                branch.games = max(branch.games, counted) + count - counted
         progress(done)
+    for digest in repertoire.digests:
+        draft.games[digest] = max(draft.games.get(digest, 0), repertoire.plies)
     return mistakes
+
+
+def _digest(game: GameTree) -> int:
+    """Name a game by its main line and by who played it when, so that notes do not change it."""
+    tags = (
+        " ".join(game.tags.get(name, "").strip("?.- ").lower().split()) for name in _NAMING_TAGS
+    )
+    moves = (f"{move.origin}-{move.target}" for move in game.moves())
+    text = "\n".join([game.root.position.fen(), *tags, *moves]).encode(errors="replace")
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), "little")

@@ -1,25 +1,29 @@
 """``dxp-engine analyze``: annotate games, or stream the best lines of one position."""
 
 import argparse
+import contextlib
 import json
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from dxp_engine.analysis.annotate import Review, nodes_to_search, review_games, white_score
-from dxp_engine.analysis.report import html_report
+from dxp_engine.analysis.annotate import nodes_to_search
+from dxp_engine.analysis.batch import Batch
+from dxp_engine.analysis.faults import Faults
+from dxp_engine.analysis.notes import white_score
 from dxp_engine.analysis.verdict import Mark
-from dxp_engine.cli.analysts import add_analyst_arguments, analyst_options
-from dxp_engine.cli.games_input import PdnSettings, check_output, read_games
+from dxp_engine.cli.analysts import Analysts, add_analyst_arguments, analyst_options, print_notes
+from dxp_engine.cli.engine_flag import add_engine_flag
+from dxp_engine.cli.games_input import PdnSettings, read_games
 from dxp_engine.cli.progress import Progress
-from dxp_engine.engine import Engine, Info, Limit
+from dxp_engine.engine import Info, Limit
 from dxp_engine.engine.pool import AnalystPool
 from dxp_engine.errors import ConfigError, PdnError
-from dxp_engine.files.atomic import write_atomically
+from dxp_engine.files.output import Output
+from dxp_engine.files.signals import interrupted_status
 from dxp_engine.game import Position
-from dxp_engine.game.pdn import GameTree, write_pdn
+from dxp_engine.game.pdn import GameTree
 from dxp_engine.settings import options_of, setting, shared
 from dxp_engine.settings.common import VARIANT
 from dxp_engine.settings.flags import add_options, read_flags
@@ -27,11 +31,13 @@ from dxp_engine.settings.flags import add_options, read_flags
 EXAMPLE = """
 dxp-engine analyze games.pdn --move-time 0.5 --out annotated.pdn --html report.html
 dxp-engine analyze --fen W:W27,28,32,37,38:B13,16,18,19,23 --json
+dxp-engine analyze games.pdn --out annotated.pdn --engine "hub:./scan hub"
 """
 
 _JSON_VERSION = 1
 _GAME_SECONDS, _POSITION_SECONDS, _POSITION_LINES = 0.5, 5, 3
 _TT_SIZE = 21
+_NO_GAME = "{} holds no game that can be analysed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FILE", help="annotated PDN (default: stdout)")
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write a report")
     parser.add_argument("--json", action="store_true", help="with --fen: one JSON object a line")
+    add_engine_flag(parser, "the engine that analyses")
     add_analyst_arguments(parser, _TT_SIZE)
 
 
@@ -81,36 +88,61 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _analyze_games(args: argparse.Namespace, settings: AnalyzeSettings) -> int:
-    options, limit = analyst_options(args, _TT_SIZE), settings.limit(_GAME_SECONDS)
-    check_output(args.out, args.file)
-    check_output(args.html, args.file, args.out)
-    games = list(read_games(args.file, settings))
-    if not any(game.playable for game in games):
-        raise PdnError(f"{args.file} holds no game that can be analysed")
-    total = sum(len(nodes_to_search(game)) for game in games)
-    reviews: list[Review] = []
+    limit = settings.limit(_GAME_SECONDS)
+    analysts = Analysts(args, analyst_options(args, _TT_SIZE), limit)
+    with contextlib.ExitStack() as stack:
+        out = stack.enter_context(Output(args.out, args.file))
+        html = stack.enter_context(Output(args.html, args.file, args.out))
+        games, moves = _count(args.file, settings)
+        identity = ["analyze", Path(args.file).name, bool(args.html), analysts.identity]
+        journal = (out if args.out else html).journal(identity)
+        pool = stack.enter_context(analysts.pool())
+        with Progress("moves", moves) as progress:
+            if journal.resumed:
+                progress.say(f"resuming: {journal.path} holds {journal.resumed} games")
+            batch = Batch(pool, limit, analysts.name, Faults(progress.say))
+            batch.on_resume, batch.progress = progress.resume_at, progress.update
+            if not args.out and sys.stdout.isatty():
+                batch.before_writing = progress.close  # The game takes the bar's line.
+            source = _games(args.file, settings, analysts, pool)
+            batch.run(source, out, html if args.html else None, journal)
+    counts = ", ".join(f"{batch.marks[mark.symbol]} {mark.symbol}" for mark in Mark)
+    total = "" if games is None and batch.stopped else f" of {games or batch.games}"
+    print(f"analysed {batch.games}{total} games: {counts}", file=sys.stderr)
+    if batch.missed:
+        print(f"moves left as they were, since the engine failed: {batch.missed}", file=sys.stderr)
+    print_notes(out, html)
+    if batch.stopped and journal.path:
+        print("Interrupted; the same command resumes.", file=sys.stderr)
+    return interrupted_status() if batch.stopped else 0
 
-    with AnalystPool(options) as pool, Progress("moves", total) as progress:
 
-        def finished() -> Iterator[GameTree]:
-            try:
-                for review in review_games(games, pool, limit, progress.update):
-                    reviews.append(review)
-                    if not args.out and sys.stdout.isatty():
-                        progress.close()  # The game takes the bar's line; it comes back below.
-                    yield review.game
-                    sys.stdout.flush()
-            except KeyboardInterrupt:
-                if not reviews:
-                    raise
+def _count(file: str, settings: AnalyzeSettings) -> tuple[int | None, int | None]:
+    """Return the games and the moves to analyse, unless the file can be read only once."""
+    if file == "-" or not Path(file).is_file():
+        return None, None
+    games = moves = playable = 0
+    for game in settings.read(file):
+        games, playable = games + 1, playable + game.playable
+        moves += len(nodes_to_search(game))
+    if not playable:
+        for _ in read_games(file, settings):  # It tells why.
+            pass
+        raise PdnError(_NO_GAME.format(file))
+    return games, moves
 
-        write_pdn(args.out or sys.stdout.buffer, finished())
-    if args.html:
-        write_atomically(args.html, html_report(reviews).encode(errors="replace"))
-    marks = Counter(verdict.mark for review in reviews for verdict in review.verdicts.values())
-    counts = ", ".join(f"{marks[mark]} {mark.symbol}" for mark in Mark)
-    print(f"analysed {len(reviews)} of {len(games)} games: {counts}", file=sys.stderr)
-    return 0 if len(reviews) == len(games) else 130
+
+def _games(
+    file: str, settings: AnalyzeSettings, analysts: Analysts, pool: AnalystPool
+) -> Iterator[GameTree]:
+    playable = False
+    for game in read_games(file, settings):
+        if game.playable:
+            playable = True
+            analysts.prepare(pool, game.variant)
+        yield game
+    if not playable:
+        raise PdnError(_NO_GAME.format(file))
 
 
 def _analyze_position(args: argparse.Namespace, settings: AnalyzeSettings) -> int:
@@ -119,42 +151,44 @@ def _analyze_position(args: argparse.Namespace, settings: AnalyzeSettings) -> in
     # Threads race, and a depth or a node count promises the same result every time.
     repeatable = {"threads": 1} if limit.move_time is None else {}
     options = analyst_options(args, _TT_SIZE, multipv=_POSITION_LINES, **repeatable)
+    analysts = Analysts(args, options, limit)
     if outcome := position.outcome():
         result = {"result": outcome.result(position.variant), "reason": outcome.reason}
         print(json.dumps({"version": _JSON_VERSION} | result) if args.json else outcome)
         return 0
-    with Engine(options) as engine:
+    with analysts.engine() as engine:
         engine.load(position.variant)
         if not args.json:
             print(f"{position}\n\n{position.turn} to move. Scores are in men, from White's side.")
             print("depth rank   score    time  line")
         shown = set()
-        for info in engine.analyze(position, limit):
+        for info in engine.analyze(position, limit, lines=analysts.options.multipv):
             if args.json:
                 print(_as_json(position, info), flush=True)
-            elif (row := (info.depth, info.rank, info.pv)) not in shown:
+            elif info.scored and (row := (info.depth, info.rank, info.pv)) not in shown:
                 shown.add(row)  # The stream ends with the best line, often one already given.
                 print(_as_text(position, info), flush=True)
     if not args.json:
-        print(f"best move: {info.move} ({white_score(position, info.score).text})")
+        score = white_score(position, info.score).text if info.scored else "not searched"
+        print(f"best move: {info.move} ({score})")
     return 0
 
 
 def _as_text(position: Position, info: Info) -> str:
-    score = white_score(position, info.score).text
+    score = white_score(position, info.score).short
     moves = " ".join(map(str, info.pv))
     return f"{info.depth:5} {info.rank:4} {score:>7} {info.seconds:7.2f}  {moves}"
 
 
 def _as_json(position: Position, info: Info) -> str:
     score = white_score(position, info.score)
+    scores = {"score": score, "text": score.text, "expected": round(score.expected_result, 3)}
     return json.dumps(
         {
             "version": _JSON_VERSION,
             "depth": info.depth,
             "rank": info.rank,
-            "score": score,
-            "expected": round(score.expected_result, 3),
+            **(scores if info.scored else dict.fromkeys(scores)),
             "move": str(info.move),
             "pv": list(map(str, info.pv)),
             "nodes": info.nodes,

@@ -31,7 +31,7 @@ class Progress:
         now: Callable[[], float] = time.monotonic,
     ) -> None:
         self._title = title
-        self._total = total
+        self.total = total
         self._stream = stream or sys.stderr
         self._live = self._stream.isatty()
         self._interval = _REDRAW_SECONDS if self._live else interval
@@ -53,6 +53,10 @@ class Progress:
         self._done, self._note, self._stale = done, note, True
         if self._now() - self._shown_at >= self._interval:
             self._show()
+
+    def resume_at(self, done: float) -> None:
+        """Say what an earlier run had finished, if that was not known at the start."""
+        self._started, self._done_at_start, self._done = self._now(), done, done
 
     def say(self, line: str) -> None:
         """Write a line that stays, above the bar."""
@@ -80,13 +84,13 @@ class Progress:
         self._drawn = len(text)
 
     def _bar(self) -> str:
-        if not self._total:
+        if not self.total:
             return ""
-        filled = int(_BAR_WIDTH * min(self._done / self._total, 1))
+        filled = int(_BAR_WIDTH * min(self._done / self.total, 1))
         return f"[{'#' * filled:.<{_BAR_WIDTH}}] "
 
     def _text(self) -> str:
-        done, total = self._done, self._total
+        done, total = self._done, self.total
         amount = f"{done:,.0f}/{total:,.0f}" if total else f"{done:,.0f}"
         if total == 1:
             amount = f"{done:.0%}"

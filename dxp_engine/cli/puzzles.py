@@ -6,12 +6,15 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from dxp_engine.analysis.faults import Faults
 from dxp_engine.analysis.mining import Miner
-from dxp_engine.analysis.puzzles import Puzzle, write_puzzles
-from dxp_engine.cli.analysts import add_analyst_arguments, analyst_options
-from dxp_engine.cli.games_input import PdnSettings, check_output, games_of_one_variant
+from dxp_engine.analysis.puzzles import Puzzle, puzzle_file
+from dxp_engine.cli.analysts import Analysts, add_analyst_arguments, analyst_options, print_notes
+from dxp_engine.cli.engine_flag import add_engine_flag
+from dxp_engine.cli.games_input import PdnSettings, games_of_one_variant
 from dxp_engine.cli.progress import Progress
-from dxp_engine.engine.pool import AnalystPool
+from dxp_engine.files.output import Output
+from dxp_engine.files.signals import interrupted_status
 from dxp_engine.game import Game, get_variant
 from dxp_engine.game.pdn import write_pdn
 from dxp_engine.settings import options_of, setting, shared
@@ -37,6 +40,9 @@ class PuzzleSettings(PdnSettings):
     )
     min_moves: int = setting(2, "fewest moves of the solver in a solution", 2, 10)
     nodes: int = setting(1_000_000, "nodes of the search that confirms each move", 1000, 10**12)
+    move_time: float | None = setting(
+        None, "time for that search, in place of the nodes", 0.001, 10**6, metavar="SECONDS"
+    )
     seed: int = shared(SEED)
 
 
@@ -51,40 +57,55 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a puzzle file if it ends in .json, otherwise PDN (default: PDN on stdout)",
     )
     add_options(parser, options_of(PuzzleSettings))
+    add_engine_flag(parser, "the engine that judges")
     add_analyst_arguments(parser, _TT_SIZE)
 
 
 def run(args: argparse.Namespace) -> int:
     settings = PuzzleSettings(**read_flags(args, options_of(PuzzleSettings)))
-    check_output(args.out, args.file)
-    miner = Miner(settings.nodes, settings.min_moves)
     count = settings.count or (None if args.file else _SELF_PLAY_COUNT)
+    progress = Progress("puzzles", count)
+    miner = Miner(settings.nodes, settings.min_moves, settings.move_time, Faults(progress.say))
+    analysts = Analysts(args, analyst_options(args, _TT_SIZE), miner.limit)
     puzzles: list[Puzzle] = []
-    status = 0
-    with AnalystPool(analyst_options(args, _TT_SIZE)) as pool:
+    with Output(args.out, args.file) as out:
         if args.file:
             variant, games = games_of_one_variant(args.file, settings)
-            batches = miner.from_games(games, pool)
         else:
             variant = get_variant(settings.variant or VARIANT.default)
-            batches = miner.from_self_play(variant, settings.seed, pool)
+        source = Path(args.file).name if args.file else settings.seed
+        journal = out.journal(["puzzles", source, variant, miner.min_moves, analysts.identity])
+        if journal.resumed:
+            progress.say(f"resuming: {journal.path} holds {journal.resumed} games")
         try:
-            with Progress("puzzles", count) as progress:
+            with analysts.pool() as pool, progress:
+                analysts.prepare(pool, variant)
+                batches = (
+                    miner.from_games(games, pool, journal)
+                    if args.file
+                    else miner.from_self_play(variant, settings.seed, pool, journal)
+                )
                 for number, batch in enumerate(batches, 1):
                     puzzles += batch[: count and count - len(puzzles)]
+                    if number <= journal.resumed:
+                        progress.resume_at(len(puzzles))
                     progress.update(len(puzzles), f"{number} games")
                     if len(puzzles) == count:
                         break
         except KeyboardInterrupt:
-            if not puzzles:
-                raise
-            status = 130
-    if args.out and args.out.suffix.lower() == ".json":
-        write_puzzles(args.out, variant, puzzles)
-    else:
-        write_pdn(args.out or sys.stdout.buffer, map(_as_game, puzzles, itertools.count(1)))
+            out.partial = True
+        with out.writing() as file:
+            if not (args.out and args.out.suffix.lower() == ".json"):
+                write_pdn(file, map(_as_game, puzzles, itertools.count(1)))
+            elif puzzles:
+                file.write(puzzle_file(variant, puzzles))
+        if not out.partial:
+            journal.remove()
     print(f"puzzles found: {len(puzzles)}", file=sys.stderr)
-    return status
+    print_notes(out)
+    if out.partial and journal.path:
+        print("Interrupted; the same command resumes.", file=sys.stderr)
+    return interrupted_status() if out.partial else 0
 
 
 def _as_game(puzzle: Puzzle, number: int) -> Game:

@@ -34,6 +34,11 @@ class Record(NamedTuple):
     games: int
 
 
+def game_record(digest: int, plies: int) -> Record:
+    """Note an imported game. It has no squares, so no look-up takes it for a move."""
+    return Record(digest, 0, 0, 0, plies, False, 0, 0)
+
+
 class BookMove(NamedTuple):
     """A move of the book. ``value`` is in hundredths of a man, for the side that makes it."""
 
@@ -85,6 +90,14 @@ class Book:
         return sorted(moves, key=lambda entry: -entry.value)
 
     def records(self) -> Iterator[Record]:
+        """Yield the records of moves."""
+        return (record for record in self._every_record() if record.origin)
+
+    def imported_games(self) -> dict[int, int]:
+        """Return the digest of each game that is counted, and how many of its plies are."""
+        return {record.key: record.ply for record in self._every_record() if not record.origin}
+
+    def _every_record(self) -> Iterator[Record]:
         return map(Record._make, _RECORD.iter_unpack(self._payload))
 
     def _record(self, index: int) -> Record:

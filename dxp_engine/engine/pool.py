@@ -13,13 +13,15 @@ from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import FULL_SKILL, EngineOptions
 from dxp_engine.engine.search import WAKE_SECONDS, Search
-from dxp_engine.game import Move, Position
+from dxp_engine.errors import ProtocolError
+from dxp_engine.game import Move, Position, Variant
 from dxp_engine.game.score import Score
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 _JOBS_AHEAD = 8  # For each thread, so that one slow job does not leave the others idle
 _SMALLEST_TT_SIZE = 16
+_EVERY_MOVE = 64
 
 
 def core_count() -> int:
@@ -29,27 +31,39 @@ def core_count() -> int:
 
 
 class Analyst:
-    """One thread's engine. It searches at full strength and never uses the book."""
+    """One thread's engine. It searches at full strength and never uses the book.
 
-    def __init__(self, options: EngineOptions) -> None:
+    Another engine may be the ``guest`` that gives ``lines``. Its faults raise ProtocolError.
+    """
+
+    def __init__(self, options: EngineOptions, guest: Engine | None = None) -> None:
         options = replace(options, threads=1, multipv=1, skill=FULL_SKILL, book=False)
-        self._engine = Engine(options)
+        self._own = Engine(options)
+        self._engine = guest or self._own
         self._glancer = Engine(replace(options, tt_size=_SMALLEST_TT_SIZE))
         self._search: Search | None = None
         self._cancelled = False
 
+    def load(self, variant: Variant) -> None:
+        self._engine.load(variant)
+
     def forget(self) -> None:
         """Empty the hash table, so that a result does not depend on the jobs that came before."""
-        self._engine.new_game()
+        for engine in {self._own, self._engine}:
+            engine.new_game()
 
     def lines(self, position: Position, limit: Limit, count: int = 1) -> list[Info]:
-        """Return up to ``count`` of the best moves with their lines, best first."""
-        return self._run(self._engine, position, limit, count)
+        """Return up to ``count`` of the best moves with their lines, best first. All are scored."""
+        return self._scored(self._engine, position, limit, count)
+
+    def survey(self, position: Position, limit: Limit) -> list[Info]:
+        """Return a line for every move, from our own engine, which needs only one search for it."""
+        return self._scored(self._own, position, limit, _EVERY_MOVE)
 
     def glance(self, position: Position, limit: Limit, count: int = 1) -> list[Info]:
         """Like ``lines``, for a tiny search that must know nothing of the others."""
         self._glancer.new_game()
-        return self._run(self._glancer, position, limit, count)
+        return self._scored(self._glancer, position, limit, count)
 
     def line_after(self, position: Position, move: Move, limit: Limit) -> Info:
         """Return the line that starts with this move, scored for the side that makes it."""
@@ -67,13 +81,19 @@ class Analyst:
             search.stop()
 
     def close(self) -> None:
-        self._engine.close()
-        self._glancer.close()
+        for engine in {self._own, self._engine, self._glancer}:
+            engine.close()
+
+    def _scored(self, engine: Engine, position: Position, limit: Limit, count: int) -> list[Info]:
+        lines = self._run(engine, position, limit, count)
+        if all(line.scored for line in lines):
+            return lines
+        if engine not in (self._own, self._glancer):
+            raise ProtocolError(f"the engine gave no score for {position.fen()}")
+        return self._run(engine, position, Limit(depth=1), count)  # The limit was under one ply.
 
     def _run(self, engine: Engine, position: Position, limit: Limit, count: int) -> list[Info]:
-        if engine.options.multipv != count:
-            engine.options = replace(engine.options, multipv=count)
-        self._search = search = engine.start(position, limit, analyze=True)
+        self._search = search = engine.start(position, limit, analyze=True, lines=count)
         if self._cancelled:
             search.stop()
         lines = search.lines()
@@ -85,8 +105,8 @@ class Analyst:
 class AnalystPool:
     """``options.threads`` analysts. Leaving the ``with`` block stops their work at once."""
 
-    def __init__(self, options: EngineOptions) -> None:
-        self._analysts = [Analyst(options) for _ in range(options.threads)]
+    def __init__(self, options: EngineOptions, guest: Callable[[], Engine] | None = None) -> None:
+        self._analysts = [Analyst(options, guest and guest()) for _ in range(options.threads)]
         self._idle: queue.SimpleQueue[Analyst] = queue.SimpleQueue()
         for analyst in self._analysts:
             self._idle.put(analyst)
@@ -101,6 +121,10 @@ class AnalystPool:
         self._executor.shutdown(cancel_futures=True)
         for analyst in self._analysts:
             analyst.close()
+
+    def load(self, variant: Variant) -> None:
+        """Before any job: start an engine, so that a mistake in its settings shows at once."""
+        self._analysts[0].load(variant)
 
     def map(
         self, work: Callable[[Analyst, _Job], _Result], jobs: Iterable[_Job]

@@ -1,14 +1,18 @@
 """The finished steps of a long run, kept on disk so that the same command resumes after a kill."""
 
+import contextlib
+import itertools
 import json
 import os
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from dxp_engine.errors import DataFileError
 
+_Job = TypeVar("_Job")
 _HEADER = b'{"format": "dxp-engine-journal", "version": 1}\n'
 _SYNC_SECONDS = 1.0  # What a power cut may cost. A kill costs no entry.
 
@@ -29,6 +33,37 @@ class Journal:
         """Yield the entries of earlier runs, in their order, from the disk."""
         return (entry for _, (entry, _) in zip(range(self.resumed), self._read(), strict=False))
 
+    def carry_on(
+        self,
+        jobs: Iterable[_Job],
+        key: Callable[[_Job], str],
+        work: Callable[[Iterator[_Job]], Iterable[Any]],
+    ) -> Iterator[Any]:
+        """Yield a result for each job: the stored one while the jobs are those of the last run.
+
+        From the first that differs, ``work`` turns the jobs into results, which are stored.
+        """
+        jobs, self._whole = iter(jobs), 0
+        with contextlib.closing(self._read()) as stored:
+            for job in jobs:
+                entry, end = next(stored, (None, 0))
+                if not (isinstance(entry, list) and len(entry) == 2 and entry[0] == key(job)):
+                    break
+                self._whole = end
+                yield entry[1]
+            else:
+                return
+        keys: deque[str] = deque()
+
+        def remaining() -> Iterator[_Job]:
+            for each in itertools.chain([job], jobs):
+                keys.append(key(each))
+                yield each
+
+        for result in work(remaining()):
+            self.add([keys.popleft(), result])
+            yield result
+
     def add(self, entry: object) -> None:
         if self.path is None:
             return
@@ -47,7 +82,8 @@ class Journal:
 
     def close(self) -> None:
         if self._file:
-            self._file.close()
+            with contextlib.suppress(OSError):  # ``add`` has already reported a full disk.
+                self._file.close()
 
     def remove(self) -> None:
         """Call this once the result is safe."""
@@ -55,7 +91,7 @@ class Journal:
         if self.path:
             self.path.unlink(missing_ok=True)
 
-    def _read(self) -> Iterator[tuple[Any, int]]:
+    def _read(self) -> Generator[tuple[Any, int], None, None]:
         if self.path is None or not self.path.exists():
             return
         with self.path.open("rb") as file:

@@ -27,6 +27,12 @@ class Score(float):
         return cls((WIN - plies) / 100)
 
     @classmethod
+    def table_win(cls, plies: int | None = None) -> Self:
+        """A win that an endgame table shows, in so many plies if it knows them."""
+        distance = _TABLE_PLIES if plies is None else min(plies, _TABLE_PLIES)
+        return cls((_TABLE_WIN - distance) / 100)
+
+    @classmethod
     def reported(cls, men: float) -> Self:
         """Take another engine's score. Engines agree on forced wins, but not on other won games."""
         score = cls(men)
@@ -115,7 +121,8 @@ class Score(float):
 
     def before(self) -> Self:
         """Turn a position's score into that of the move which led to it."""
-        step = 0 if self.plies is None else 1 if self > 0 else -1
+        counts_plies = self.from_table or self.plies is not None
+        step = (1 if self > 0 else -1) if counts_plies else 0
         return type(self)((step - self.hundredths) / 100)
 
     @property

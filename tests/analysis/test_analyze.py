@@ -10,6 +10,7 @@ from dxp_engine.engine import EngineOptions, Limit
 from dxp_engine.engine.pool import AnalystPool
 from dxp_engine.game import VARIANTS, Game
 from dxp_engine.game.pdn import parse_pdn, read_pdn
+from dxp_engine.game.score import Score
 
 # White's second move allows a shot that wins two men.
 TRAP = "1. 33-28 18-22 2. 39-33 22-27 3. 32x21 16x27 4. 31x22 19-23 5. 28x19 17x30"
@@ -27,7 +28,7 @@ def analyze(tmp_path, capsys):
 
 
 def score(node):
-    return float(node.commands()["eval"])
+    return Score.from_comment(" ".join(node.comments))
 
 
 def test_bare_moves_get_scores_marks_and_a_better_line(analyze):
@@ -91,7 +92,7 @@ def test_a_game_is_analysed_up_to_an_illegal_move(analyze):
 
 def test_a_position_with_no_moves_gets_its_best_line(analyze):
     (game,) = parse_pdn(analyze('[GameType "20"] [FEN "W:W28:B23"] *').out)
-    assert game.root.comments == ("[%eval +99.99] Best line: 28x19",)
+    assert game.root.comments == ("[%eval #1][%auto] Best line: 28x19",)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -119,11 +120,11 @@ def test_leaving_the_pool_stops_searches_that_would_never_end():
 
 
 def test_finished_games_survive_ctrl_c(tmp_path, monkeypatch):
-    def interrupted(*arguments):
-        yield next(review_games(*arguments))
+    def interrupted(*arguments, **keywords):
+        yield next(review_games(*arguments, **keywords))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("dxp_engine.cli.analyze.review_games", interrupted)
+    monkeypatch.setattr("dxp_engine.analysis.batch.review_games", interrupted)
     (tmp_path / "in.pdn").write_text("1. 32-28 * 1. 33-28 *")
     assert (
         main(["analyze", str(tmp_path / "in.pdn"), "--out", str(tmp_path / "out"), *QUICK]) == 130

@@ -45,7 +45,12 @@ def test_another_engines_score_gives_no_table_distance(men, text):
 
 
 @pytest.mark.parametrize(
-    ("after", "before"), [(0.4, -0.4), (-100, 99.99), (99.99, -99.98), (-89.4, 89.39), (86, -86)]
+    ("after", "before"), [(0.4, -0.4), (-100, 99.99), (99.99, -99.98), (-89.4, 89.39), (86, -85.99)]
 )
 def test_the_move_before_is_one_ply_further_from_the_end(after, before):
     assert Score(after).before() == before
+
+
+def test_a_table_win_tells_its_distance_up_to_99_plies():
+    texts = [Score.table_win(plies).text for plies in (65, 99, 100, None)]
+    assert texts == ["table win in 33", "table win in 50", "table win", "table win"]

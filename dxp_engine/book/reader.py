@@ -1,0 +1,52 @@
+"""Reading an opening book from a program."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from dxp_engine.engine.book import book_line
+from dxp_engine.engine.book_file import load_book
+from dxp_engine.errors import InvalidPositionError
+from dxp_engine.game import Move, Position, Variant, get_variant
+from dxp_engine.game.score import Score
+
+
+@dataclass(frozen=True, slots=True)
+class BookEntry:
+    """A book move. ``score`` is the mover's, and ``games`` counts the imported games with it."""
+
+    move: Move
+    score: Score
+    games: int
+
+
+class OpeningBook:
+    """The book in a file, or else the one that ships for the variant.
+
+    Raise DataFileError if the file is missing, damaged or for another variant.
+    """
+
+    def __init__(
+        self, variant: Variant | str = "international", path: str | os.PathLike[str] | None = None
+    ) -> None:
+        self.variant = get_variant(variant)
+        self._book = load_book(self.variant.name, None if path is None else Path(path))
+
+    def entries(self, position: Position) -> list[BookEntry]:
+        """Return the book's moves, best first: none if the position is not in it."""
+        if not isinstance(position, Position) or position.variant != self.variant:
+            raise InvalidPositionError(f"expected a Position of {self.variant}, not {position!r}")
+        moves = self._book.moves(position)
+        return [BookEntry(entry.move, Score(entry.value / 100), entry.games) for entry in moves]
+
+    def line(self, position: Position) -> tuple[Move, ...]:
+        """Return the book's best play from the position, up to 12 plies."""
+        entries = self.entries(position)
+        return book_line(self._book, position, entries[0].move) if entries else ()
+
+    def __contains__(self, position: Position) -> bool:
+        return bool(self.entries(position))
+
+    def __len__(self) -> int:
+        """The number of positions."""
+        return len({record.key for record in self._book.records()})
