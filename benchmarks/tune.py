@@ -7,36 +7,27 @@
 
 The settings are those of cext/search/tuning.pxi, and of Allocation in dxp_engine/engine/budget.py.
 Each pair of games has a random opening of its own, which follows from --seed. The result is the
-first side's, with its 95% interval.
+first side's, with its 95% interval. `dxp-engine tune` finds values to try here.
 """
 
 import argparse
 from pathlib import Path
 
-from dxp_engine import _core
 from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.arena.statistics import Sprt, estimate
-from dxp_engine.engine.budget import Allocation
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.game import get_variant
 from dxp_engine.training.duel import Side, play_pairs
 from dxp_engine.training.layouts import hand_set_weights
+from dxp_engine.training.spsa_parameters import SEARCH_VALUES
 
 
 def setting(text: str) -> tuple[str, int]:
     name, _, value = text.partition("=")
-    known = [*_core.DEFAULT_TUNING, *Allocation._fields]
+    known = list(SEARCH_VALUES)
     if name not in known or not value.isdecimal():
         raise argparse.ArgumentTypeError(f"{text} is not NAME=NUMBER; names: {', '.join(known)}")
     return name, int(value)
-
-
-def side(
-    evaluator: _core.Evaluator, limit: EngineLimit, settings: list[tuple[str, int]], node_rate: int
-) -> Side:
-    tuning = dict(settings)
-    timing = {name: tuning.pop(name) for name in Allocation._fields if name in tuning}
-    return Side(evaluator, limit, tuning, Allocation(**timing), node_rate)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -76,8 +67,10 @@ def main() -> None:
         limit = (
             EngineLimit(nodes=args.nodes) if args.nodes else EngineLimit(move_time=args.move_time)
         )
-    first = side(load_evaluator(variant.name, args.weights), limit, args.set, args.node_rate)
-    second = side(other, limit, args.base, args.node_rate)
+    first = Side.of(
+        load_evaluator(variant.name, args.weights), limit, dict(args.set), args.node_rate
+    )
+    second = Side.of(other, limit, dict(args.base), args.node_rate)
 
     games, pairs = [0] * 3, [0] * 5
     verdict = None

@@ -119,7 +119,7 @@ def play_game(
     """Run on a worker."""
     host = platform.node()
     known = set(proven.get(host, ()))
-    (record,) = play_apart(conditions, [fixture], opening, known)
+    (record,) = play_apart(conditions, [fixture], opening, known, is_abandoned)
     return Played(record, host, frozenset(known))
 
 
@@ -128,7 +128,7 @@ def play_apart(
     fixtures: Sequence[Fixture],
     opening: Opening,
     proven: set[int],
-    abandoned: Callable[[], bool] | None = None,
+    abandoned: Callable[[], bool],
 ) -> list[Record]:
     """Play games on this thread. Engines start for them alone, so that none outlives the event."""
     executor = LocalExecutor(conditions)
@@ -146,7 +146,7 @@ def play_apart(
         games = asyncio.create_task(play_all())
         try:
             while not games.done():
-                if (abandoned or _is_abandoned)():
+                if abandoned():
                     raise ProtocolError(f"round {fixtures[0].round} was cancelled")
                 await asyncio.wait([games], timeout=_POLL_SECONDS)
             return games.result()
@@ -158,7 +158,7 @@ def play_apart(
     return asyncio.run(play())
 
 
-def _is_abandoned() -> bool:
+def is_abandoned() -> bool:
     """Dask cannot stop a running task when its client has gone; it only marks it."""
     import distributed
 

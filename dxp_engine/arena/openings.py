@@ -136,7 +136,7 @@ def _read(path: Path, name: Variant | str) -> list[Opening]:
     if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on too long a name.
         raise ConfigError(f"openings must be a file or one of {', '.join(BUILT_IN)}, not {path}")
     variant = get_variant(name)
-    _, first = next(_lines(path), (0, ""))
+    _, first = next(numbered_lines(path), (0, ""))
     is_fen = path.suffix.lower() == ".fen" or _FEN_LINE.match(first)
     openings: list[Opening] = []
     for place, opening in _fens(path) if is_fen else _games(path, name):
@@ -153,10 +153,11 @@ def _read(path: Path, name: Variant | str) -> list[Opening]:
     return openings
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
+    """Yield the lines that hold more than a comment."""
     numbers, rest = itertools.count(1), ""
     with path.open("rb") as file:
-        for piece in itertools.chain(TextStream(file), "\n"):
+        for piece in itertools.chain(TextStream(file, encoding), "\n"):
             *lines, rest = (rest + piece).split("\n")
             for line, number in zip(lines, numbers, strict=False):
                 if text := line.partition("#")[0].strip(" \t\ufeff\x1a\xa0"):
@@ -164,7 +165,7 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def _fens(path: Path) -> Iterator[tuple[str, Opening]]:
-    return ((f"line {number}", Opening(text.strip('"'))) for number, text in _lines(path))
+    return ((f"line {number}", Opening(text.strip('"'))) for number, text in numbered_lines(path))
 
 
 def _games(path: Path, name: Variant | str) -> Iterator[tuple[str, Opening]]:

@@ -33,9 +33,11 @@ COMMANDS = {
     "play": "play in the terminal, or relay moves at a tournament",
     "puzzles": "mine shots with one winning solution from games or self-play",
     "rating": "rate the players of PDN files, with a cross-table",
+    "suite": "test an engine on a file of problems",
     "tablebase": "build, probe or verify endgame tables",
     "tournament": "play a round robin, a gauntlet or a Swiss of engines",
     "train": "learn evaluation weights from self-play",
+    "tune": "tune an engine's numeric parameters by SPSA",
     "web": "serve a board for play, analysis and puzzles in the browser",
 }
 

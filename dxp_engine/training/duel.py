@@ -1,10 +1,11 @@
 """Quick paired games between two searchers of this build, to gate weights and tune the search."""
 
 import asyncio
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from threading import Lock
+from typing import Self
 
 from dxp_engine import _core
 from dxp_engine.arena.adjudication import Adjudication
@@ -20,7 +21,7 @@ from dxp_engine.game import Game
 from dxp_engine.players.player import Choice, Player, Terms
 
 _HASH_BYTES = 1 << 22
-_ADJUDICATION = Adjudication(
+QUICK_ENDS = Adjudication(
     draw_score=0.1, draw_moves=4, win_score=4, win_moves=3, max_moves=150, settle_nodes=0
 )
 
@@ -33,11 +34,25 @@ class Side:
     allocation: Allocation = DEFAULT_ALLOCATION
     node_rate: int = 0  # So many nodes count as a second, which makes timed games repeat.
 
+    @classmethod
+    def of(
+        cls,
+        evaluator: _core.Evaluator,
+        limit: EngineLimit,
+        values: Mapping[str, int],
+        node_rate: int = 0,
+    ) -> Self:
+        """Share out ``values`` between the search and the clock, by their names."""
+        tuning = dict(values)
+        timing = {name: tuning.pop(name) for name in Allocation._fields if name in tuning}
+        return cls(evaluator, limit, tuning, Allocation(**timing), node_rate)
+
 
 class _SearcherPlayer(Player):
     """Searches on the referee's own thread: a hand-over would cost as much as a short search."""
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Side, abandoned: Callable[[], bool]) -> None:
+        self._abandoned = abandoned
         self._searcher = _core.Searcher(
             side.evaluator, _HASH_BYTES, tuning=side.tuning, node_rate=side.node_rate
         )
@@ -47,12 +62,16 @@ class _SearcherPlayer(Player):
         self._searcher.clear()
 
     async def play(self, game: Game, limit: Limit) -> Choice:
+        if self._abandoned():
+            raise CancelledError
         target, deadline = plan_budget(limit, lag_margin=0, allocation=self._allocation)
         board, depth, nodes = game.position._board, limit.depth or 0, limit.nodes or 0
         self._searcher.prepare(board, depth=depth, nodes=nodes, target=target, deadline=deadline)
         line = self._searcher.run()[0]
+        unsearched = line.depth <= 1 and len(game.position.legal_moves()) == 1
+        score = None if unsearched else line.score / 100
         # A search ends just after its move time. Only a clock is to lose a game.
-        return Choice(line.moves[0], line.score / 100, seconds=limit.move_time or line.seconds)
+        return Choice(line.moves[0], score, seconds=limit.move_time or line.seconds)
 
     async def moved(self, game: Game, limit: Limit) -> None: ...
 
@@ -71,23 +90,31 @@ def play_pairs(
     series, lock = uneven_openings(second.evaluator, seed), Lock()
     openings: list[Opening] = []
 
-    def play_pair(number: int) -> tuple[int, int]:
+    def play_number(number: int) -> tuple[int, int]:
         with lock:
             while len(openings) <= number:
                 openings.append(next(series))
-        return asyncio.run(_play_pair((first, second), openings[number]))
+        return play_pair(first, second, openings[number])
 
     pool = ThreadPoolExecutor(threads)
     try:
-        yield from pool.map(play_pair, range(pairs))
+        yield from pool.map(play_number, range(pairs))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-async def _play_pair(sides: tuple[Side, Side], opening: Opening) -> tuple[int, int]:
+def play_pair(
+    first: Side,
+    second: Side,
+    opening: Opening,
+    ends: Adjudication = QUICK_ENDS,
+    abandoned: Callable[[], bool] = lambda: False,
+) -> tuple[int, int]:
+    """Return the first side's points in two games, or raise CancelledError once ``abandoned``."""
+    sides = first, second
     entrants = tuple(Entrant("self", "self", EngineOptions(), side.limit) for side in sides)
-    conditions = Conditions("Duel", sides[0].evaluator.variant, entrants, _ADJUDICATION, margin=0)
-    players = [_SearcherPlayer(side) for side in sides]
+    conditions = Conditions("Duel", sides[0].evaluator.variant, entrants, ends, margin=0)
+    players = [_SearcherPlayer(side, abandoned) for side in sides]
 
     async def points(index: int) -> int:
         referee = Referee(conditions, Schedule.match(2).fixture(index), opening)
@@ -95,4 +122,4 @@ async def _play_pair(sides: tuple[Side, Side], opening: Opening) -> tuple[int, i
         outcome = (await referee.play(seated, set())).outcome
         return 2 * (referee.seats[outcome.winner] == 0) if outcome and outcome.winner else 1
 
-    return await points(0), await points(1)
+    return asyncio.run(points(0)), asyncio.run(points(1))

@@ -3,7 +3,7 @@
 Arguments are NAME=VALUE. ``at`` is the search, counted from 1, at which ``fault`` strikes;
 with ``once``, only in the process that is first to delete that file. ``stillborn`` is the launch,
 counted in ``pids``, that exits at once. With ``child`` it has a child process from the start,
-and not only once it hangs.
+and not only once it hangs. With ``knob`` it has a parameter, and fails if that is set lower.
 """
 
 import os
@@ -93,7 +93,11 @@ def main():
                 say(str(position))
             case ["hub"]:
                 say('param name=variant value=normal type=enum values="normal frisian english"')
+                if "knob" in options:
+                    say(f"param name=knob value={options['knob']} type=int min=0 max=100")
                 say("wait")
+            case ["set-param", "name=knob", value]:
+                options["at"] = int(int(value.removeprefix("value=")) < int(options["knob"]))
             case ["set-param", "name=variant", value]:
                 numbering = Numbering(get_variant(value.removeprefix("value=")))
             case ["init"]:

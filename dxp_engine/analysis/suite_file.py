@@ -1,0 +1,128 @@
+"""A file of problems: PDN games from set-up positions, or lines of a FEN and what is wanted."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from dxp_engine.arena.openings import numbered_lines
+from dxp_engine.arena.referee import plain
+from dxp_engine.errors import ConfigError, DraughtsError
+from dxp_engine.game import Move, Outcome, Position
+from dxp_engine.game.pdn import GameTree, read_pdn
+
+WIN, DRAW, LOSS = RESULTS = ("win", "draw", "loss")
+MAX_PROBLEMS = 100_000
+
+_FEN_START = re.compile(r'"?[WB]\s*:\s*[WB]', re.IGNORECASE)
+# A FEN may have spaces, but only beside its commas and colons.
+_FEN_END = re.compile(r"[;\t]|(?<![,:\s])\s++(?![,:])")
+_QUOTED = re.compile(r'\bid\s+"([^"]*)"', re.IGNORECASE)
+_GOOD, _BAD = {1, 3}, {2, 4}  # The glyphs ! and !!, and ? and ??
+_LINES_TO_TELL = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """``result`` is for the side to move."""
+
+    name: str
+    position: Position
+    best: tuple[Move, ...] = ()
+    avoid: tuple[Move, ...] = ()
+    result: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.position.legal_moves():
+            raise ConfigError("the side to move has no legal move")
+        if not (self.best or self.avoid or self.result):
+            raise ConfigError("it states no best move and no result")
+
+
+def read_problems(
+    path: Path, variant: str | None = None, encoding: str | None = None
+) -> tuple[list[Problem], list[str]]:
+    """Return the problems, and a line about each entry that is not one."""
+    head = [text for _, text in itertools.islice(numbered_lines(path, encoding), _LINES_TO_TELL)]
+    is_fen = path.suffix.lower() in (".fen", ".epd") or any(map(_FEN_START.match, head))
+    problems, faults = list[Problem](), list[str]()
+    for place, read in (_fen_entries if is_fen else _pdn_entries)(path, variant, encoding):
+        if len(problems) + len(faults) == MAX_PROBLEMS:
+            raise ConfigError(f"{path} holds more than {MAX_PROBLEMS:,} problems")
+        try:
+            problems.append(read(place))
+        except DraughtsError as error:
+            faults.append(plain(f"{path}, {place}: {error}"))
+    if not problems:
+        raise ConfigError(f"{path} holds no problem" + "".join(f"; {f}" for f in faults[:1]))
+    return problems, faults
+
+
+_Entries = Iterator[tuple[str, Callable[[str], Problem]]]
+
+
+def _fen_entries(path: Path, variant: str | None, encoding: str | None) -> _Entries:
+    for number, text in numbered_lines(path, encoding):
+        yield f"line {number}", partial(_from_line, text, variant or "international")
+
+
+def _pdn_entries(path: Path, variant: str | None, encoding: str | None) -> _Entries:
+    for number, game in enumerate(read_pdn(path, variant=variant, encoding=encoding), 1):
+        yield f"game {number}", partial(_from_game, game)
+
+
+def _from_line(text: str, variant: str, place: str) -> Problem:
+    if quoted := _QUOTED.search(text):
+        place, text = quoted[1], text.replace(quoted[0], "")
+    fen, *rest = _FEN_END.split(text, maxsplit=1)
+    position = Position(fen.strip('",'), variant)
+    moves: dict[str, list[Move]] = {"bm": [], "am": []}
+    result = None
+    for part in "".join(rest).split(";"):
+        words, key = part.replace(",", " ").replace('"', " ").split(), "bm"
+        for index, word in enumerate(words):
+            if word.lower() == "id":
+                place = " ".join(words[index + 1 :]) or place
+                break
+            if word.lower() in (*moves, "result"):
+                key = word.lower()
+            elif stated := _result(word, position):
+                result = stated
+            elif key == "result":
+                raise ConfigError(f"a result is win, draw, loss or as in PDN, not {word[:20]!r}")
+            else:
+                moves[key].append(position.parse_move(word.rstrip("!?")))
+    return Problem(plain(place), position, tuple(moves["bm"]), tuple(moves["am"]), result)
+
+
+def _from_game(game: GameTree, place: str) -> Problem:
+    root, tags = game.root, game.tags
+    if "FEN" not in tags:
+        raise ConfigError("it has no FEN tag, so it is a game and not a problem")
+    if game.errors and not root.children:
+        raise ConfigError(game.errors[0].message)
+    best, avoid = [], []
+    for index, node in enumerate(root.children):
+        if node.move and _BAD.intersection(node.nags):
+            avoid.append(node.move)
+        elif node.move and (index == 0 or _GOOD.intersection(node.nags)):
+            best.append(node.move)
+    result = _result(tags.get("Result", "*"), root.position)
+    if root.children and root.children[0].move in avoid:  # The result is that of the mistake.
+        result = None
+    if result == LOSS:  # The loser's first move is only one of many that lose.
+        best = []
+    title = tags.get("Event", "").strip("?- ")
+    name = plain(f"{place} ({title[:60]})" if title else place)
+    return Problem(name, root.position, tuple(best), tuple(avoid), result)
+
+
+def _result(text: str, position: Position) -> str | None:
+    if text.lower() in RESULTS:
+        return text.lower()
+    outcome = Outcome.from_result(text, position.variant)
+    if outcome is None or outcome.result(position.variant) == "0-0":
+        return None
+    return DRAW if outcome.winner is None else WIN if outcome.winner is position.turn else LOSS

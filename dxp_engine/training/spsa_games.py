@@ -1,0 +1,93 @@
+"""The pair of games in which an engine plays itself with two sets of values."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from dxp_engine.arena.cluster import play_apart
+from dxp_engine.arena.entrant import Entrant
+from dxp_engine.arena.event import Conditions
+from dxp_engine.arena.openings import Opening
+from dxp_engine.arena.schedule import Schedule
+from dxp_engine.arena.scores import points_of
+from dxp_engine.engine import EngineOptions
+from dxp_engine.engine.budget import Allocation
+from dxp_engine.engine.weights import load_evaluator
+from dxp_engine.errors import ConfigError
+from dxp_engine.game import get_variant
+from dxp_engine.training.duel import Side, play_pair
+from dxp_engine.training.spsa import Values
+from dxp_engine.training.spsa_parameters import SEARCH_VALUES
+
+
+class PairResult(NamedTuple):
+    points: int  # Of the first side, from 0 to 4. An unresolved game is a draw.
+    faults: tuple[str, ...] = ()  # A line about each game that one ended
+
+
+@dataclass(frozen=True, slots=True)
+class Trials:
+    """It is small, since it travels to a cluster with every pair. It has one entrant."""
+
+    conditions: Conditions
+    names: Collection[str]
+    node_rate: int = 0
+
+    def __post_init__(self) -> None:
+        engine, limit = self.entrant.engine, self.entrant.limit
+        if not self.in_process:
+            if self.node_rate:
+                raise ConfigError("node-rate is only for the search and clock values of self")
+            return
+        if others := [name for name in self.names if name not in SEARCH_VALUES]:
+            raise ConfigError(f"tune {others[0]} in a run of its own, apart from the search values")
+        assert isinstance(engine, EngineOptions)
+        if engine != EngineOptions(weights=engine.weights) or self.entrant.ponder:
+            raise ConfigError("search values are tuned in the bare search: self takes only weights")
+        for name in self.names:
+            if name in Allocation._fields and not limit.control:
+                raise ConfigError(f"{name} shares out a clock, so it needs tc as the limit")
+
+    @property
+    def entrant(self) -> Entrant:
+        return self.conditions.entrants[0]
+
+    @property
+    def in_process(self) -> bool:
+        return self.entrant.is_own and any(name in SEARCH_VALUES for name in self.names)
+
+    def play(
+        self, values: tuple[Values, Values], opening: Opening, abandoned: Callable[[], bool]
+    ) -> PairResult:
+        if self.in_process:
+            first, second = map(self._side, values)
+            points = play_pair(first, second, opening, self.conditions.adjudication, abandoned)
+            return PairResult(sum(points))
+        conditions = replace(self.conditions, entrants=tuple(map(self._entrant, values)))
+        fixtures, variant = list(Schedule.match(2).fixtures()), get_variant(conditions.variant)
+        records = play_apart(conditions, fixtures, opening, set(), abandoned)
+        total = 0
+        for fixture, record in zip(fixtures, records, strict=True):
+            outcome = record.outcome(variant.name)
+            total += points_of(outcome, variant.first_mover)[fixture.first] if outcome else 1
+        faults = (record.tags["TerminationDetails"] for record in records if record.fault)
+        return PairResult(total, tuple(faults))
+
+    def _side(self, values: Values) -> Side:
+        assert isinstance(self.entrant.engine, EngineOptions)
+        evaluator = load_evaluator(self.conditions.variant, self.entrant.engine.weights)
+        whole = {name: int(value) for name, value in values.items()}
+        return Side.of(evaluator, self.entrant.limit, whole, self.node_rate)
+
+    def _entrant(self, values: Values) -> Entrant:
+        entrant, texts = self.entrant, {name: as_text(value) for name, value in values.items()}
+        entrant = replace(entrant, name=" ".join([entrant.name, *map("=".join, texts.items())]))
+        if isinstance(entrant.engine, EngineOptions):
+            changes: dict[str, Any] = {n.replace("-", "_"): value for n, value in values.items()}
+            return replace(entrant, engine=replace(entrant.engine, **changes))
+        return replace(entrant, parameters={**entrant.parameters, **texts})
+
+
+def as_text(value: float) -> str:
+    """Engines do not all read exponents."""
+    return f"{value:z.9f}".rstrip("0").rstrip(".")

@@ -1,0 +1,182 @@
+"""A tuning run in its folder. The journal has every pair, and the values follow from that."""
+
+import json
+import logging
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor, as_completed
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from dxp_engine.arena.cluster import connect, is_abandoned
+from dxp_engine.arena.documents import read_document, write_document
+from dxp_engine.arena.event import Event
+from dxp_engine.arena.openings import BUILT_IN, Opening, Openings, uneven_openings
+from dxp_engine.arena.resumption import differences, reconciled
+from dxp_engine.arena.schedule import Schedule
+from dxp_engine.engine.weights import load_evaluator
+from dxp_engine.errors import ConfigError, DataFileError, DraughtsError, ProtocolError
+from dxp_engine.files.atomic import remove_leftovers
+from dxp_engine.files.journal import Journal
+from dxp_engine.files.lock import lock_folder
+from dxp_engine.files.signals import uninterrupted
+from dxp_engine.game import get_variant, start_fen
+from dxp_engine.settings import setting, shared
+from dxp_engine.settings.common import SCHEDULER, SEED, VARIANT
+from dxp_engine.training.spsa import Parameter, Spsa
+from dxp_engine.training.spsa_games import Trials
+
+TUNE_FORMAT = {"format": "dxp-engine-tune", "version": 1}
+UNEVEN = "uneven"
+
+_HISTORY_POINTS = 100
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class TuneSettings:
+    out: Path = setting(None, "the folder for the run; the same again resumes", metavar="DIR")
+    pairs: int = setting(2000, "pairs of games to play; more lengthens a run", 1, 10**7)
+    rate: float = setting(0.02, "the share of its step that a won game moves a value", 1e-6, 1)
+    batch: int = setting(8, "pairs played from the same values, and so at most at once", 1, 4096)
+    variant: str = shared(VARIANT)
+    openings: str = setting(
+        UNEVEN, f"a FEN or PDN file, or {UNEVEN}, {', '.join(BUILT_IN)}", metavar="SOURCE"
+    )
+    seed: int = shared(SEED)
+    node_rate: int = setting(0, "for self: count so many nodes as a second", 0, 2**31 - 1)
+    concurrency: int = setting(1, "pairs at once on this machine", 1, 4096)
+    scheduler: str | None = shared(SCHEDULER)
+
+
+class TuningRun:
+    """``spsa`` has the values at any time."""
+
+    def __init__(
+        self, settings: TuneSettings, trials: Trials, parameters: Sequence[Parameter]
+    ) -> None:
+        self.spsa = Spsa(parameters, settings.batch, settings.rate, settings.seed)
+        self.faults = 0
+        self.file = settings.out / "tune.json"
+        self._settings, self._trials = settings, trials
+        self._history: list[dict[str, object]] = []
+        source, variant = settings.openings, settings.variant
+        if source == UNEVEN and start_fen(variant) != get_variant(variant).start_fen:
+            source = "random"  # Uneven openings begin at the usual start.
+        self._uneven: list[Opening] | None = [] if source == UNEVEN else None
+        self._series = uneven_openings(
+            load_evaluator(get_variant(variant).name, None), settings.seed
+        )
+        source = "random" if source == UNEVEN else source
+        self._openings = Openings(
+            source if source in BUILT_IN else Path(source), variant, settings.seed
+        )
+
+    @contextmanager
+    def held(self) -> Iterator[Journal]:
+        """Lock the folder and take up what it holds. The values are written however this ends."""
+        folder = self._settings.out
+        with lock_folder(folder, "tuning run"), closing(Journal(folder / "pairs.journal")) as log:
+            remove_leftovers(folder, [self.file.name])
+            if log.resumed:
+                self._check_settings()
+            for entry in log:
+                try:
+                    self._learn(*entry)
+                except (TypeError, ValueError, ArithmeticError):
+                    raise DataFileError(f"{log.path} is damaged at {entry!r:.80}") from None
+            self._save()
+            try:
+                yield log
+            finally:
+                with uninterrupted():
+                    self._save()
+
+    def play(self, journal: Journal, on_pair: Callable[[], object]) -> None:
+        planned, spsa = self._settings.pairs, self.spsa
+        with _workers(self._settings) as (pool, abandoned):
+            while numbers := spsa.due(planned):
+                tasks = ((n, spsa.trial(n, planned), self._opening(n)) for n in numbers)
+                futures = {pool.submit(self._trials.play, *job, abandoned): n for n, *job in tasks}
+                points = len(self._history)
+                for future in as_completed(futures):
+                    result = future.result()
+                    entry = futures[future], planned, result.points, len(result.faults)
+                    with uninterrupted():
+                        journal.add(entry)
+                        self._learn(*entry)
+                    for fault in result.faults:
+                        _log.warning("pair %d: %s", entry[0] + 1, fault)
+                    on_pair()
+                if len(self._history) > points:
+                    self._save()
+
+    def _learn(self, number: int, planned: int, points: int, faults: int) -> None:
+        self.spsa.learn(number, planned, points)
+        self.faults += faults
+        batch = self._settings.batch
+        if self.spsa.done % (batch * max(planned // batch // _HISTORY_POINTS, 1)) == 0:
+            self._history.append({"pairs": self.spsa.done, "values": self.spsa.values})
+
+    def _opening(self, number: int) -> Opening:
+        if self._uneven is None:
+            return self._openings.get(number)
+        while len(self._uneven) <= number:
+            self._uneven.append(next(self._series))
+        return self._uneven[number]
+
+    def _identity(self) -> dict[str, Any]:
+        settings = self._settings
+        event = Event(self._trials.conditions, Schedule.match(2), self._openings).identity()
+        own = {"rate": settings.rate, "batch": settings.batch, "node-rate": settings.node_rate}
+        tuned = {"tuned": {parameter.name: asdict(parameter) for parameter in self.spsa.parameters}}
+        order = {"order": [parameter.name for parameter in self.spsa.parameters]}
+        uneven = {} if self._uneven is None else {"openings": UNEVEN}
+        identity: dict[str, Any] = json.loads(json.dumps(event | own | order | tuned | uneven))
+        return identity
+
+    def _check_settings(self) -> None:
+        try:
+            stored = read_document(self.file, TUNE_FORMAT)["settings"]
+            entrant, stored["engines"][0] = reconciled(self._trials.entrant, stored["engines"][0])
+        except (LookupError, TypeError, AttributeError):
+            raise DataFileError(f"{self.file} is damaged: it lacks its settings") from None
+        conditions = replace(self._trials.conditions, entrants=(entrant,))
+        self._trials = replace(self._trials, conditions=conditions)
+        for difference in differences(stored, self._identity()):
+            raise ConfigError(
+                f"{self._settings.out} holds a run with other settings: {difference}. "
+                "Repeat the earlier command to resume, or use another folder"
+            )
+
+    def _save(self) -> None:
+        state = {"pairs": self.spsa.done, "faults": self.faults, "values": self.spsa.values}
+        more = {"history": self._history, "settings": self._identity()}
+        write_document(self.file, TUNE_FORMAT | state | more)
+
+
+@contextmanager
+def _workers(settings: TuneSettings) -> Iterator[tuple[Executor, Callable[[], bool]]]:
+    """Yield where pairs are played, and how one of them can tell that it is no longer wanted."""
+    if not settings.scheduler:
+        pool, stop = ThreadPoolExecutor(settings.concurrency), threading.Event()
+        try:
+            yield pool, stop.is_set
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+        return
+    with closing(connect(settings.scheduler)) as client:
+        if not client.nthreads():
+            _log.info("waiting for a worker to join %s", settings.scheduler)
+        try:
+            yield client.get_executor(pure=False), is_abandoned
+        except (DraughtsError, OSError):
+            raise
+        except CancelledError:
+            raise ProtocolError("the connection to the Dask scheduler was lost") from None
+        except Exception as error:  # Dask's errors have no common base.
+            raise ProtocolError(f"the cluster failed: {type(error).__name__}: {error}") from None
