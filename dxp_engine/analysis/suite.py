@@ -1,9 +1,10 @@
 """Running an engine on a suite of problems, and the report of how it did."""
 
 import json
+import math
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import asdict, dataclass
 
 from dxp_engine.analysis.suite_file import DRAW, WIN, Problem
@@ -39,14 +40,13 @@ class Marking(Settings):
 
     def wanted(self, problem: Problem) -> str:
         by_move, by_score = self.asks(problem)
-        parts = [" or ".join(map(str, problem.best)), *(f"not {move}" for move in problem.avoid)]
-        return ", ".join(
-            filter(None, [*parts * by_move, (by_score and f"a {problem.result}") or ""])
-        )
+        moves = [" or ".join(map(str, problem.best)), *(f"not {move}" for move in problem.avoid)]
+        return ", ".join(filter(None, moves * by_move + [f"a {problem.result}"] * by_score))
 
     def is_right(self, problem: Problem, info: Info) -> bool:
         by_move, by_score = self.asks(problem)
-        if by_move and (info.move in problem.avoid or info.move not in (problem.best or info.pv)):
+        wrong = info.move not in problem.best if problem.best else info.move in problem.avoid
+        if by_move and wrong:
             return False
         if not by_score:
             return True
@@ -55,9 +55,7 @@ class Marking(Settings):
         if problem.result == DRAW:
             return abs(score) <= self.draw_score
         lead = score if problem.result == WIN else -score
-        return lead > 0 and (
-            lead.decided or (self.win_score is not None and lead >= self.win_score)
-        )
+        return (lead.decided and lead > 0) or lead >= (self.win_score or math.inf)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +76,7 @@ class Attempt:
 
 def attempts(
     spec: EngineSpec, problems: Sequence[Problem], limit: Limit, marking: Marking, journal: Journal
-) -> Iterator[Attempt]:
+) -> Generator[Attempt, None, None]:
     """Yield an attempt at each problem, beginning with those that the journal has."""
     yield from (Attempt(**entry) for entry in journal)
     analyses = "analysis" not in spec.lacks

@@ -57,6 +57,8 @@ def read_problems(
             faults.append(plain(f"{path}, {place}: {error}"))
     if not problems:
         raise ConfigError(f"{path} holds no problem" + "".join(f"; {f}" for f in faults[:1]))
+    if is_fen and not variant and all(max(p.position.pieces()) <= 32 for p in problems):
+        raise ConfigError(f"{path} has no square above 32, so it may be for 8x8: give --variant")
     return problems, faults
 
 

@@ -96,11 +96,13 @@ class TuningRun:
                     self._save()
 
     def play(self, journal: Journal, on_pair: Callable[[], object]) -> None:
-        planned, spsa = self._settings.pairs, self.spsa
+        planned, spsa, play = self._settings.pairs, self.spsa, self._trials.play
         with _workers(self._settings) as (pool, abandoned):
             while numbers := spsa.due(planned):
-                tasks = ((n, spsa.trial(n, planned), self._opening(n)) for n in numbers)
-                futures = {pool.submit(self._trials.play, *job, abandoned): n for n, *job in tasks}
+                futures = {
+                    pool.submit(play, spsa.trial(n, planned), self._opening(n), abandoned): n
+                    for n in numbers
+                }
                 points = len(self._history)
                 for future in as_completed(futures):
                     result = future.result()

@@ -8,6 +8,7 @@ from dxp_engine.analysis import suite
 from dxp_engine.analysis.suite_file import read_problems
 from dxp_engine.cli.main import main
 from dxp_engine.engine import Info
+from dxp_engine.errors import ConfigError
 from dxp_engine.game import Position
 from tests.arena.events import SELF, dxp, hub
 
@@ -39,11 +40,18 @@ def test_a_line_as_people_write_it(tmp_path, line):
 
 
 def test_a_line_that_is_no_problem_is_named(tmp_path):
-    (path := tmp_path / "a.fen").write_text(f"{QUIET}\n{QUIET} bm 28-17\nB:W28:B1 2-0\n")
+    (path := tmp_path / "a.fen").write_text(f"{QUIET}\n{QUIET} bm 28-17\nB:W38:B1 2-0\n")
     rows, faults = stated(path)
     assert rows == [("line 3", [], [], "loss")]
     assert "line 1: it states no best move" in faults[0]
     assert "line 2: illegal move 28-17" in faults[1]
+
+
+def test_the_board_of_bare_positions_is_not_guessed(tmp_path):
+    (path := tmp_path / "a.fen").write_text("B:W14:B10 1-0")
+    with pytest.raises(ConfigError, match="give --variant"):
+        read_problems(path)
+    assert read_problems(path, "english")[0][0].result == "win"
 
 
 def test_problems_in_pdn(tmp_path):
