@@ -97,6 +97,6 @@ def _summary(tuning: TuningRun) -> list[str]:
     return [
         f"After {tuning.spsa.done} pairs, with {tuning.faults} games lost by a fault:",
         *(f"  {p.name}: {p.start:g} to {values[p.name]:.4g}" for p in parameters),
-        f"Confirm in a match: {' '.join(final)}",
+        f"To confirm by play: {' '.join(final)}",
         f"The values and their course are in {tuning.file}",
     ]
