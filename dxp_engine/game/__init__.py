@@ -2,7 +2,7 @@
 
 from dxp_engine._core import Move
 from dxp_engine.game.game import Game
-from dxp_engine.game.outcome import Outcome, Reason
+from dxp_engine.game.outcome import DrawRules, Outcome, Reason
 from dxp_engine.game.piece import Color, Piece
 from dxp_engine.game.position import Position
 from dxp_engine.game.variant import VARIANTS, Variant, get_variant, start_fen
@@ -10,6 +10,7 @@ from dxp_engine.game.variant import VARIANTS, Variant, get_variant, start_fen
 __all__ = [
     "VARIANTS",
     "Color",
+    "DrawRules",
     "Game",
     "Move",
     "Outcome",

@@ -5,7 +5,13 @@ from typing import Self
 
 from dxp_engine._core import Move
 from dxp_engine.errors import ConfigError, GameOverError, IllegalMoveError, PdnError
-from dxp_engine.game.outcome import Outcome, Reason
+from dxp_engine.game.outcome import DrawRules, Outcome, Reason
+from dxp_engine.game.pdn.termination import (
+    TERMINATION_TAGS,
+    UNRESOLVED,
+    ending_of,
+    termination_tags,
+)
 from dxp_engine.game.pdn.tree import GameTree
 from dxp_engine.game.piece import Color
 from dxp_engine.game.position import Position
@@ -16,13 +22,19 @@ class Game:
     """The moves from a start position, with PDN ``tags`` and a comment for each move."""
 
     def __init__(
-        self, start: Position | str | None = None, *, variant: str | Variant | None = None
+        self,
+        start: Position | str | None = None,
+        *,
+        variant: str | Variant | None = None,
+        draw_rules: DrawRules | str | None = None,
     ) -> None:
         """Begin at a Position, at a FEN, or at the start of the variant (international)."""
         if not isinstance(start, Position):
             start = Position(start, variant or "international")
         elif variant is not None and get_variant(variant) != start.variant:
             raise ConfigError(f"the start position is {start.variant}, not {variant}")
+        if draw_rules is not None:
+            start = start.with_draw_rules(draw_rules)
         self.tags: dict[str, str] = {}
         self._positions = [start]
         self._moves: list[Move] = []
@@ -41,8 +53,9 @@ class Game:
         if outcome := tree.outcome():
             # The outcome now speaks for these tags, so that undo leaves no stale result.
             del game.tags["Result"]
-            if game.tags.get("Termination") == outcome.reason:
-                del game.tags["Termination"]
+            if ending_of(game.tags) == outcome.reason != Reason.UNKNOWN:
+                game.tags.pop("Termination", None)
+                game.tags.pop("TerminationReason", None)
             if outcome != game.outcome():
                 game.end(outcome)
         return game
@@ -117,8 +130,11 @@ class Game:
             node = node.add(move, comment)
         if outcome := self.outcome():
             tree.tags["Result"] = outcome.result(self.variant)
-            if outcome.reason != Reason.UNKNOWN:
-                tree.tags.setdefault("Termination", str(outcome.reason))
+            if ending_of(tree.tags) == UNRESOLVED:  # It was, but has been played on.
+                for name in TERMINATION_TAGS:
+                    tree.tags.pop(name, None)
+            if tree.tags.get("Termination", "normal").lower() == "normal":
+                tree.tags |= termination_tags(outcome)
         tree.tags.setdefault("Result", "*")
         return tree
 

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from dxp_engine.game.piece import Color
+from dxp_engine.game.spelling import plain_result
 from dxp_engine.game.variant import Variant, get_variant
+
+
+class DrawRules(StrEnum):
+    """Whose reading of the draw counts applies. They differ in russian and brazilian alone."""
+
+    STANDARD = "standard"
+    LIDRAUGHTS = "lidraughts"  # One count at a time, so endings of 4 to 7 pieces run longer.
 
 
 class Reason(StrEnum):
@@ -74,12 +82,12 @@ class Outcome:
     def from_result(cls, result: str, variant: str | Variant) -> "Outcome | None":
         """Read a PDN result in either scale. Return None for ``*`` and any other text."""
         first = get_variant(variant).first_mover
-        match result.replace(" ", ""):
+        match plain_result(result):
             case "1-0" | "2-0":
                 return cls(first, Reason.UNKNOWN)
             case "0-1" | "0-2":
                 return cls(first.opponent, Reason.UNKNOWN)
-            case "1-1" | "1/2-1/2" | "½-½":
+            case "1-1" | "1/2-1/2":
                 return cls(None, Reason.UNKNOWN)
             case "0-0":
                 return cls(None, Reason.FORFEIT)

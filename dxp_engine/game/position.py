@@ -1,6 +1,6 @@
 """An immutable position, over the core's board."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Self
 
@@ -13,11 +13,11 @@ from dxp_engine.errors import (
     InvalidPositionError,
 )
 from dxp_engine.game.diagram import svg_diagram, text_diagram
-from dxp_engine.game.fen import read_fen, write_fen
-from dxp_engine.game.notation import matching_moves, read_squares
-from dxp_engine.game.outcome import Outcome, Reason
+from dxp_engine.game.fen import first_ply, read_fen, write_counts, write_fen
+from dxp_engine.game.notation import not_a_move, read_move
+from dxp_engine.game.outcome import DrawRules, Outcome, Reason
 from dxp_engine.game.piece import Color, Piece
-from dxp_engine.game.refusal import broken_rule
+from dxp_engine.game.refusal import broken_rule, why_illegal
 from dxp_engine.game.variant import VARIANTS, Variant, get_variant, start_fen
 
 _WINNERS = {1: Color.WHITE, -1: Color.BLACK, 0: None}
@@ -34,8 +34,15 @@ class Position:
     __slots__ = ("_board",)
     _board: Board
 
-    def __init__(self, fen: str | None = None, variant: str | Variant = "international") -> None:
-        self._board = read_fen(start_fen(variant) if fen is None else fen, get_variant(variant))
+    def __init__(
+        self,
+        fen: str | None = None,
+        variant: str | Variant = "international",
+        *,
+        draw_rules: DrawRules | str = DrawRules.STANDARD,
+    ) -> None:
+        board = read_fen(start_fen(variant) if fen is None else fen, get_variant(variant))
+        self._board = _under(board, draw_rules)
 
     @classmethod
     def from_pieces(cls, variant: str | Variant, turn: Color, pieces: Mapping[int, Piece]) -> Self:
@@ -50,7 +57,8 @@ class Position:
         white = [square for square, piece in pieces.items() if piece.color is Color.WHITE]
         black = [square for square, piece in pieces.items() if piece.color is Color.BLACK]
         kings = [square for square, piece in pieces.items() if piece.king]
-        return cls._of(Board(rules.name, turn is Color.WHITE, white, black, kings))
+        ply = first_ply(rules, turn)
+        return cls._of(Board(rules.name, turn is Color.WHITE, white, black, kings, ply=ply))
 
     @classmethod
     def _of(cls, board: Board) -> Self:
@@ -66,8 +74,40 @@ class Position:
     def turn(self) -> Color:
         return Color.WHITE if self._board.white_to_move else Color.BLACK
 
-    def fen(self) -> str:
-        return write_fen(self._board, self.variant)
+    @property
+    def move_number(self) -> int:
+        """The number of the next move, counted from a FEN's ``F`` field or else from 1."""
+        return self._board.ply // 2 + 1
+
+    @property
+    def draw_rules(self) -> DrawRules:
+        """The reading in force. It is the standard one in variants that have no other."""
+        return DrawRules.LIDRAUGHTS if self._board.one_count else DrawRules.STANDARD
+
+    def with_draw_rules(self, draw_rules: DrawRules | str) -> Self:
+        """Return the position that the same play gives under these rules. Moves inherit them."""
+        board = _under(self._board, draw_rules)
+        return self if board is self._board else self._of(board)
+
+    def fen(self, *, counts: bool = False) -> str:
+        """Return the FEN. ``counts`` adds the draw count, move number and frisian king runs."""
+        text = write_fen(self._board, self.variant)
+        return text + write_counts(self._board, self.variant) if counts else text
+
+    def planes(self) -> memoryview:
+        """Return bytes of shape (4, size, size), which ``numpy.asarray`` takes without a copy.
+
+        The planes hold 1 for white men, white kings, black men and black kings, in that order.
+        Rows and columns count from the top left, with White at the bottom.
+        """
+        board, variant = self._board, self.variant
+        planes = memoryview(bytearray(4 * variant.size**2)).cast("B", (4, *[variant.size] * 2))
+        kings = board.kings
+        for men, squares in (0, board.white), (2, board.black):
+            for square in squares:
+                row, column = variant.coordinates(square)
+                planes[men + (square in kings), row, column] = 1
+        return planes
 
     def piece_at(self, square: int | str) -> Piece | None:
         """Return the piece on a square, given by number or by name."""
@@ -90,13 +130,27 @@ class Position:
             raise self._unplayable(error) from None
 
     def parse_move(self, text: str) -> Move:
-        """Return the legal move that PDN text such as ``32-28`` or ``48x34x23x46`` stands for."""
-        squares = read_squares(text, self.variant)
+        """Return the legal move that text such as ``32-28``, ``3228`` or ``cd4`` stands for."""
         try:
-            moves = matching_moves(self._board, squares)
+            moves = self.moves_meant(text)
+        except IllegalMoveError as error:
+            raise self._illegal(text.strip(), str(error)) from None
+        if len(moves) > 1:
+            raise self._ambiguous(text.strip(), moves)
+        return moves[0]
+
+    def moves_meant(self, text: str) -> list[Move]:
+        """Return each legal move that the text fits, or raise with the broken rule alone."""
+        written = read_move(text, self.variant)
+        try:
+            if moves := written.moves(self._board):
+                return moves
+            rule = why_illegal(self._board, self.variant, written)
         except ValueError as error:
             raise self._unplayable(error) from None
-        return moves[0] if len(moves) == 1 else self._refuse(text.strip(), moves, squares, None)
+        if len(text.strip()) <= 2:  # More likely one square than two.
+            raise not_a_move(text, self.variant)
+        raise IllegalMoveError(rule)
 
     def find_move(self, origin: int, target: int, captured: Iterable[int] | None = None) -> Move:
         """Return the legal move between two squares, taking exactly ``captured`` if given."""
@@ -116,7 +170,13 @@ class Position:
         text = f"{names[0]}-{names[1]}"
         if victims:
             text = f"{names[0]}x{names[1]} (taking {', '.join(sorted(names[2:]))})"
-        return self._refuse(text, moves, (origin, target), victims)
+        if moves:
+            raise self._ambiguous(text, moves)
+        try:
+            rule = broken_rule(self._board, self.variant, (origin, target), victims)
+        except ValueError as error:
+            raise self._unplayable(error) from None
+        raise self._illegal(text, rule)
 
     def play(self, move: Move | str) -> "Position":
         """Return the position after a legal move."""
@@ -164,7 +224,8 @@ class Position:
         return text_diagram(self.variant, self.pieces())
 
     def __repr__(self) -> str:
-        return f"Position({self.fen()!r}, {self.variant.name!r})"
+        rules = f", draw_rules={self.draw_rules.value!r}" if self._board.one_count else ""
+        return f"Position({self.fen()!r}, {self.variant.name!r}{rules})"
 
     def __eq__(self, other: object) -> bool:
         return self._board == other._board if isinstance(other, Position) else NotImplemented
@@ -178,19 +239,11 @@ class Position:
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def _refuse(
-        self, text: str, fits: list[Move], squares: Sequence[int], captured: frozenset[int] | None
-    ) -> Move:
-        if fits:
-            raise AmbiguousMoveError(
-                f"ambiguous move {text} in {self._described()}: "
-                f"write {' or '.join(sorted(map(str, fits)))}"
-            )
-        try:
-            rule = broken_rule(self._board, self.variant, squares, captured)
-        except ValueError as error:
-            raise self._unplayable(error) from None
-        raise self._illegal(text, rule)
+    def _ambiguous(self, text: str, fits: list[Move]) -> AmbiguousMoveError:
+        return AmbiguousMoveError(
+            f"ambiguous move {text} in {self._described()}: "
+            f"write {' or '.join(sorted(map(str, fits)))}"
+        )
 
     def _illegal(self, text: str, rule: str) -> IllegalMoveError:
         moves = sorted(self.legal_moves(), key=lambda move: (move.origin, move.target))
@@ -204,3 +257,9 @@ class Position:
 
     def _described(self) -> str:
         return f"{self.variant.name} position {self.fen()}"
+
+
+def _under(board: Board, draw_rules: DrawRules | str) -> Board:
+    if draw_rules not in tuple(DrawRules):
+        raise ConfigError(f"unknown draw rules {draw_rules!r}; choose from {', '.join(DrawRules)}")
+    return board.with_one_count(draw_rules == DrawRules.LIDRAUGHTS)

@@ -3,8 +3,19 @@
 from collections.abc import Sequence
 
 from dxp_engine._core import Board, Move
-from dxp_engine.game.notation import along_route
+from dxp_engine.game.notation import Form, Written, along_route
 from dxp_engine.game.variant import Precedence, Variant
+
+
+def why_illegal(board: Board, variant: Variant, written: Written) -> str:
+    """Say why no legal move fits a move's text."""
+    route, legal = written.likeliest_route(board), board.moves()
+    if written.form is Form.SHORT and legal:
+        if legal[0].is_capture and not any(move.target == route[-1] for move in legal):
+            return "capture is compulsory, and none ends there"
+        file = "abcdefgh"[variant.coordinates(route[0])[1]]
+        return f"no piece on the {file} file can go to {variant.square_name(route[-1])}"
+    return broken_rule(board, variant, route)
 
 
 def broken_rule(

@@ -9,6 +9,7 @@ from types import MappingProxyType
 from dxp_engine._core import TRAITS, square_names, start_squares
 from dxp_engine.errors import InvalidPositionError, UnknownVariantError
 from dxp_engine.game.piece import Color
+from dxp_engine.game.spelling import plain
 
 
 class Precedence(Enum):
@@ -61,7 +62,7 @@ class Variant:
 
     def parse_square(self, text: str) -> int:
         """Read a square's number or, on 8x8, its algebraic name."""
-        square = self._squares_by_name.get(text.strip().lower().lstrip("0"))
+        square = self._squares_by_name.get(plain(text).strip().lower().lstrip("0"))
         if square is None:
             raise InvalidPositionError(f"{text[:20]!r} is not a square in {self.name}")
         return square
@@ -145,6 +146,9 @@ _ALIASES = {
     "fromposition": "international",
     "american": "english",
     "checkers": "english",
+    "american/english": "english",
+    "british": "english",
+    "brkthru": "bt",
     "breakthrough": "bt",
     "antidraughts": "losing",
     "frysk": "frisian",
@@ -171,4 +175,7 @@ def start_fen(variant: "str | Variant") -> str:
 
 
 def _plain(name: object) -> str:
-    return str(name).lower().replace(" ", "").removesuffix("!")
+    words = str(name).lower().split()
+    if len(words) > 1 and words[-1] in ("draughts", "checkers") and words[0] != "anti":
+        words.pop()
+    return "".join(words).removesuffix("!")

@@ -92,7 +92,7 @@ def test_every_reason_has_a_sentence(reason):
 def test_a_game_from_pdn_keeps_its_result_until_undone():
     (tree,) = parse_pdn('[White "A"] 1. 32-28 {solid} 19-23 0-2')
     game = Game.from_tree(tree)
-    assert game.pdn().endswith("1. 32-28 {solid} 1... 19-23 *\n")
+    assert game.pdn().endswith("1. 32-28 {solid} 19-23 *\n")
     assert game.outcome().winner is Color.BLACK
     game.undo()
     assert '[Result "*"]' in game.pdn()

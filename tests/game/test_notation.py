@@ -38,7 +38,7 @@ def test_forms_of_a_move(variant, fen, text, written):
     assert str(Position(fen, variant).parse_move(text)) == written
 
 
-@pytest.mark.parametrize("text", ["", "32", "3228", "32-", "32-51", "0-5", "c3-d4", "32-28 19-23"])
+@pytest.mark.parametrize("text", ["", "32", "32.28", "32-", "32-51", "0-5", "c3-d4", "32-28 19-23"])
 def test_invalid(text):
     with pytest.raises(InvalidMoveError):
         Position().parse_move(text)

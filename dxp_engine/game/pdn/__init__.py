@@ -9,7 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from dxp_engine.game.pdn.files import append_game, write_pdn
+from dxp_engine.game.pdn.guess import Guess
 from dxp_engine.game.pdn.node import Node
+from dxp_engine.game.pdn.termination import ending_of, termination_tags
+from dxp_engine.game.pdn.times import time_commands, time_control_tags
 from dxp_engine.game.pdn.tree import GameTree, Problem
 
 if TYPE_CHECKING:
@@ -22,4 +25,17 @@ else:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
-__all__ = ["GameTree", "Node", "Problem", "append_game", "parse_pdn", "read_pdn", "write_pdn"]
+__all__ = [
+    "GameTree",
+    "Guess",
+    "Node",
+    "Problem",
+    "append_game",
+    "ending_of",
+    "parse_pdn",
+    "read_pdn",
+    "termination_tags",
+    "time_commands",
+    "time_control_tags",
+    "write_pdn",
+]

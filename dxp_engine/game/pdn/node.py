@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from dxp_engine._core import Board, Move
+from dxp_engine.game.pdn.times import read_seconds
 from dxp_engine.game.position import Position
 
 _COMMAND = re.compile(r"\[%(\w+)\s*+([^\[\]]*+)\]")
-_TIME = re.compile(r"([wWbB]?)([0-9]{1,6}):([0-9]{1,2}):([0-9]{1,2}(?:\.[0-9]+)?)")
 
 
 class Node:
@@ -68,13 +68,7 @@ class Node:
 
         ``clk`` also reads ``clock``. Of two clocks, it takes that of the side that has moved.
         """
-        commands = self.commands()
-        value = commands.get(command, commands.get("clock", "") if command == "clk" else "")
-        mover = "b" if self._board.white_to_move else "w"
-        for side, hours, minutes, seconds in _TIME.findall(value):
-            if side.lower() in ("", mover):
-                return int(hours) * 3600 + int(minutes) * 60 + float(seconds)
-        return None
+        return read_seconds(self.commands(), command, "b" if self._board.white_to_move else "w")
 
     def _repr_svg_(self) -> str:
         return self.position.svg(move=self.move)

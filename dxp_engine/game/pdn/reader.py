@@ -122,7 +122,9 @@ def _tree(record: Record, replay: Replay | str) -> tuple[GameTree, list[Token]]:
     tree._root = replay.root
     first = next((t for t in record.body if t[0] in ("number", "move", "open")), None)
     if first and first[0] == "number":
-        tree.first_move_number = int(first[1].rstrip(". \u2026")) or 1
+        number = int(first[1].rstrip(". \u2026"))
+        if number > 1:  # Else the FEN's, if it has one.
+            tree.first_move_number = number
     return tree, notes
 
 

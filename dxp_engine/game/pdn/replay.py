@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from dxp_engine._core import Board, Move
-from dxp_engine.errors import DraughtsError, InvalidPositionError
+from dxp_engine.errors import ConfigError, DraughtsError, InvalidPositionError
 from dxp_engine.game.crowning import describe_uncrowned
 from dxp_engine.game.notation import matching_moves, read_squares
 from dxp_engine.game.pdn.node import Node
@@ -59,6 +59,15 @@ class Replay:
             self.notes.append((kind, message, line))
 
     def _start(self, record: Record, variant: str) -> Position:
+        start = self._pieces(record, variant)
+        rules = record.tags.get("DrawRules", "").strip().lower()
+        try:
+            return start.with_draw_rules(rules or start.draw_rules)
+        except ConfigError as error:
+            self._note("warning", str(error), record.tag_lines["DrawRules"])
+            return start
+
+    def _pieces(self, record: Record, variant: str) -> Position:
         fen = record.tags.get("FEN", "").strip()
         if fen in ("", "?"):
             return Position(None, variant)
@@ -232,5 +241,6 @@ def _set_up(position: Position, command: str) -> Position:
     fen = command.split('"')[1].strip()
     if fen in ("W::", "B::"):  # A null move.
         turn = Color.WHITE if fen[0] == "W" else Color.BLACK
-        return Position.from_pieces(position.variant, turn, position.pieces())
-    return Position(fen, position.variant)
+        passed = Position.from_pieces(position.variant, turn, position.pieces())
+        return passed.with_draw_rules(position.draw_rules)
+    return Position(fen, position.variant, draw_rules=position.draw_rules)

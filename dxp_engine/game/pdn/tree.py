@@ -7,7 +7,9 @@ from typing import Any
 from dxp_engine._core import Move
 from dxp_engine.errors import PdnError
 from dxp_engine.game.outcome import Outcome, Reason
+from dxp_engine.game.pdn.guess import Guess
 from dxp_engine.game.pdn.node import Node
+from dxp_engine.game.pdn.termination import UNRESOLVED, ending_of
 from dxp_engine.game.pdn.writer import clean_tags, wrap, write_moves, write_tags
 from dxp_engine.game.position import Position
 from dxp_engine.game.variant import Variant
@@ -31,18 +33,22 @@ class GameTree:
 
     The reader fills ``warnings`` and ``errors``. If it could not set the game up at all (an
     unsupported variant, a bad FEN), ``playable`` is False and ``text`` keeps the moves as written.
+    ``guess`` is None unless the reader had to guess the variant.
     """
+
+    guess: Guess | None = None
 
     def __init__(
         self, start: Position | None = None, tags: Mapping[str, str] | None = None
     ) -> None:
         self.tags = dict(tags or {})
-        self.first_move_number = 1
+        start = start or Position()
+        self.first_move_number = start.move_number if start._board.is_set_up else 1
         self.warnings: list[Problem] = []
         self.errors: list[Problem] = []
         self.text = ""
         self._text_plies = 0
-        self._root: Node | None = Node(None, None, (start or Position())._board)
+        self._root: Node | None = Node(None, None, start._board)
 
     @classmethod
     def _unplayable(cls, tags: Mapping[str, str], text: str, plies: int) -> "GameTree":
@@ -86,9 +92,9 @@ class GameTree:
         stated = Outcome.from_result(self.tags.get("Result", "*"), self.variant)
         if stated is None or stated.reason != Reason.UNKNOWN:
             return stated
-        termination = self.tags.get("Termination", "").lower()
-        if termination in tuple(Reason) and (stated.winner or termination != Reason.FORFEIT):
-            return Outcome(stated.winner, Reason(termination))
+        ending = ending_of(self.tags)
+        if ending not in (Reason.UNKNOWN, UNRESOLVED) and (stated.winner or ending != "forfeit"):
+            return Outcome(stated.winner, Reason(ending))
         by_rule = self.end().position.outcome()
         return by_rule if by_rule and by_rule.winner is stated.winner else stated
 
@@ -96,7 +102,8 @@ class GameTree:
         """Return the game as strict PDN 3.0, ending in ``*`` and a newline."""
         if self._root is None:
             return f"{write_tags(self.tags)}\n{wrap([self.text, '*'])}\n".lstrip()
-        tags = clean_tags(self.tags, self._root)
+        known = self.guess is None or self.guess.from_moves or bool(self._root.children)
+        tags = clean_tags(self.tags, self._root, variant_known=known)
         return f"{write_tags(tags)}\n{write_moves(self._root, self.first_move_number)}\n"
 
     def __getstate__(self) -> dict[str, Any]:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from dxp_engine.game.outcome import Outcome
+from dxp_engine.game.fen import has_counts
+from dxp_engine.game.outcome import DrawRules, Outcome
 from dxp_engine.game.pdn.node import Node
+from dxp_engine.game.pdn.termination import with_standard_termination
 from dxp_engine.game.piece import Color
 from dxp_engine.game.position import Position
 from dxp_engine.game.variant import UNCODED, VARIANTS
@@ -27,23 +29,33 @@ class NumberedNag(int):
     __slots__ = ()
 
 
-def clean_tags(tags: Mapping[str, str], root: Node) -> dict[str, str]:
+def clean_tags(
+    tags: Mapping[str, str], root: Node, *, variant_known: bool = True
+) -> dict[str, str]:
     """Return the tags in their order, with GameType, FEN and Result true to the game."""
-    start = root.position
+    start, board = root.position, root._board
     variant = start.variant
-    cleaned = dict(tags)
-    outcome = Outcome.from_result(str(cleaned.get("Result", "*")), variant)
-    # Under another ResultFormat the numbers mean something else.
-    if outcome and "ResultFormat" not in cleaned:
-        cleaned["Result"] = outcome.result(variant)
-    cleaned["GameType"] = variant.game_type
+    cleaned = with_standard_termination(tags)
+    if variant_known:
+        outcome = Outcome.from_result(str(cleaned.get("Result", "*")), variant)
+        # Under another ResultFormat the numbers mean something else.
+        if outcome and "ResultFormat" not in cleaned:
+            cleaned["Result"] = outcome.result(variant)
+        cleaned["GameType"] = variant.game_type
     if variant.name in UNCODED:
         cleaned["Variant"] = variant.name
+    if start.draw_rules is not DrawRules.STANDARD:
+        cleaned["DrawRules"] = start.draw_rules.value
+    elif variant.counts_same_material and cleaned.get("DrawRules") == DrawRules.LIDRAUGHTS:
+        del cleaned["DrawRules"]
     if variant.name not in _STARTS:
         _STARTS[variant.name] = Position(variant=variant)
     if "FEN" in cleaned or start != _STARTS[variant.name]:
-        side_unknown = str(cleaned.get("FEN", "")).startswith("?") and not root.children
-        cleaned["FEN"] = "?" + start.fen()[1:] if side_unknown else start.fen()
+        given = str(cleaned.get("FEN", ""))
+        # PDN 3.0 has no counts in a FEN, so they are written only where the user gave them.
+        resumed = board.is_set_up and (board.counted or board.king_runs or start.move_number > 1)
+        fen = start.fen(counts=bool(resumed) or has_counts(given))
+        cleaned["FEN"] = "?" + fen[1:] if given.startswith("?") and not root.children else fen
     return cleaned
 
 
@@ -90,7 +102,8 @@ def _words(root: Node, first_move_number: int) -> Iterator[str]:
         node, number, numbered = item
         assert node.parent is not None
         opens = node.parent._board.white_to_move == white_opens
-        yield from _annotations((), node.comments_before)
+        if node.comments_before:
+            yield from _annotations((), node.comments_before)
         nags = node.nags
         if node.move is None:
             yield f'/FEN "{node.position.fen()}"/'
@@ -100,16 +113,16 @@ def _words(root: Node, first_move_number: int) -> Iterator[str]:
             nags = nags[bool(strength) :]
             prefix = f"{number}. " if opens else f"{number}... " if numbered else ""
             yield f"{prefix}{node.move}{strength}"
-        yield from _annotations(nags, node.comments)
-        siblings = node.parent.children
-        alternatives = siblings[1:] if siblings[0] is node else []
+        if nags or node.comments:
+            yield from _annotations(nags, node.comments)
         if node.children:
-            child = node.children[0]
-            interrupted = alternatives or node.comments or child.comments_before or not node.move
             following = number + (not opens and node.move is not None)
-            stack.append((child, following, bool(interrupted)))
-        for alternative in reversed(alternatives):
-            stack += [")", (alternative, number, True), "("]
+            # PDN allows 1... after a comment too, but pydraughts misreads it there.
+            stack.append((node.children[0], following, node.move is None))
+        siblings = node.parent.children
+        if len(siblings) > 1 and siblings[0] is node:
+            for alternative in reversed(siblings[1:]):
+                stack += [")", (alternative, number, True), "("]
 
 
 def _annotations(nags: Iterable[int], comments: Iterable[str]) -> Iterator[str]:
