@@ -25,6 +25,7 @@ from dxp_engine.version import __version__
 __all__ = [
     "VARIANTS",
     "AmbiguousMoveError",
+    "BookEntry",
     "Collection",
     "Color",
     "ConfigError",
@@ -45,6 +46,7 @@ __all__ = [
     "MoveError",
     "MoveTally",
     "Node",
+    "OpeningBook",
     "Outcome",
     "PdnError",
     "Piece",
@@ -64,7 +66,8 @@ __all__ = [
     "write_pdn",
 ]
 
-_HOMES = ("game", "game.pdn", "engine", "players.opened", "collection")  # The quickest load first.
+# Where the names live, in the order of their cost to import.
+_HOMES = ("game", "game.pdn", "engine", "book.reader", "players.opened", "collection")
 
 if TYPE_CHECKING:
     from dxp_engine.engine import Engine, EngineOptions, Info, Limit, Tablebase
@@ -93,7 +96,7 @@ else:
     def __getattr__(name: str) -> object:
         for package in _HOMES if name in __all__ else ():
             module = import_module(f"{__name__}.{package}")
-            if name in module.__all__:
+            if hasattr(module, name):
                 return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

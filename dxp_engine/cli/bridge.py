@@ -1,4 +1,4 @@
-"""``dxp-engine dxp --engine hub:COMMAND``: a Hub engine behind our DXP front end."""
+"""``dxp-engine dxp --engine``: a Hub or CheckerBoard engine behind our DXP front end."""
 
 import argparse
 import asyncio
@@ -8,12 +8,11 @@ from dataclasses import replace
 
 from dxp_engine.arena.engine_limit import LIMIT_FIELDS
 from dxp_engine.arena.entrant import make_entrant
-from dxp_engine.arena.referee import start_failure
 from dxp_engine.cli.event_settings import engine_from_flag
 from dxp_engine.engine import ENGINE_OPTIONS
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import get_variant
-from dxp_engine.players.player import Player
+from dxp_engine.players.player import Player, failure_of
 from dxp_engine.server.dxp_settings import DxpSettings
 
 
@@ -23,14 +22,16 @@ def bridge(
     """Check that the engine starts. Return the settings under its name, and what makes it."""
     values, base = engine_from_flag(args.engine)
     entrant = make_entrant(values, base)
-    if entrant.protocol not in ("hub", "hub1"):
-        raise ConfigError(f"--engine takes hub:COMMAND or hub1:COMMAND, not {args.engine[0]!r}")
+    if entrant.protocol in ("self", "dxp"):
+        raise ConfigError(
+            f"--engine takes hub:COMMAND, hub1:COMMAND or checkerboard:PATH, not {args.engine[0]!r}"
+        )
     if values.keys() & LIMIT_FIELDS:
         raise ConfigError("the DXP peer sets the clock; for a fixed time, give --move-time")
     for option in ENGINE_OPTIONS:
         if hasattr(args, option.field):
             raise ConfigError(
-                f"--{option.name} is for the built-in engine; give a Hub engine its parameters "
+                f"--{option.name} is for the built-in engine; give another engine its parameters "
                 f"after its command, as {option.name}=VALUE"
             )
     entrant = replace(entrant, ponder=entrant.ponder or settings.ponder)
@@ -45,6 +46,6 @@ async def _try_out(name: str, player: Player) -> None:
     try:
         await player.start()
     except DraughtsError as error:
-        raise start_failure(name, player, error) from None
+        raise failure_of(name, player, error) from None
     finally:
         await player.close()

@@ -42,8 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--engine",
         nargs="+",
-        metavar=("hub:COMMAND", "KEY=VALUE"),
-        help="let this Hub engine play instead, with its folder=DIR and its parameters",
+        metavar=("SPEC", "KEY=VALUE"),
+        help="let this Hub or CheckerBoard engine play instead, with its folder=DIR and its parameters",
     )
     add_engine_arguments(parser)
 

@@ -22,8 +22,6 @@ from dxp_engine.players.spec import (
     spec_values,
 )
 
-__all__ = ["OpenedEngine", "open_engine", "open_spec"]
-
 _T = TypeVar("_T")
 
 
