@@ -20,7 +20,7 @@ from dxp_engine.engine.tablebase.reader import search_tables
 from dxp_engine.engine.tablebase.small import small_tables
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.errors import ConfigError, GameOverError, InvalidPositionError
-from dxp_engine.game import Position, Variant, get_variant
+from dxp_engine.game import DrawRules, Position, Variant, get_variant
 from dxp_engine.game.score import Score
 
 _INFINITE = Limit()
@@ -179,6 +179,8 @@ class Engine:
         if not position.legal_moves():
             raise GameOverError(f"no legal move in {position.fen()}: the game is over")
         options, game = self.options, self._game
+        if options.draw_rules != DrawRules.STANDARD:  # Otherwise the position's own reading holds.
+            position = position.with_draw_rules(options.draw_rules)
         if lines is not None:
             options = _with_lines(options, lines)
         search = Search(position, limit, options, ponder=ponder, analyze=analyze, report=report)
@@ -265,7 +267,7 @@ def _with_lines(options: EngineOptions, lines: int) -> EngineOptions:
 
 def _build_of(variant: Variant, options: EngineOptions) -> object:
     """Return all that a Searcher depends on."""
-    data = (options.weights, options.bb_dir, options.bb_size)
+    data = (options.weights, options.bb_dir, options.bb_size, options.draw_rules)
     return (variant.name, *data, options.tt_size, options.threads)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from dxp_engine.game import DrawRules
 from dxp_engine.settings import Settings, options_of, setting, shared
 from dxp_engine.settings.common import BB_DIR
 
@@ -26,6 +27,11 @@ class EngineOptions(Settings):
     bb_size: int = setting(8, "use endgame tables of at most N pieces; 8 is all there are", 0, 8)
     bb_dir: Path | None = shared(BB_DIR)
     bb_auto: bool = setting(True, "build the small endgame tables that the usual folder lacks")
+    draw_rules: str = setting(
+        DrawRules.STANDARD.value,
+        "whose reading of the draw counts to play by, in russian and brazilian",
+        choices=tuple(rules.value for rules in DrawRules),
+    )
 
     @property
     def table_bytes(self) -> int:
