@@ -1,12 +1,11 @@
-"""The PDN file that a command works on, and the files that it is to write."""
+"""The PDN file that a command works on."""
 
 import itertools
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from dxp_engine.errors import ConfigError, PdnError
+from dxp_engine.errors import PdnError
 from dxp_engine.game import Variant, get_variant
 from dxp_engine.game.pdn import GameTree, read_pdn
 from dxp_engine.settings import Settings, shared
@@ -54,15 +53,3 @@ def games_of_one_variant(file: str, settings: PdnSettings) -> tuple[Variant, Ite
             print(f"warning: games passed over as not {variant}: {others}", file=sys.stderr)
 
     return variant, matching()
-
-
-def check_output(path: Path | None, *others: str | Path | None) -> None:
-    """Refuse, before hours of work, a file that cannot be written or has another use."""
-    if path is None:
-        return
-    if path.is_dir():
-        raise ConfigError(f"cannot write {path}: it is a folder")
-    if not path.parent.is_dir():
-        raise ConfigError(f"cannot write {path}: there is no folder {path.parent}")
-    if any(other and Path(other).resolve() == path.resolve() for other in others):
-        raise ConfigError(f"{path} is named twice; choose another name for the output")

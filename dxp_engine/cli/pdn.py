@@ -10,7 +10,9 @@ from pathlib import Path
 
 from dxp_engine.cli.actions import add_action
 from dxp_engine.cli.games_input import PdnSettings
-from dxp_engine.errors import ConfigError, PdnError
+from dxp_engine.errors import PdnError
+from dxp_engine.files.output import Output
+from dxp_engine.files.signals import interrupted_status
 from dxp_engine.game.pdn import GameTree, Problem, write_pdn
 from dxp_engine.settings import options_of
 from dxp_engine.settings.flags import add_options, read_flags
@@ -106,9 +108,6 @@ def _check_as_json(games: Iterator[GameTree], file: str) -> int:
 
 
 def _convert(games: Iterator[GameTree], file: str, out: Path | None) -> int:
-    if out and file != "-" and out.exists() and out.samefile(file):
-        # A wrong guess at the variant or the encoding could not be undone.
-        raise ConfigError(f"--out {out} is the input file; choose another name")
     tally = _Tally()
 
     def reported() -> Iterator[GameTree]:
@@ -118,5 +117,17 @@ def _convert(games: Iterator[GameTree], file: str, out: Path | None) -> int:
                 print(message, file=sys.stderr)
             yield game
 
-    write_pdn(out or sys.stdout.buffer, reported())
+    stopped = False
+    # Never over the input: a wrong guess at the variant or the encoding could not be undone.
+    with Output(out, file) as output:
+        with output.writing() as target:
+            try:
+                write_pdn(target, reported())
+            except KeyboardInterrupt:
+                stopped = output.partial = True
+        if output.note:
+            print(output.note, file=sys.stderr)
+    if stopped:
+        print(f"stopped at game {tally.games}", file=sys.stderr)
+        return interrupted_status()
     return int(tally.errors > 0)

@@ -7,7 +7,9 @@ import tracemalloc
 import pytest
 
 from dxp_engine import ConfigError, Game, PdnError, append_game, parse_pdn, read_pdn, write_pdn
+from dxp_engine.cli.games_input import PdnSettings
 from dxp_engine.cli.main import main
+from dxp_engine.files.output import Output
 
 GAME = '[White "Жёлтый"]\n[GameType "25"]\n\n1. c3-d4 {ход} f6-e5\n2. d4:f6 1-0\n\n'
 BAD = '[GameType "20"]\n1. 32-28 19-23 2. 31-27 *\n'
@@ -231,7 +233,7 @@ def test_convert_keeps_messages_out_of_the_pdn(pdn, tmp_path):
     [
         ("check missing.pdn", "missing.pdn"),
         ("check in.pdn --variant go", "unknown variant"),
-        ("convert in.pdn --out in.pdn", "is the input file"),
+        ("convert in.pdn --out in.pdn", "named twice"),
         ("convert in.pdn --out no/such.pdn", "such.pdn: "),
     ],
 )
@@ -239,6 +241,24 @@ def test_bad_arguments(pdn, command, cause):
     status, _, err = pdn(GAME, command)
     assert status == 1
     assert cause in err
+
+
+def test_convert_never_replaces_a_file_by_nothing_or_by_a_part(pdn, tmp_path, monkeypatch):
+    out = tmp_path / "out.pdn"
+    out.write_text("mine")
+    assert "out.pdn is unchanged" in pdn("", "convert in.pdn --out out.pdn")[2]
+    assert pdn("no games here", "convert in.pdn --out out.pdn")[0] == 1
+    with Output(out):
+        assert pdn(GAME, "convert in.pdn --out out.pdn")[0] == 1
+
+    def stopped(*_, **__):
+        yield from parse_pdn(GAME)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(PdnSettings, "read", stopped)
+    assert pdn(GAME * 2, "convert in.pdn --out out.pdn")[0] == 130
+    assert out.read_text() == "mine"
+    assert [game.plies for game in read_pdn(tmp_path / "out.partial.pdn")] == [3]
 
 
 def test_games_can_be_written_to_a_text_file():

@@ -36,7 +36,8 @@ def test_mangled_files():
             text = game.pdn()
             text.encode()
             if game.playable:
-                (again,) = parse_pdn(text)
+                unproven = game.guess and not game.guess.from_moves  # Then it is not written.
+                (again,) = parse_pdn(text, variant=game.variant if unproven else None)
                 assert (again.moves(), again.errors) == (game.moves(), [])
                 assert [w for w in again.warnings if "crowning" not in w.message] == []
                 assert again.outcome() == game.outcome()

@@ -1,8 +1,8 @@
 """Portable Draughts Notation: a liberal, streaming reader and a strict writer.
 
-Reading runs ``files.text`` (bytes to text), ``tokens``, ``records`` (games, with no rules yet),
-``game_type`` and ``replay``; ``reader`` joins them. Every game needs the tree and the writer, so
-this package loads those, and the rest only when it is asked for.
+Reading runs ``files.text`` (bytes to text), ``tokens``, ``records`` and ``habits`` (games, with
+no rules yet), ``game_type`` and ``replay``; ``reader`` joins them. Every game needs the tree and
+the writer, so this package loads those, and the rest only when it is asked for.
 """
 
 from importlib import import_module
@@ -16,7 +16,7 @@ from dxp_engine.game.pdn.times import time_commands, time_control_tags
 from dxp_engine.game.pdn.tree import GameTree, Problem
 
 if TYPE_CHECKING:
-    from dxp_engine.game.pdn.reader import parse_pdn, read_pdn
+    from dxp_engine.game.pdn.reader import parse_moves, parse_pdn, read_pdn
 else:
 
     def __getattr__(name: str) -> object:
@@ -32,6 +32,7 @@ __all__ = [
     "Problem",
     "append_game",
     "ending_of",
+    "parse_moves",
     "parse_pdn",
     "read_pdn",
     "termination_tags",

@@ -3,7 +3,6 @@
 import codecs
 import contextlib
 import os
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any, Protocol
@@ -77,7 +76,5 @@ def write_pdn(target: str | os.PathLike[str] | IO[Any], games: Iterable[Writable
         with path.open("wb") as file:
             write_pdn(file, games)
         return
-    with replacing(path.resolve() if path.is_symlink() else path) as new:
+    with replacing(path) as new:
         write_pdn(new, games)
-        if path.exists():
-            shutil.copymode(path, new.name)

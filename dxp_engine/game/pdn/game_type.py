@@ -1,8 +1,13 @@
 """Which variant a game is: what its tags say, or else what its moves allow."""
 
+import re
+
 from dxp_engine.errors import UnknownVariantError
+from dxp_engine.game.pdn.guess import Guess
 from dxp_engine.game.pdn.records import Record
 from dxp_engine.game.pdn.replay import Replay
+from dxp_engine.game.piece import Color
+from dxp_engine.game.spelling import plain
 from dxp_engine.game.variant import UNCODED, VARIANTS, get_variant
 
 _CODES = {variant.game_type[:2]: name for name, variant in reversed(list(VARIANTS.items()))}
@@ -17,22 +22,31 @@ _OTHER_GAMES = {
     "31": "Thai",
     "41": "Spantsiretti",
 }
+_OTHER_NAMES = ("pool", "dameo", *(name.lower() for name in _OTHER_GAMES.values()))
 # Killer, bt and losing cannot be told from international by their moves.
 _NUMERIC = ("international", "english", "italian", "frisian", "russian", "brazilian")
 _ALGEBRAIC = ("russian", "brazilian", "turkish")
+_NAMED_SQUARE = re.compile(r"[,WBK]\s*[a-h][1-8]", re.IGNORECASE)
 _ENOUGH_POSITIONS = 4
 _ENOUGH_GAMES = 8
 
 
 def stated_variant(record: Record, default: str | None) -> str | None:
     """Return the variant that the tags or the caller give. Raise UnknownVariantError if foreign."""
-    named = _known(record.tags.get("Variant", ""))
+    label = record.tags.get("Variant", "").strip()
+    named = _known(label)
     game_type = record.tags.get("GameType", "").strip()
     if game_type in ("", "?"):
-        foreign = record.tags.get("Variant", "").strip()
-        if not default and foreign.lower() in map(str.lower, _OTHER_GAMES.values()):
-            raise UnknownVariantError(f"unsupported variant: {foreign}")
-        return named or default
+        if named or label in ("", "?", "-"):
+            return named or default
+        if any(word in _OTHER_NAMES for word in label.lower().split()):
+            raise UnknownVariantError(f"unsupported variant: {label[:40]}")
+        if not default:  # Some mean an opening by this tag, so the caller may overrule it.
+            raise UnknownVariantError(
+                f"unsupported variant: {label[:40]}; if the Variant tag does not name the rules, "
+                "give the variant, or add a GameType tag"
+            )
+        return default
     code = game_type.split(",")[0].strip()
     coded = _CODES.get(code) or _known(code)
     if coded is None:
@@ -43,6 +57,15 @@ def stated_variant(record: Record, default: str | None) -> str | None:
     if finer and coded == "international" and get_variant(finer).name in UNCODED:
         return finer
     return named if named and get_variant(named) == get_variant(coded) else coded
+
+
+def replay_as(record: Record, name: str) -> Replay:
+    """Replay a game of a stated variant, whichever way round its lettered squares are."""
+    variant = get_variant(name)
+    if variant.first_mover is Color.WHITE or not (record.first_move() and _is_algebraic(record)):
+        return Replay(record, name)
+    # Our diagrams have White at the bottom. PlayStrategy puts Black there, who opens.
+    return max((Replay(record, name, turned=turned) for turned in (False, True)), key=_merit)
 
 
 def _known(name: str) -> str | None:
@@ -59,11 +82,24 @@ class Guesser:
     def __init__(self) -> None:
         self._usual: str | None = None
         self._foreign = False
+        self._small_board = False
+        self._played: set[str] = set()  # The variants in which moves have been replayed.
+        self._rivals: dict[str, list[str]] = {}  # Of each: the others that fit all its games.
+
+    def guess(self, replay: Replay) -> Guess:
+        """Return what is known of the variant of a game in the last batch."""
+        name = replay.variant.name
+        rivals = self._rivals.get(name, [])
+        if name not in self._played:
+            # Any rules would do for a position, so offer those that usually write it this way.
+            usual = _ALGEBRAIC if replay.variant.algebraic else _NUMERIC[self._small_board : 3]
+            rivals = [rival for rival in rivals if rival in usual]
+        return Guess(tuple(VARIANTS[n] for n in (name, *rivals)), name in self._played)
 
     def replay(self, records: list[Record]) -> list[Replay | str]:
         """Return each game's replay, or the reason to think its variant unsupported."""
         if self._usual is None and _are_small_diagrams(records):
-            self._usual = "english"
+            self._usual, self._small_board = "english", True
         replays = [self._best(record) for record in records]
         found = list(dict.fromkeys(r.variant.name for r in replays if r.complete))
         if len(found) > 1:
@@ -75,7 +111,17 @@ class Guesser:
             ]
         elif found:
             self._usual = found[0]
+        for record, replay in zip(records, replays, strict=True):
+            self._weigh(record, replay)
         return self._without_foreign(records, replays)
+
+    def _weigh(self, record: Record, replay: Replay) -> None:
+        name = replay.variant.name
+        if replay.plies:
+            self._played.add(name)
+        if replay.complete and (replay.plies or "FEN" in record.tags):
+            rivals = self._rivals.get(name, [n for n in _candidates(record) if n != name])
+            self._rivals[name] = [n for n in rivals if (r := _attempt(record, n)) and r.complete]
 
     def _best(self, record: Record) -> Replay:
         replays = []
@@ -116,7 +162,7 @@ def _are_small_diagrams(records: list[Record]) -> bool:
 def _is_algebraic(record: Record) -> bool:
     if move := record.first_move():
         return move[0].isalpha()
-    return any(letter in record.tags.get("FEN", "") for letter in "abcdefgh")
+    return bool(_NAMED_SQUARE.search(plain(record.tags.get("FEN", ""))))
 
 
 def _candidates(record: Record) -> tuple[str, ...]:

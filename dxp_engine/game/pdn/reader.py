@@ -4,18 +4,23 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from dxp_engine.errors import DataFileError, PdnError, UnknownVariantError
+from dxp_engine._core import Move
+from dxp_engine.errors import DataFileError, MoveError, PdnError, UnknownVariantError
 from dxp_engine.files.text import TextStream
 from dxp_engine.game.outcome import Outcome
-from dxp_engine.game.pdn.game_type import Guesser, stated_variant
+from dxp_engine.game.pdn.game_type import Guesser, replay_as, stated_variant
+from dxp_engine.game.pdn.guess import Guess
 from dxp_engine.game.pdn.records import NoGamesError, Record, read_records
 from dxp_engine.game.pdn.replay import Replay
-from dxp_engine.game.pdn.tokens import Token, plain, scan
+from dxp_engine.game.pdn.tokens import Token, scan
 from dxp_engine.game.pdn.tree import GameTree, Problem
 from dxp_engine.game.pdn.writer import comment_text, wrap
+from dxp_engine.game.position import Position
+from dxp_engine.game.spelling import plain_result
 from dxp_engine.game.variant import Variant, get_variant
 
 _BATCH_GAMES = 32
@@ -57,23 +62,42 @@ def parse_pdn(
     return list(read_pdn(io.StringIO(text), variant=variant, strict=strict))
 
 
+def parse_moves(text: str, start: Position) -> list[Move]:
+    """Return the moves of a line that a person typed. Raise MoveError rather than guess at any."""
+    tag = "tag", f'[FEN "{start.fen(counts=True)}"]', 1
+    record, *others = read_records(chain([tag], scan([text])))
+    replay = replay_as(record, start.variant.name)
+    faults = [message for kind, message, _ in record.notes + replay.notes if kind == "error"]
+    faults += [doubt.removesuffix("; took the first") for doubt in replay.doubts]
+    if others or any(message.startswith("skipped") for _, message, _ in record.notes):
+        faults.append("the moves go on after a result")
+    if faults or replay.root is None:
+        raise MoveError(faults[0])
+    return [node.move for node in replay.root.mainline() if node.move]
+
+
 def _trees(text: TextStream, file: str, variant: str | None, strict: bool) -> Iterator[GameTree]:
     last_guess, doubted = None, False
-    for record, replay, guessed in _replays(read_records(scan(text)), variant):
+    habits: set[str] = set()
+    for record, replay, guess in _replays(read_records(scan(text)), variant):
         tree, notes = _tree(record, replay)
+        tree.guess = guess if tree.playable else None
         if text.doubt and not doubted and text.doubt[0] <= record.last_line:
             notes.append(("warning", text.doubt[1], text.doubt[0]))
             doubted = True
-        if guessed and tree.playable and tree.variant != last_guess:
+        if tree.guess and tree.variant != last_guess:
             last_guess = tree.variant
             # No tag is compulsory, so this is no error even when reading strictly.
-            message = f"no GameType tag; guessed {last_guess} for such games from here on"
-            tree.warnings.append(Problem(file, record.line, record.number, message))
+            tree.warnings.append(Problem(file, record.line, record.number, str(guess)))
         if record.open_ended and "Result" in record.tags:
             # PDN lets the last terminator be left out, so this is no error either.
             message = "the file ends with no terminator: this game may be cut short"
             tree.warnings.append(Problem(file, record.last_line, record.number, message))
         for kind, message, line in sorted(notes, key=lambda note: note[2]):
+            if kind == "habit" and not strict:  # Once for a file is enough.
+                if message in habits:
+                    continue
+                habits.add(message)
             problems = tree.errors if strict or kind == "error" else tree.warnings
             problems.append(Problem(file, line, record.number, message))
         yield tree
@@ -81,14 +105,14 @@ def _trees(text: TextStream, file: str, variant: str | None, strict: bool) -> It
 
 def _replays(
     records: Iterator[Record], default: str | None
-) -> Iterator[tuple[Record, Replay | str, bool]]:
-    """Yield each record, its replay or why there is none, and whether its variant is a guess."""
+) -> Iterator[tuple[Record, Replay | str, Guess | None]]:
+    """Yield each record, its replay or why there is none, and any guess at its variant."""
     guesser = Guesser()
     batch: list[Record] = []
 
-    def guessed() -> Iterator[tuple[Record, Replay | str, bool]]:
+    def guessed() -> Iterator[tuple[Record, Replay | str, Guess | None]]:
         for record, replay in zip(batch, guesser.replay(batch), strict=True):
-            yield record, replay, True
+            yield record, replay, None if isinstance(replay, str) else guesser.guess(replay)
         batch.clear()
 
     for record in records:
@@ -98,14 +122,14 @@ def _replays(
         except UnknownVariantError as error:
             replay = str(error)
         else:
-            replay = Replay(record, variant) if variant else None
+            replay = replay_as(record, variant) if variant else None
         if replay is None:
             batch.append(record)
             if len(batch) == _BATCH_GAMES or sum(len(r.body) for r in batch) > _BATCH_TOKENS:
                 yield from guessed()
         else:
             yield from guessed() if batch else ()
-            yield record, replay, False
+            yield record, replay, None
     yield from guessed()
 
 
@@ -120,6 +144,10 @@ def _tree(record: Record, replay: Replay | str) -> tuple[GameTree, list[Token]]:
         return GameTree._unplayable(record.tags, wrap(words), record.plies), notes
     tree = GameTree(replay.root.position, record.tags)
     tree._root = replay.root
+    opener = replay.variant.first_mover
+    for name, color in ("P1", opener), ("P2", opener.opponent):  # As PlayStrategy calls them
+        if name in tree.tags:
+            tree.tags.setdefault(str(color), tree.tags[name])
     first = next((t for t in record.body if t[0] in ("number", "move", "open")), None)
     if first and first[0] == "number":
         number = int(first[1].rstrip(". \u2026"))
@@ -130,10 +158,12 @@ def _tree(record: Record, replay: Replay | str) -> tuple[GameTree, list[Token]]:
 
 def _settle_result(record: Record) -> list[Token]:
     """Let the terminator stand in for a missing Result tag, and warn if the two disagree."""
+    tag = record.tags.get("Result", "").strip()
+    if Outcome.from_result(tag, "international"):
+        record.tags["Result"] = plain_result(tag)
     if record.terminator is None or record.terminator[1] == "*":
         return []
-    ending, line = plain(record.terminator[1]).replace("\u00bd", "1/2"), record.terminator[2]
-    tag = record.tags.get("Result", "").strip()
+    ending, line = plain_result(record.terminator[1]), record.terminator[2]
     if tag in ("", "*", "?"):
         record.tags["Result"] = ending
     elif Outcome.from_result(tag, "international") != Outcome.from_result(ending, "international"):

@@ -6,16 +6,19 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from dxp_engine.errors import InvalidMoveError
-from dxp_engine.game.notation import matching_moves, read_squares
-from dxp_engine.game.pdn.tokens import Token, plain, read_tag
+from dxp_engine.game.notation import read_move
+from dxp_engine.game.pdn.habits import with_digits_read, with_jumps_joined
+from dxp_engine.game.pdn.tokens import Token, read_tag
 from dxp_engine.game.position import Position
+from dxp_engine.game.spelling import QUOTES, plain_result
 from dxp_engine.game.variant import VARIANTS
 
 _MAX_TOKENS = 1_000_000  # Of one game.
 _MAX_NOTES = 100
 # After a result, these show that a variation was left open and the next game has begun.
-_GAME_OPENERS = ("tag", "loose_tag", "number", "move")
+_GAME_OPENERS = ("tag", "loose_tag", "number", "move", "digits")
 _KNOWN_TAGS = {name.lower(): name for name in ("FEN", "GameType", "Result", "Variant")}
+_USUAL_TAGS = {*_KNOWN_TAGS, "event", "site", "date", "round", "white", "black"}
 
 
 @dataclass(slots=True)
@@ -33,14 +36,23 @@ class Record:
     last_line: int = 0
     depth: int = 0  # Variations that are open at the end of the body.
     plies: int = 0  # Moves outside variations.
+    has_digits: bool = False
 
     def add(self, token: Token) -> None:
         self.body.append(token)
         kind = token[0]
         if kind == "move":
             self.plies += not self.depth
+        elif kind == "digits":
+            self.has_digits = True
+            self.plies += not self.depth and len(token[1]) > 2
         elif kind != "number":
             self.depth = max(0, self.depth + (kind == "open") - (kind == "close"))
+
+    def rewrite(self, body: list[Token]) -> None:
+        self.body, self.depth, self.plies = [], 0, 0
+        for token in body:
+            self.add(token)
 
     def note(self, kind: str, message: str, line: int) -> None:
         if len(self.notes) < _MAX_NOTES:
@@ -106,6 +118,10 @@ def _segments(tokens: Iterable[Token]) -> Iterator[Record]:
         elif text == "1." and _starts_again(record, line):
             yield _finished(record, None, cut_short=True)
             record = Record()
+        if kind == "aside" or (kind == "loose_tag" and _is_aside(record, text, line)):
+            record.note("warning", f"read {text[:60]} as a comment; PDN has them in braces", line)
+            kind = "comment"
+            token = kind, f"{{{text if text.startswith('[%') else text[1:-1]}}}", line
         if kind in ("tag", "loose_tag"):
             name, value = read_tag(text)
             name = _KNOWN_TAGS.get(name.lower(), name)
@@ -126,6 +142,16 @@ def _segments(tokens: Iterable[Token]) -> Iterator[Record]:
         record.last_line = line
     if record.line:
         yield _finished(record, result)
+
+
+def _is_aside(record: Record, text: str, line: int) -> bool:
+    """Tell ``[see diagram]`` from a tag that has lost its quotes, such as ``[Round 17]``."""
+    name = read_tag(text)[0]
+    if text.lstrip("[ ")[len(name) :].lstrip().startswith(tuple(QUOTES)):
+        return False
+    if record.plies or (record.body and record.body[-1][0] == "number"):
+        return line == record.last_line or name.lower() not in _USUAL_TAGS
+    return not name[0].isupper() and name.lower() not in _USUAL_TAGS
 
 
 def _add_tag(record: Record, name: str, value: str, token: Token) -> None:
@@ -166,7 +192,10 @@ def _goes_on(record: Record, following: Token) -> bool:
 
 
 def _is_title(record: Record, number: str) -> bool:
-    return bool(record.body) and record.body[0][0] == "junk" and number.lstrip("0") == "1."
+    first = record.body[0][0] if record.body else ""
+    return number.lstrip("0") == "1." and (
+        first == "junk" or (first == "digits" and len(record.body) < 20)
+    )
 
 
 def _is_game(record: Record) -> bool:
@@ -186,7 +215,7 @@ def _is_game(record: Record) -> bool:
 def _opens_a_game(move: str) -> bool:
     for start in _starts():
         with suppress(InvalidMoveError):
-            if matching_moves(start._board, read_squares(plain(move), start.variant)):
+            if read_move(move, start.variant).moves(start._board):
                 return True
     return False
 
@@ -198,6 +227,12 @@ def _starts() -> list[Position]:
 
 def _finished(record: Record, result: Token | None, *, cut_short: bool = False) -> Record:
     record.terminator = result or _odd_result(record)
+    if record.has_digits:
+        record.rewrite(with_digits_read(record.body))
+    joined, notes = with_jumps_joined(record.body)
+    if notes:
+        record.rewrite(joined)
+        record.notes += notes
     record.open_ended = not (record.terminator or cut_short)
     if record.body and record.body[-1][0] == "number":
         _, text, line = record.body[-1]
@@ -209,11 +244,11 @@ def _finished(record: Record, result: Token | None, *, cut_short: bool = False) 
 
 def _odd_result(record: Record) -> Token | None:
     """Take a result such as 4-6, which scans as something else, off the end of the body."""
-    wanted, tail = plain(record.tags.get("Result", "")), ""
+    wanted, tail = plain_result(record.tags.get("Result", "")), ""
     if "-" not in wanted:
         return None
     for count, (_, text, line) in enumerate(reversed(record.body[-8:]), 1):
-        tail = plain(text) + tail
+        tail = plain_result(text) + tail
         if tail == wanted:
             record.plies -= sum(token[0] == "move" for token in record.body[-count:])
             del record.body[-count:]

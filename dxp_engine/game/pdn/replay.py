@@ -2,45 +2,51 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from itertools import islice
 
 from dxp_engine._core import Board, Move
 from dxp_engine.errors import ConfigError, DraughtsError, InvalidPositionError
 from dxp_engine.game.crowning import describe_uncrowned
-from dxp_engine.game.notation import matching_moves, read_squares
+from dxp_engine.game.notation import Form, Written, read_move
 from dxp_engine.game.pdn.node import Node
 from dxp_engine.game.pdn.records import Record
-from dxp_engine.game.pdn.tokens import Token, plain
+from dxp_engine.game.pdn.tokens import Token
 from dxp_engine.game.pdn.writer import BRACES, STRENGTHS, NumberedNag
 from dxp_engine.game.piece import Color
 from dxp_engine.game.position import Position
-from dxp_engine.game.variant import VARIANTS, get_variant
+from dxp_engine.game.variant import get_variant
 
 _NAGS = {text: nag for nag, text in STRENGTHS.items()}
 _BROKEN_MOVE = re.compile(
-    r"[a-z]?[0-9]+[-x:]|[a-z][0-9][a-z][0-9]|\w{1,2}[-x:][a-z]?[0-9]|[a-h]{2}[1-8]\b"
+    r"[a-z]?[0-9]+[-x:]|[a-z][0-9][a-z][0-9]|\w{1,2}[-x:][a-z]?[0-9]|[a-h]{2}[0-9]\b"
 )
+_DIGIT = re.compile("[0-9]")
+_HABITS = {
+    Form.SHORT: "moves are in short notation, such as cd4",
+    Form.DIGITS: "moves have no sign between their squares, such as 3228",
+}
 _MAX_BRANCHES = 256
-
-
-@lru_cache(maxsize=1 << 14)
-def _read(text: str, variant: str) -> tuple[tuple[int, ...], bool | None]:
-    """Return a move's squares, and whether its sign, if it has one, says capture."""
-    text = plain(text).lower()
-    signs = set(text) & set("-x:\u00d7")
-    return read_squares(text, VARIANTS[variant]), (signs != {"-"} if signs else None)
+_MAX_LOOK_AHEAD = 300  # Plies
+_MAX_COMMENTS = 1000  # Of one node. Any more are joined to the last.
 
 
 class Replay:
-    """The tree of a record. A line that goes wrong keeps the rest of its text as a comment."""
+    """The tree of a record. A line that goes wrong keeps the rest of its text as a comment.
 
-    def __init__(self, record: Record, variant: str) -> None:
+    If ``turned``, the squares that moves name by letter are those of a board turned round.
+    """
+
+    def __init__(self, record: Record, variant: str, *, turned: bool = False) -> None:
         self.variant = get_variant(variant)
+        self.doubts: list[str] = []  # The warnings after which a move may be wrong or missing.
         self.notes: list[Token] = []
         self.root: Node | None = None  # None if the FEN is refused.
         self.plies = 0
         self.complete = False  # The main line has no error.
         self._body = record.body
+        self._turned = turned
+        self._forms: set[Form] = set()  # Those that have been met.
+        self._comments: dict[Node, list[list[str]]] = {}  # Each comment is gathered in parts.
         self._ends: dict[int, int] = {}  # From the index of each "(" to that of its ")".
         self._waiting: list[tuple[Node, int]] = []  # Variations: the node before, and the "(".
         try:
@@ -53,6 +59,41 @@ class Replay:
         self.complete = self._play_line(self.root, 0, len(self._body), main=True)
         while self._waiting:
             self._play_variation(*self._waiting.pop())
+        for node, comments in self._comments.items():
+            node.comments = tuple(map(" ".join, comments))
+        if self.complete and not self.root.children:
+            self._refuse_unread_game()
+
+    def _refuse_unread_game(self) -> None:
+        """Words alone may go with a position, but what looks like play must not vanish."""
+        numbered = False
+        for kind, text, line in self._body:
+            if kind in ("move", "digits") or (kind == "junk" and (numbered or _DIGIT.search(text))):
+                message = f"no move could be read, so all became a comment, from {text[:60]!r} on"
+                self._note("error", message, line)
+                self.complete = False
+                return
+            numbered = kind == "number"
+
+    def _doubt(self, message: str, line: int) -> None:
+        self._note("warning", message, line)
+        if len(self.doubts) < 100:
+            self.doubts.append(message)
+
+    def _comment(self, node: Node, text: str, *, goes_on: bool = False) -> None:
+        comments = self._comments.setdefault(node, [])
+        if comments and (goes_on or len(comments) >= _MAX_COMMENTS):
+            comments[-1].append(text)
+        else:
+            comments.append([text])
+
+    def _read(self, text: str) -> Written:
+        written = read_move(text, self.variant)
+        if not (self._turned and text[0].isalpha()):
+            return written
+        beyond = self.variant.square_count + 1
+        routes = tuple(tuple(beyond - square for square in route) for route in written.routes)
+        return written._replace(routes=routes)
 
     def _note(self, kind: str, message: str, line: int) -> None:
         if len(self.notes) < (200 if kind == "error" else 100):
@@ -82,7 +123,7 @@ class Replay:
 
     def _fits(self, board: Board, text: str | None) -> list[Move]:
         try:
-            return matching_moves(board, _read(text, self.variant.name)[0]) if text else []
+            return self._read(text).moves(board) if text else []
         except ValueError:
             return []
 
@@ -106,7 +147,7 @@ class Replay:
 
     def _play_line(self, node: Node, index: int, end: int, *, main: bool = False) -> bool:
         """Add the tokens from ``index`` up to ``end`` after the node. Return False on an error."""
-        body, name, base = self._body, self.variant.name, node
+        body, base = self._body, node
         variations: list[tuple[Node, int]] = []
         before: list[str] | None = None if main else []  # Comments that precede the next move.
         sound = True
@@ -115,18 +156,23 @@ class Replay:
             index += 1
             if kind == "number":
                 continue
+            if kind == "digits":
+                kind = "move" if self._fits(node._board, text) else "junk"
             if kind == "move":
                 board = node._board
                 try:
-                    squares, capture = _read(text, name)
-                    moves = matching_moves(board, squares)
+                    written = self._read(text)
+                    moves = written.moves(board)
                 except ValueError:
                     moves = []
                 if not moves:
                     sound = self._refuse(node, text, line)
                     break
                 move = moves[0] if len(moves) == 1 else self._settle(board, moves, index, end)
-                if capture is not move.is_capture and capture is not None:
+                if written.form is not Form.FULL and written.form not in self._forms:
+                    self._forms.add(written.form)
+                    self._note("habit", _HABITS[written.form], line)
+                if written.capture is not move.is_capture and written.capture is not None:
                     self._note("warning", f"{text} has the wrong sign; read as {move}", line)
                 child = Node(node, move, board.play(move))
                 self.plies += main
@@ -143,7 +189,7 @@ class Replay:
                 before = before or []
                 continue
             elif kind == "unknown":
-                self._note("warning", "a move is unknown, so the replay stops here", line)
+                self._doubt("a move is unknown, so the replay stops here", line)
                 if any(step[0] != "unknown" for step in self._steps(index, end)):
                     break
                 before = (before or []) + [t[1][1:-1] for t in body[index:end] if t[0] == "comment"]
@@ -154,7 +200,7 @@ class Replay:
                 sound = False
                 break
             else:
-                self._annotate(node, before, body[index - 1], main or node is not base)
+                self._annotate(node, before, (kind, text, line), main or node is not base)
                 continue
             if before:
                 child.comments_before = tuple(before)
@@ -163,7 +209,8 @@ class Replay:
             node = child
         else:
             index = end + 1
-        node.comments += tuple(before or ())
+        for comment in before or ():
+            self._comment(node, comment)
         if index <= end:
             self._keep_unread(node, index - 1, end)
         self._waiting += reversed(variations)
@@ -177,34 +224,36 @@ class Replay:
             node.nags += (nag,)
             return
         if kind in ("junk", "close"):
-            self._note("warning", f"unexpected text {text[:60]!r}", line)
+            self._doubt(f"unexpected text {text[:60]!r}", line)
         if kind == "ellipsis" or (kind != "comment" and not text.strip(".,;)}")):
             return
         comment = text[1:-1].strip().translate(BRACES) if kind == "comment" else text
         if before is not None:
             before.append(comment)
-        elif node.comments and (kind == "junk" or len(node.comments) >= 1000):
-            node.comments = (*node.comments[:-1], f"{node.comments[-1]} {comment}")
         else:
-            node.comments += (comment,)
+            self._comment(node, comment, goes_on=kind == "junk")
 
     def _refuse(self, node: Node, text: str, line: int) -> bool:
+        where = ""
         try:
-            node.position.parse_move(plain(text))
+            if self._turned and text[0].isalpha():
+                route = self._read(text).likeliest_route(node._board)
+                where, text = f"{text}: ", "-".join(map(str, route))
+            node.position.parse_move(text)
         except DraughtsError as error:
-            self._note("error", str(error), line)
+            self._note("error", f"{where}{error}", line)
         return False
 
     def _keep_unread(self, node: Node, index: int, end: int) -> None:
         index -= index > 0 and self._body[index - 1][0] == "number"
         text = " ".join(token[1] for token in self._body[index:end])
-        node.comments += (f"Not replayed: {text}".translate(BRACES),)
+        self._comment(node, f"Not replayed: {text}".translate(BRACES))
 
     def _settle(self, board: Board, moves: list[Move], index: int, end: int) -> Move:
-        """Choose among captures with the same ends: the one after which the line stays legal."""
+        """Choose among the moves that a text fits: the one after which the line stays legal."""
         moves = sorted(moves, key=str)
         branches = [(move, board.play(move)) for move in moves]
-        for kind, text, _ in self._steps(index, end):
+        for kind, text, _ in islice(self._steps(index, end), _MAX_LOOK_AHEAD):
             following = dict.fromkeys(
                 (first, after.play(move))
                 for first, after in branches
@@ -213,13 +262,13 @@ class Replay:
             if not following or len(following) > _MAX_BRANCHES:
                 break
             branches = list(following)
-            if branches[0][0] == branches[-1][0]:
+            if branches[0][0] == branches[-1][0] or len({after for _, after in branches}) == 1:
                 break
         left = list(dict.fromkeys(first for first, _ in branches))
         if len(left) > 1:
             _, text, line = self._body[index - 1]
             choices = " or ".join(map(str, left))
-            self._note("warning", f"{text} is ambiguous: {choices}; took the first", line)
+            self._doubt(f"{text} is ambiguous: {choices}; took the first", line)
         return left[0]
 
     def _play_variation(self, node: Node, opening: int) -> None:

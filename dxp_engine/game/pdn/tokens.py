@@ -3,27 +3,35 @@
 import re
 from collections.abc import Iterable, Iterator
 
-# (kind, text, line). The kinds are the group names of _TOKEN, "warning" and "error".
+from dxp_engine.game.spelling import CAPTURE_SIGNS, DASHES, FILES
+
+# (kind, text, line). The kinds are the group names of _TOKEN, "warning" and "error". A "habit"
+# is a warning about a form that a file uses throughout.
 Token = tuple[str, str, int]
 
 _LOOK_AHEAD = 1 << 16
 _LONGEST_COMMENT = 1 << 20
-_DASH = r"\-\u2010-\u2014\u2212"
-# Russian files are often typed with the Cyrillic letters that look like a, c, e and x.
-_FILE = r"[a-hA-H\u0430\u0441\u0435\u0410\u0421\u0415]"
-_SIGN = rf"(?:[ ]*[xX:\u00d7\u0445][ ]*|[{_DASH}][ ]*)"
+_FILE = f"[{FILES}]"
+_SIGN = rf"(?:[ ]*[{CAPTURE_SIGNS}][ ]*|[{DASHES}][ ]*)"
+_TO = rf"[ ]?[{DASHES}:][ ]?"
+_HALF = r"(?:1/2|\u00bd|0[.,]5)"
+# A word may touch a move, as in 8-11Flagfell, but 19-2e3 and 28x are broken moves.
+_MOVE_END = rf"(?:(?![\w:-])|(?![{CAPTURE_SIGNS}]\b)(?=[^\W\d_]++(?!\w)))"
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _TOKEN = re.compile(
     rf"""[^\S\n]*+(?:
-      (?P<number>[0-9]{{1,6}}+[ ]?(?:\.++|\u2026))
-    | (?P<result>\*|(?:[012][ ]?[{_DASH}][ ]?0|0[ ]?[{_DASH}][ ]?[12]|1[ ]?[{_DASH}][ ]?1
-        |1/2[ ]?[{_DASH}][ ]?1/2|\u00bd[ ]?[{_DASH}][ ]?\u00bd)(?![0-9]))
-    | (?P<move>(?:[0-9]{{1,2}}+(?:[ ]+(?=[{_DASH}]))?(?:{_SIGN}[0-9]{{1,2}}+){{1,40}}+
-        |{_FILE}[1-8](?:[ ]+(?=[{_DASH}]))?(?:{_SIGN}?{_FILE}[1-8]){{1,40}}+)(?![\w:-]))
+      (?P<number>(?!0\.5{_TO}0)[0-9]{{1,6}}+[ ]?(?:\.++|\u2026))
+    | (?P<result>\*|(?:[012]{_TO}0|0{_TO}[12]|1{_TO}1|{_HALF}{_TO}{_HALF})(?!:?[0-9]))
+    | (?P<move>(?:[0-9]{{1,2}}+(?:[ ]+(?=[{DASHES}]))?(?:{_SIGN}[0-9]{{1,2}}+){{1,40}}+
+        |{_FILE}(?:[1-8](?:[ ]+(?=[{DASHES}]))?|(?![ ]))(?:{_SIGN}?{_FILE}[1-8]){{1,40}}+
+        ){_MOVE_END})
     | (?P<newline>\n)
     | (?P<comment>\{{[^{{}}]*+\}})
     | (?P<tag>\[\s*+\w++\s*+{_STRING}\s*+\])
-    | (?P<loose_tag>\[[ ]*+[^\W\d][\w-]*+(?:[ \t]*+["'\u201c\u201e].*|[ \t][^\]\n]{{0,200}}+\]))
+    | (?P<loose_tag>\[[ ]*+[^\W\d][\w-]*+
+        (?:[ \t]*+["'\u201c\u201e](?:.*?["'\u201c\u201d]\]|.*)|[ \t][^\]\n]{{0,200}}+\]))
+    | (?P<aside>\[[^\[\]{{}}"\n]{{0,200}}+\])
+    | (?P<digits>[0-9]{{1,4}}+(?![^\s!?(){{\[*$,;]))
     | (?P<strength>[!?]++|\([!?]++\))
     | (?P<nag>\$[0-9]{{1,6}}+)
     | (?P<open>\() | (?P<close>\))
@@ -31,7 +39,7 @@ _TOKEN = re.compile(
     | (?P<ellipsis>\.{{2,}}+|\u2026)
     | (?P<unknown>-{{1,3}}+(?![^\s)]))
     | (?P<brace>\{{)
-    | (?P<blank>%.*|[\ufeff\x1a\u200b]|\Z)
+    | (?P<blank>%.*|[,;\ufeff\x1a\u200b]|\Z)
     | (?P<junk>.[^\s(){{}}\[*%]{{0,200}})
     )""",
     re.VERBOSE,
@@ -40,11 +48,6 @@ _BRACE = re.compile(r"[{}]")
 _TAG_LINE = re.compile(r'\n[ \t]*+\[[A-Za-z]\w*+[ \t]++"')
 _TAG = re.compile(r"\[\s*([\w-]+)\s*(.*)", re.DOTALL)
 _ESCAPE = re.compile(r'\\(["\\])')
-_PLAIN_SIGNS = str.maketrans(
-    "\u2010\u2011\u2012\u2013\u2014\u2212\u0430\u0441\u0435\u0410\u0421\u0415\u0445",
-    "------aceACEx",
-    " ",
-)
 
 
 def scan(chunks: Iterable[str]) -> Iterator[Token]:
@@ -83,11 +86,6 @@ def scan(chunks: Iterable[str]) -> Iterator[Token]:
             if not more:
                 return
             start = len(text)
-
-
-def plain(text: str) -> str:
-    """Return a move or result without blanks, typographic dashes and Cyrillic letters."""
-    return text.translate(_PLAIN_SIGNS)
 
 
 def read_tag(text: str) -> tuple[str, str]:

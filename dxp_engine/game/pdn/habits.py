@@ -1,0 +1,57 @@
+"""Ways to write moves that can be put right without knowing the rules."""
+
+import re
+
+from dxp_engine.game.pdn.tokens import Token
+from dxp_engine.game.spelling import CAPTURE_SIGNS, plain
+
+_SQUARE = re.compile(r"[a-h][1-8]|[1-9][0-9]?")
+_CAPTURE = re.compile(f"[{CAPTURE_SIGNS}]")
+
+
+def with_digits_read(body: list[Token]) -> list[Token]:
+    """Tell bare digits apart: move numbers with no dot, moves with no sign, and words.
+
+    In a game that mostly has signs, a run that may be a move stays ``digits``, for the rules.
+    """
+    signed = sum(token[0] == "move" for token in body)
+    runs = sum(kind == "digits" and len(text) > 2 for kind, text, _ in body)
+    unsigned = 4 * runs > signed or not signed
+    read: list[Token] = []
+    number, plies = 0, 2  # The last move number with no dot, and the moves since.
+    for kind, text, line in body:
+        if kind == "digits":
+            if read and read[-1][0] == "junk" and read[-1][2] == line:
+                kind = "junk"
+            elif int(text) == number + 1 and plies >= 2:
+                kind, text, number, plies = "number", f"{text}.", number + 1, 0
+            elif len(text) > 2:
+                kind = "move" if unsigned else "digits"
+            else:
+                kind = "move" if unsigned and len(text) == 2 else "junk"
+        plies += kind == "move"
+        read.append((kind, text, line))
+    return read
+
+
+def with_jumps_joined(body: list[Token]) -> tuple[list[Token], list[Token]]:
+    """Make one capture of ``11x18 18x25``, and return the body with the notes.
+
+    No reply can start from the square where the mover's piece has just landed.
+    """
+    joined: list[Token] = []
+    notes: list[Token] = []
+    landing, last = "", 0  # Where the capture at joined[last] ended, if only numbers follow it.
+    for token in body:
+        kind, text, line = token
+        if kind == "move" and _CAPTURE.search(text):
+            squares = _SQUARE.findall(plain(text).lower()) or [""]
+            if len(squares) > 1 and squares[0] == landing and len(joined[last][1]) < 200:
+                token = kind, "x".join([joined[last][1], *squares[1:]]), joined[last][2]
+                del joined[last:]
+                notes = notes or [("habit", "a capture is written jump by jump; joined", line)]
+            landing, last = squares[-1], len(joined)
+        elif kind != "number":
+            landing = ""
+        joined.append(token)
+    return joined, notes
