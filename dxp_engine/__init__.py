@@ -31,11 +31,13 @@ __all__ = [
     "ConfigError",
     "DataFileError",
     "DraughtsError",
+    "DrawRules",
     "Engine",
     "EngineOptions",
     "Game",
     "GameOverError",
     "GameTree",
+    "Guess",
     "IllegalMoveError",
     "ImportReport",
     "Info",
@@ -74,6 +76,7 @@ if TYPE_CHECKING:
     from dxp_engine.game import (
         VARIANTS,
         Color,
+        DrawRules,
         Game,
         Move,
         Outcome,
@@ -84,6 +87,7 @@ if TYPE_CHECKING:
     )
     from dxp_engine.game.pdn import (
         GameTree,
+        Guess,
         Node,
         Problem,
         append_game,

@@ -17,6 +17,7 @@ engine:
   ponder: true
   hub_options:
     numbering: "index"  # How the bot's pydraughts 0.5.7 numbers russian and brazilian squares.
+    draw-rules: "lidraughts"  # The site plays on longer in russian and brazilian endings.
     tt-size: 23         # 128 MiB for each game.
     threads: 1
   draw_or_resign:

@@ -29,7 +29,7 @@ def bridge(
     if values.keys() & LIMIT_FIELDS:
         raise ConfigError("the DXP peer sets the clock; for a fixed time, give --move-time")
     for option in ENGINE_OPTIONS:
-        if hasattr(args, option.field):
+        if hasattr(args, option.field) and option.name != "draw-rules":  # That is ours to judge.
             raise ConfigError(
                 f"--{option.name} is for the built-in engine; give another engine its parameters "
                 f"after its command, as {option.name}=VALUE"

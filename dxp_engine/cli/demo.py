@@ -9,6 +9,7 @@ from pathlib import Path
 from dxp_engine.cli.dxp import show
 from dxp_engine.engine import EngineOptions
 from dxp_engine.game import Game
+from dxp_engine.game.pdn import GameTree
 from dxp_engine.players.builtin import EnginePlayer
 from dxp_engine.players.player import Choice
 from dxp_engine.protocols.dxp.events import Moved
@@ -51,11 +52,18 @@ def run(args: argparse.Namespace) -> int:
     settings = DxpSettings(**asdict(DemoSettings(**read_flags(args, options_of(DemoSettings)))))
     with holding_pdn(settings.pdn, DemoSettings().pdn):
         game = asyncio.run(_play(settings))
-    show(f"\n{game.pdn()}")
+    show(f"\n{_without_comments(game).pdn()}")
     if settings.pdn and settings.pdn.is_file():
         show(f"The game is saved in {settings.pdn}\n")
     show(_NEXT_STEPS)
     return 0
+
+
+def _without_comments(game: Game) -> GameTree:
+    tree = game.tree()
+    for node in tree.mainline():
+        node.comments = ()
+    return tree
 
 
 async def _play(settings: DxpSettings) -> Game:

@@ -6,6 +6,7 @@ import functools
 import logging
 import signal
 from contextlib import suppress
+from dataclasses import replace
 
 from dxp_engine.cli.engine_settings import add_engine_arguments, engine_options
 from dxp_engine.engine import Engine
@@ -43,20 +44,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--engine",
         nargs="+",
         metavar=("SPEC", "KEY=VALUE"),
-        help="let this Hub or CheckerBoard engine play instead, with its folder=DIR and its parameters",
+        help="let this Hub or CheckerBoard engine play instead, with its folder and parameters",
     )
     add_engine_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="dxp-engine: %(message)s")
-    settings = _read_settings(args)
+    options = engine_options(args)
+    settings = replace(_read_settings(args), draw_rules=options.draw_rules)
     if args.engine:
         from dxp_engine.cli.bridge import bridge  # The engine should start quickly without it.
 
         settings, make_player = bridge(args, settings)
     else:
-        options = engine_options(args)
         with Engine(options, wait_for_tables=False) as engine:  # Bad weights show now.
             engine.load(settings.variant)
         make_player = functools.partial(

@@ -8,6 +8,7 @@ from dxp_engine.engine import Info, Limit
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Color, Game, Move, Outcome, Position
 from dxp_engine.game.clock import TimeControl
+from dxp_engine.game.score import Score
 from dxp_engine.transport.fault import PlayerError, fault_of
 from dxp_engine.transport.trace import Trace
 
@@ -30,6 +31,13 @@ class Choice:
     score: float | None = None
     depth: int | None = None
     seconds: float | None = None  # From request to answer on the wire, by our own measure.
+
+    def commands(self, mover: Color) -> str:
+        """Return the score, for White, and the depth as the commands of a PDN comment."""
+        if self.score is None:
+            return ""
+        score = Score.reported(self.score if mover is Color.WHITE else -self.score)
+        return score.command + (f"[%depth {self.depth}]" if self.depth else "")
 
 
 @dataclass(frozen=True, slots=True)

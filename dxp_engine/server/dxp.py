@@ -129,6 +129,7 @@ class DxpServer:
         # All that a replay needs to know, beside the traffic.
         about = (
             f"{peer_address(streams[1])} role={self._role} variant={variant} "
-            f"numbering={settings.numbering} games={settings.games_a_connection or 0}"
+            f"numbering={settings.numbering} games={settings.games_a_connection or 0} "
+            f"draw-rules={settings.draw_rules}"
         )
         return Link(streams, self.trace.connection(about), settings.timeouts)

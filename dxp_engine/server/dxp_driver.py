@@ -142,7 +142,7 @@ class Driver:
         if isinstance(reply, Claim):
             return self._session.end_game(reply.outcome, reply.remark, now)
         self._choice = reply
-        events = self._session.play(reply.move, now)
+        events = self._session.play(reply.move, now, reply.commands(self._session.timed.color))
         if self._settings.chat_score and (text := describe_score(reply)):
             events.append(Send(Chat(text)))
         return events

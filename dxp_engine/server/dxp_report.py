@@ -11,7 +11,7 @@ from pathlib import Path
 from dxp_engine.errors import PdnError
 from dxp_engine.files.output import Output, check_output
 from dxp_engine.game import Color
-from dxp_engine.game.pdn import append_game
+from dxp_engine.game.pdn import append_game, time_control_tags
 from dxp_engine.game.pdn.files import prepare_to_append
 from dxp_engine.game.score import Score
 from dxp_engine.players.player import Choice
@@ -44,8 +44,7 @@ class Reporter:
             White=names[Color.WHITE],
             Black=names[Color.BLACK],
         )
-        if timed.control and (control := timed.control.pdn()):
-            tags["TimeControl"] = control
+        tags |= time_control_tags(timed.control, timed.control)
         terms = f"{timed.control.seconds / 60:g} min" if timed.control else "no clock"
         if timed.move_limit:
             terms += f" for {timed.move_limit} moves"

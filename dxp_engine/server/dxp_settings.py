@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dxp_engine.errors import ConfigError
-from dxp_engine.game import Color, Position
+from dxp_engine.game import Color, DrawRules, Position
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.dxp.messages import PORT
 from dxp_engine.protocols.dxp.session import Timeouts
@@ -70,6 +70,7 @@ class DxpSettings(InitiatorSettings, PlaySettings, ConnectionSettings):
     """Checked as a whole, so that a bad setting is reported before any peer has connected."""
 
     timeouts: Timeouts = field(default_factory=Timeouts)  # Not a user's setting.
+    draw_rules: str = DrawRules.STANDARD  # Declared among the engine's settings.
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -88,7 +89,7 @@ class DxpSettings(InitiatorSettings, PlaySettings, ConnectionSettings):
 
     @property
     def dialect(self) -> Dialect:
-        start = Position(variant=self.variant)
+        start = Position(variant=self.variant, draw_rules=self.draw_rules)
         return Dialect(start.variant, Scheme(self.numbering), start)
 
     @property

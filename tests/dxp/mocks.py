@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 
 from dxp_engine.engine import EngineOptions
+from dxp_engine.game.pdn import read_pdn
 from dxp_engine.players.builtin import EnginePlayer
 from dxp_engine.players.player import Choice, Player
 from dxp_engine.protocols.dxp.session import Timeouts
@@ -153,6 +154,10 @@ class Rig:
     @property
     def saved(self):
         return self.pdn.read_text(encoding="utf-8") if self.pdn.exists() else ""
+
+    @property
+    def saved_moves(self):
+        return [str(move) for move in next(read_pdn(self.pdn)).moves()]
 
     @property
     def games_saved(self):

@@ -37,7 +37,7 @@ class _Replay:
         about = dict(word.split("=") for word in events[0].data.split() if "=" in word)
         ours = Decoder().feed("".join(e.data for e in events if e.kind is Kind.OUT).encode())
         name = next((m.name for m in ours if isinstance(m, GameRequest | GameAccept)), "")
-        start = Position(variant=about["variant"])
+        start = Position(variant=about["variant"], draw_rules=about.get("draw-rules", "standard"))
         self.dialect = Dialect(start.variant, Scheme(about["numbering"]), start)
         self.session = Session(
             name,

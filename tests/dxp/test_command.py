@@ -1,6 +1,7 @@
 """``dxp-engine dxp`` and ``dxp-engine demo`` as a user runs them."""
 
 import asyncio
+import re
 import signal
 import socket
 import sys
@@ -158,7 +159,7 @@ def test_the_demo_shows_and_saves_a_whole_game(capsys):
     assert main(["demo", "--move-time", "0.002"]) == 0
     output, saved = capsys.readouterr().out, Path("games", "demo.pdn").read_text()
     assert '[Result "*"]' not in saved
-    assert saved in output
+    assert " ".join(re.sub(r"\{[^}]*\}", "", saved).split()) in " ".join(output.split())
     assert "dxp-engine hub" in output
 
 

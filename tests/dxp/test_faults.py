@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import re
 import socket
 
 import pytest
@@ -51,7 +52,7 @@ async def test_bad_input_closes_that_connection_alone(rig, caplog, data, cause):
         culprit.writer.write(data)
         await culprit.rest()
         await until(lambda: cause in caplog.text)
-        assert "1. 32-28 16-21" in rig.saved
+        assert rig.saved_moves[:2] == ["32-28", "16-21"]
         assert cause in rig.saved
         assert (await bystander.ask("M0000353000")).startswith("M")
         await two_plies_in(rig, address)
@@ -150,7 +151,7 @@ async def test_stopping_the_server_ends_and_saves_its_games(rig):
     async with rig.listening() as address:
         peer = await two_plies_in(rig, address)
     assert await peer.rest() == ["E01"]
-    assert '[Termination "interrupted"]' in rig.saved
+    assert '[TerminationDetails "interrupted"]' in rig.saved
 
 
 async def test_a_player_that_fails_costs_one_connection(rig):
@@ -171,7 +172,7 @@ async def test_a_game_that_cannot_be_saved_is_logged_whole(rig, caplog, tmp_path
         peer = await two_plies_in(rig, address)
         assert await peer.ask("E00") == "E00"
     assert "cannot save" in caplog.text
-    assert "1. 32-28 16-21" in caplog.text
+    assert re.search(r"1\. 32-28 \{.*\} 16-21", caplog.text)
 
 
 async def test_a_peers_name_stays_text_in_the_pdn(rig):
@@ -191,7 +192,7 @@ async def test_a_game_that_cannot_be_added_to_the_file_is_logged_and_play_goes_o
         assert await peer.ask("E10") == "E00"
         assert await peer.ask(request()) == ACCEPTED
     assert "UTF-16" in caplog.text
-    assert "1. 32-28 16-21" in caplog.text
+    assert re.search(r"1\. 32-28 \{.*\} 16-21", caplog.text)
 
 
 async def test_a_match_that_the_peer_cuts_short_is_reported(rig, caplog):

@@ -9,6 +9,7 @@ import draughts
 import pytest
 from draughts.engine import DXPEngine
 from draughts.engines.dxp_communication import dxp_classes
+from draughts.PDN import PDNReader
 
 from dxp_engine.engine import Limit, Search
 from dxp_engine.game import VARIANTS, Color, Game
@@ -126,5 +127,6 @@ async def test_pydraughts_plays_a_whole_game(rig, monkeypatch, caplog, variant):
         await until(lambda: rig.lines[-1].endswith("disconnected"))
     assert plies > 10
     assert engine.reporter.score == {Verdict.WIN: 1}
-    assert '[Termination "no-moves"]' in rig.saved
+    assert '[TerminationReason "no-moves"]' in rig.saved
+    assert len(PDNReader(pdn_text=rig.saved).games[0].moves) == plies
     assert not [record for record in caplog.records if record.name.startswith("dxp_engine")]

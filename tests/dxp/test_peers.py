@@ -101,7 +101,7 @@ async def test_play_resumes_after_a_take_back(rig):
         assert await peer.ask("B001W") == "K0"
         await peer.ask("M0000332900")
         await peer.ask("E01")
-    assert "1. 33-29 16-21" in rig.saved
+    assert rig.saved_moves[:2] == ["33-29", "16-21"]
 
 
 async def test_the_clock_of_the_request_limits_the_search(rig):
@@ -142,7 +142,7 @@ async def test_resigning_and_chatting_are_there_on_request(rig):
             assert (await peer.ask(move)).startswith("M")
             assert await peer.read() == "Cscore -5.00 depth 1"
         assert await peer.ask("M0000454000") == "E10"
-    assert '[Termination "resignation"]' in rig.saved
+    assert '[TerminationReason "resignation"]' in rig.saved
 
 
 async def test_a_win_by_having_no_move_is_announced_in_losing_draughts(rig):
@@ -200,7 +200,8 @@ async def test_four_ports_share_no_state(rig):
         for opening in openings:
             group.create_task(play(opening))
     for opening in openings:
-        assert f"1. {opening[:2]}-{opening[2:]} 16-21" in rig.pdn.with_stem(opening).read_text()
+        (game,) = read_pdn(rig.pdn.with_stem(opening))
+        assert list(map(str, game.moves())) == [f"{opening[:2]}-{opening[2:]}", "16-21"]
 
 
 async def test_a_frysk_follower_takes_the_normal_start_for_that_of_frysk(rig):

@@ -86,7 +86,8 @@ def test_a_claimed_win_is_recorded_and_awards_nothing():
     assert end.hear("E30") == ["E00"]
     [timed] = end.ended
     assert (timed.game.outcome(), timed.claim) == (None, Verdict.WIN)
-    assert '[Termination "White claimed a win"]' in timed.game.pdn()
+    assert '[Termination "unterminated"]' in timed.game.pdn()
+    assert '[TerminationDetails "White claimed a win"]' in timed.game.pdn()
 
 
 def test_a_resignation_stands():

@@ -275,3 +275,10 @@ def test_a_score_that_was_not_searched_is_not_sent(session):
 def test_a_decimal_comma_is_right_on_the_wire(session):
     assert feed(session, "set-param name=lag-margin value=3,600") == [Configure("lag_margin", 3.6)]
     assert feed(session, "level time=3,600 inc=0,5", "go think")[-1].level.available == 4.1
+
+
+def test_the_bots_file_asks_for_the_draw_rules_of_lidraughts(session):
+    text = (Path(__file__).parents[2] / "config/lidraughts-bot/config.yml").read_text()
+    value = text.split("draw-rules: ")[1].split()[0]
+    line = f"set-param name=draw-rules value={value}"
+    assert session.receive(line) == [Configure("draw_rules", "lidraughts")]

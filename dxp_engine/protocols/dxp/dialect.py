@@ -21,7 +21,7 @@ _PIECES = {
 
 
 class Dialect:
-    """``start`` is what a request for the normal start means, if not the variant's: frysk."""
+    """``start`` is what a request for the normal start means, and every game has its draw rules."""
 
     def __init__(
         self, variant: Variant, scheme: Scheme = Scheme.NATIVE, start: Position | None = None
@@ -61,7 +61,7 @@ class Dialect:
         pieces = {square: self._pieces[letter] for square, letter in squares if letter != _EMPTY}
         position = Position.from_pieces(self.variant, setup.turn, pieces)
         _check_playable(position)
-        return position
+        return position.with_draw_rules(self._start.draw_rules)
 
     def move_message(self, move: Move, seconds: int) -> MoveMessage:
         number = self._numbering.number

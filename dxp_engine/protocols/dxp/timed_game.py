@@ -2,6 +2,7 @@
 
 from dxp_engine.game import Color, Game, Move, Outcome, Position, Reason
 from dxp_engine.game.clock import Clock, TimeControl
+from dxp_engine.game.pdn import termination_tags, time_commands
 from dxp_engine.protocols.dxp.messages import BackRequest, Verdict
 
 _CLAIMS = {Verdict.DRAW: "claimed a draw", Verdict.WIN: "claimed a win"}
@@ -42,8 +43,8 @@ class TimedGame:
 
     def play(self, move: Move, now: float, comment: str = "") -> float:
         """Play a move, and return the seconds that it took by our own measure."""
-        clock = self.clocks[self.turn]
-        self.game.play(move, comment)
+        clock, left = self.clocks[self.turn], self.remaining(self.turn, now)
+        self.game.play(move, time_commands(left=left, used=clock.elapsed(now)) + comment)
         self.plies += 1
         self.start_clock(now)
         return clock.press(now)
@@ -95,7 +96,8 @@ class TimedGame:
             return
         if self.move_limit and self.plies >= 2 * self.move_limit:
             remark += " at the move limit"
-        self.remark = self.game.tags["Termination"] = remark
+        self.remark = remark
+        self.game.tags |= termination_tags(None, remark)
 
     @property
     def _black_began(self) -> bool:
