@@ -19,6 +19,7 @@ _ON_THE_B_FILE = re.compile(r"b[1-8]\b", re.IGNORECASE)
 # lidraughts appends the plies of the running draw count, the move number, and the king runs.
 _COUNTER = re.compile(r"([HF])([0-9]{1,9})", re.IGNORECASE)
 _RUNS = re.compile(r"\+(0|[1-3][0-9]{2})\+(0|[1-3][0-9]{2})")
+_LAST_MOVE_NUMBER = 99_999
 _COUNT_FIELD = re.compile(r":[^:]*+:[^:]*+:\s*[HFhf+]")
 
 
@@ -88,7 +89,7 @@ def _read(fen: str, variant: Variant) -> Board:
     _refuse_lost_colour(side, lists, variant)
     white, black, kings = _armies(lists, variant)
     king_runs = _king_runs(runs, variant, white & kings, black & kings) if runs else []
-    ply = first_ply(variant, turn, counters["F"])
+    ply = first_ply(variant, turn, min(counters["F"], _LAST_MOVE_NUMBER))
     return Board(
         variant.name, turn is Color.WHITE, white, black, kings, counters["H"], king_runs, ply
     )

@@ -69,7 +69,7 @@ def not_a_move(text: str, variant: Variant) -> InvalidMoveError:
     return InvalidMoveError(f"invalid move {text[:60]!r}: write a move like {example}")
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _read(text: str, name: str) -> Written:
     variant = VARIANTS[name]
     move = plain(text).lower().strip(QUOTES).rstrip("!?.,; ")

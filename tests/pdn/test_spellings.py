@@ -109,6 +109,14 @@ def test_words_beside_the_moves_become_comments():
     assert comments == [("see below",), ("see diagram",), (), ("Flagfell.",)]
 
 
+def test_prose_in_round_brackets_is_a_comment_unless_its_moves_can_be_played():
+    game = read("32-28 (and now 19-23 or 18-23 is usual) 19-23 (18-23 is the old way) *")
+    assert game.errors == []
+    assert game.pdn().endswith(
+        "1. 32-28 {and now 19-23 or 18-23 is usual} 19-23 (1... 18-23 {is the old way}) *\n"
+    )
+
+
 def test_a_tag_without_quotes_is_still_a_tag():
     first, second = parse_pdn('[Round 17]\n[Game # 612]\n32-28\n[Round 18]\n[White "A"] 33-29 *')
     assert (first.tags, second.tags["Round"]) == ({"Round": "17", "Game": "# 612"}, "18")
@@ -133,7 +141,7 @@ def test_a_game_whose_moves_all_became_a_comment_is_an_error(body):
 
 
 def test_words_alone_may_go_with_a_position():
-    assert read('[FEN "W:W28:B12"] White to win *').errors == []
+    assert read('[FEN "W:W28:B12"] Diagram 12, 1950: White wins in 5 *').errors == []
 
 
 def test_a_flood_of_words_is_one_comment():

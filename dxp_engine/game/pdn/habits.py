@@ -1,6 +1,7 @@
 """Ways to write moves that can be put right without knowing the rules."""
 
 import re
+from functools import lru_cache
 
 from dxp_engine.game.pdn.tokens import Token
 from dxp_engine.game.spelling import CAPTURE_SIGNS, plain
@@ -44,8 +45,7 @@ def with_jumps_joined(body: list[Token]) -> tuple[list[Token], list[Token]]:
     landing, last = "", 0  # Where the capture at joined[last] ended, if only numbers follow it.
     for token in body:
         kind, text, line = token
-        if kind == "move" and _CAPTURE.search(text):
-            squares = _SQUARE.findall(plain(text).lower()) or [""]
+        if kind == "move" and (squares := _squares_of_capture(text)):
             if len(squares) > 1 and squares[0] == landing and len(joined[last][1]) < 200:
                 token = kind, "x".join([joined[last][1], *squares[1:]]), joined[last][2]
                 del joined[last:]
@@ -55,3 +55,8 @@ def with_jumps_joined(body: list[Token]) -> tuple[list[Token], list[Token]]:
             landing = ""
         joined.append(token)
     return joined, notes
+
+
+@lru_cache(maxsize=1 << 12)
+def _squares_of_capture(move: str) -> tuple[str, ...]:
+    return tuple(_SQUARE.findall(plain(move).lower())) if _CAPTURE.search(move) else ()

@@ -2,25 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from dxp_engine._core import Board, Move
-from dxp_engine.errors import ConfigError, DraughtsError, InvalidPositionError
-from dxp_engine.game.crowning import describe_uncrowned
+from dxp_engine.errors import DraughtsError, InvalidPositionError
 from dxp_engine.game.notation import Form, Written, read_move
 from dxp_engine.game.pdn.node import Node
 from dxp_engine.game.pdn.records import Record
+from dxp_engine.game.pdn.setups import set_up, start_of
 from dxp_engine.game.pdn.tokens import Token
 from dxp_engine.game.pdn.writer import BRACES, STRENGTHS, NumberedNag
-from dxp_engine.game.piece import Color
-from dxp_engine.game.position import Position
 from dxp_engine.game.variant import get_variant
 
 _NAGS = {text: nag for nag, text in STRENGTHS.items()}
 _BROKEN_MOVE = re.compile(
-    r"[a-z]?[0-9]+[-x:]|[a-z][0-9][a-z][0-9]|\w{1,2}[-x:][a-z]?[0-9]|[a-h]{2}[0-9]\b"
+    r"[a-z]?[0-9]{1,3}[-x:]|[a-z][0-9][a-z][0-9]|\w{1,2}[-x:][a-z]?[0-9]|[a-h]{2}[0-9]\b"
 )
-_DIGIT = re.compile("[0-9]")
+_LIKE_A_MOVE = re.compile(r"[0-9]\W[0-9]|\b[a-z][0-9]")
 _HABITS = {
     Form.SHORT: "moves are in short notation, such as cd4",
     Form.DIGITS: "moves have no sign between their squares, such as 3228",
@@ -28,6 +27,17 @@ _HABITS = {
 _MAX_BRANCHES = 256
 _MAX_LOOK_AHEAD = 300  # Plies
 _MAX_COMMENTS = 1000  # Of one node. Any more are joined to the last.
+
+
+@lru_cache(maxsize=1 << 14)
+def _read(text: str, name: str, turned: bool) -> Written:
+    variant = get_variant(name)
+    written = read_move(text, variant)
+    if not (turned and text[0].isalpha()):
+        return written
+    beyond = variant.square_count + 1
+    routes = tuple(tuple(beyond - square for square in route) for route in written.routes)
+    return written._replace(routes=routes)
 
 
 class Replay:
@@ -45,12 +55,12 @@ class Replay:
         self.complete = False  # The main line has no error.
         self._body = record.body
         self._turned = turned
-        self._forms: set[Form] = set()  # Those that have been met.
+        self._forms = [Form.FULL]  # Those that need no further warning.
         self._comments: dict[Node, list[list[str]]] = {}  # Each comment is gathered in parts.
         self._ends: dict[int, int] = {}  # From the index of each "(" to that of its ")".
         self._waiting: list[tuple[Node, int]] = []  # Variations: the node before, and the "(".
         try:
-            start = self._start(record, variant)
+            start, self.notes = start_of(record, variant)
         except InvalidPositionError as error:
             self._note("error", str(error), record.tag_lines.get("FEN", record.line))
             return
@@ -68,7 +78,8 @@ class Replay:
         """Words alone may go with a position, but what looks like play must not vanish."""
         numbered = False
         for kind, text, line in self._body:
-            if kind in ("move", "digits") or (kind == "junk" and (numbered or _DIGIT.search(text))):
+            stray = kind == "junk" and (numbered or _LIKE_A_MOVE.search(text))
+            if stray or kind in ("move", "digits"):
                 message = f"no move could be read, so all became a comment, from {text[:60]!r} on"
                 self._note("error", message, line)
                 self.complete = False
@@ -87,43 +98,13 @@ class Replay:
         else:
             comments.append([text])
 
-    def _read(self, text: str) -> Written:
-        written = read_move(text, self.variant)
-        if not (self._turned and text[0].isalpha()):
-            return written
-        beyond = self.variant.square_count + 1
-        routes = tuple(tuple(beyond - square for square in route) for route in written.routes)
-        return written._replace(routes=routes)
-
     def _note(self, kind: str, message: str, line: int) -> None:
         if len(self.notes) < (200 if kind == "error" else 100):
             self.notes.append((kind, message, line))
 
-    def _start(self, record: Record, variant: str) -> Position:
-        start = self._pieces(record, variant)
-        rules = record.tags.get("DrawRules", "").strip().lower()
-        try:
-            return start.with_draw_rules(rules or start.draw_rules)
-        except ConfigError as error:
-            self._note("warning", str(error), record.tag_lines["DrawRules"])
-            return start
-
-    def _pieces(self, record: Record, variant: str) -> Position:
-        fen = record.tags.get("FEN", "").strip()
-        if fen in ("", "?"):
-            return Position(None, variant)
-        start = Position(fen, variant)
-        if fen.startswith("?") and not self._fits(start._board, record.first_move()):
-            other = Position.from_pieces(variant, start.turn.opponent, start.pieces())
-            start = other if self._fits(other._board, record.first_move()) else start
-        start.legal_moves()  # Raises if the core cannot play from it.
-        for clause in describe_uncrowned(start):
-            self._note("warning", f"{clause}; it stays a man", record.tag_lines["FEN"])
-        return start
-
     def _fits(self, board: Board, text: str | None) -> list[Move]:
         try:
-            return self._read(text).moves(board) if text else []
+            return _read(text, self.variant.name, self._turned).moves(board) if text else []
         except ValueError:
             return []
 
@@ -161,7 +142,7 @@ class Replay:
             if kind == "move":
                 board = node._board
                 try:
-                    written = self._read(text)
+                    written = _read(text, self.variant.name, self._turned)
                     moves = written.moves(board)
                 except ValueError:
                     moves = []
@@ -169,8 +150,8 @@ class Replay:
                     sound = self._refuse(node, text, line)
                     break
                 move = moves[0] if len(moves) == 1 else self._settle(board, moves, index, end)
-                if written.form is not Form.FULL and written.form not in self._forms:
-                    self._forms.add(written.form)
+                if written.form not in self._forms:
+                    self._forms.append(written.form)
                     self._note("habit", _HABITS[written.form], line)
                 if written.capture is not move.is_capture and written.capture is not None:
                     self._note("warning", f"{text} has the wrong sign; read as {move}", line)
@@ -178,7 +159,7 @@ class Replay:
                 self.plies += main
             elif kind == "setup":
                 try:
-                    child = Node(node, None, _set_up(node.position, text)._board)
+                    child = Node(node, None, set_up(node.position, text)._board)
                 except InvalidPositionError as error:
                     self._note("error", str(error), line)
                     sound = False
@@ -237,7 +218,7 @@ class Replay:
         where = ""
         try:
             if self._turned and text[0].isalpha():
-                route = self._read(text).likeliest_route(node._board)
+                route = _read(text, self.variant.name, self._turned).likeliest_route(node._board)
                 where, text = f"{text}: ", "-".join(map(str, route))
             node.position.parse_move(text)
         except DraughtsError as error:
@@ -271,11 +252,33 @@ class Replay:
             self._doubt(f"{text} is ambiguous: {choices}; took the first", line)
         return left[0]
 
+    def _is_prose(self, board: Board, start: int, end: int) -> bool:
+        """Tell whether brackets hold mostly words, and any moves in them are only mentioned."""
+        words, moves = 0, []
+        for index in range(start, end):
+            kind, text, _ = self._body[index]
+            if kind in ("open", "setup"):
+                return False
+            words += kind == "junk" and text[0].isalpha()
+            moves += [text] * (kind == "move")
+        if words <= max(len(moves), 2):
+            return False
+        for text in moves:
+            if not (fits := self._fits(board, text)):
+                return True
+            board = board.play(fits[0])
+        return not moves
+
     def _play_variation(self, node: Node, opening: int) -> None:
         """A variation replaces the move before it. Some writers mean the move after it."""
         start, end = opening + 1, self._ends[opening]
         step = next(self._steps(start, end), None)
         base = node.parent or node
+        if self._is_prose(base._board, start, end):
+            self._note("habit", "remarks stand in round brackets", self._body[opening][2])
+            words = (t[1:-1] if kind == "comment" else t for kind, t, _ in self._body[start:end])
+            self._comment(node, " ".join(words).translate(BRACES))
+            return
         if step and not self._fits(base._board, step[1]) and self._fits(node._board, step[1]):
             base = node
             message = f"the variation from {step[1]} stands before the move that it replaces"
@@ -284,12 +287,3 @@ class Replay:
             self._play_line(base if step else node, start, end)
         else:  # As a first child it would pass for moves that were played.
             self._keep_unread(node, start, end)
-
-
-def _set_up(position: Position, command: str) -> Position:
-    fen = command.split('"')[1].strip()
-    if fen in ("W::", "B::"):  # A null move.
-        turn = Color.WHITE if fen[0] == "W" else Color.BLACK
-        passed = Position.from_pieces(position.variant, turn, position.pieces())
-        return passed.with_draw_rules(position.draw_rules)
-    return Position(fen, position.variant, draw_rules=position.draw_rules)

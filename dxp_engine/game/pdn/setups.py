@@ -1,0 +1,51 @@
+"""The positions that a game's text sets up: in its tags, and by ``/FEN "..."/`` in its body."""
+
+from dxp_engine.errors import ConfigError, MoveError
+from dxp_engine.game.crowning import describe_uncrowned
+from dxp_engine.game.pdn.records import Record
+from dxp_engine.game.pdn.tokens import Token
+from dxp_engine.game.piece import Color
+from dxp_engine.game.position import Position
+
+
+def start_of(record: Record, variant: str) -> tuple[Position, list[Token]]:
+    """Return the start position, with warnings. Raise InvalidPositionError for a bad FEN."""
+    notes: list[Token] = []
+    fen = record.tags.get("FEN", "").strip()
+    if fen in ("", "?"):
+        start = Position(None, variant)
+    else:
+        start = Position(fen, variant)
+        if fen.startswith("?") and (move := record.first_move()) and not _allows(start, move):
+            other = _with_turn(start, start.turn.opponent)
+            start = other if _allows(other, move) else start
+        start.legal_moves()  # Raises if the core cannot play from it.
+        for clause in describe_uncrowned(start):
+            notes.append(("warning", f"{clause}; it stays a man", record.tag_lines["FEN"]))
+    if rules := record.tags.get("DrawRules", "").strip().lower():
+        try:
+            start = start.with_draw_rules(rules)
+        except ConfigError as error:
+            notes.append(("warning", str(error), record.tag_lines["DrawRules"]))
+    return start, notes
+
+
+def set_up(position: Position, command: str) -> Position:
+    """Return the position that a command in the body puts in the place of this one."""
+    fen = command.split('"')[1].strip()
+    if fen in ("W::", "B::"):  # A null move.
+        return _with_turn(position, Color.WHITE if fen[0] == "W" else Color.BLACK)
+    return Position(fen, position.variant, draw_rules=position.draw_rules)
+
+
+def _with_turn(position: Position, turn: Color) -> Position:
+    passed = Position.from_pieces(position.variant, turn, position.pieces())
+    return passed.with_draw_rules(position.draw_rules)
+
+
+def _allows(position: Position, move: str) -> bool:
+    try:
+        position.moves_meant(move)
+    except MoveError:
+        return False
+    return True
