@@ -75,7 +75,7 @@ class Consultant:
         """An engine that speaks only when it has ended is given longer and longer."""
         best = None
         for limit in _rounds():
-            info = await self._line(replace(question, limit=limit))
+            info = await self._line(replace(question, limit=limit, report=lambda _: None))
             if question.stop.is_set():
                 break
             question.report(best := info)

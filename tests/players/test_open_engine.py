@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import re
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -18,6 +19,7 @@ from dxp_engine import (
 )
 from dxp_engine.cli.engine_flag import add_engine_flag, chosen_engine, chosen_engines
 from dxp_engine.players import consultant
+from dxp_engine.players.spec import EngineSpec
 from tests.arena.events import command, hub, is_alive, pids, wait_for
 
 OVER_HUB = f'hub:"{sys.executable}" -m dxp_engine hub'
@@ -76,6 +78,19 @@ def test_several_lines_are_worked_round(over_hub):
     assert [(line.rank, line.depth) for line in lines] == [(1, 4), (2, 4), (3, 4)]
     assert len({line.move for line in lines}) == 3
     assert lines[0].score >= lines[1].score >= lines[2].score
+
+
+def test_an_engine_that_does_not_stream_analyses_in_rounds(over_hub, monkeypatch):
+    monkeypatch.setattr(EngineSpec, "streams", False)
+    monkeypatch.setattr(consultant, "_rounds", lambda: (Limit(depth=n) for n in range(2, 99)))
+    with closing(over_hub.analyze(Position())) as infos:
+        assert [next(infos).depth for _ in range(4)] == [2, 3, 4, 5]
+
+
+async def test_async_with_ends_the_program(tmp_path):
+    async with mock(f"pids={tmp_path / 'pids'}") as engine:
+        assert str((await engine.best_move_async(Position(), Limit(60))).move) == "31-26"
+    assert [is_alive(pid) for pid in pids(tmp_path / "pids")] == [False]
 
 
 def test_pondering_is_worked_round(over_hub):
