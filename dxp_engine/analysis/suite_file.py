@@ -11,12 +11,12 @@ from dxp_engine.arena.openings import numbered_lines
 from dxp_engine.arena.referee import plain
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Move, Outcome, Position
+from dxp_engine.game.fen import is_fen
 from dxp_engine.game.pdn import GameTree, read_pdn
 
 WIN, DRAW, LOSS = RESULTS = ("win", "draw", "loss")
 MAX_PROBLEMS = 100_000
 
-_FEN_START = re.compile(r'"?[WB]\s*:\s*[WB]', re.IGNORECASE)
 # A FEN may have spaces, but only beside its commas and colons.
 _FEN_END = re.compile(r"[;\t]|(?<![,:\s])\s++(?![,:])")
 _QUOTED = re.compile(r'\bid\s+"([^"]*)"', re.IGNORECASE)
@@ -46,9 +46,9 @@ def read_problems(
 ) -> tuple[list[Problem], list[str]]:
     """Return the problems, and a line about each entry that is not one."""
     head = [text for _, text in itertools.islice(numbered_lines(path, encoding), _LINES_TO_TELL)]
-    is_fen = path.suffix.lower() in (".fen", ".epd") or any(map(_FEN_START.match, head))
+    of_fens = path.suffix.lower() in (".fen", ".epd") or any(map(is_fen, head))
     problems, faults = list[Problem](), list[str]()
-    for place, read in (_fen_entries if is_fen else _pdn_entries)(path, variant, encoding):
+    for place, read in (_fen_entries if of_fens else _pdn_entries)(path, variant, encoding):
         if len(problems) + len(faults) == MAX_PROBLEMS:
             raise ConfigError(f"{path} holds more than {MAX_PROBLEMS:,} problems")
         try:
@@ -57,7 +57,7 @@ def read_problems(
             faults.append(plain(f"{path}, {place}: {error}"))
     if not problems:
         raise ConfigError(f"{path} holds no problem" + "".join(f"; {f}" for f in faults[:1]))
-    if is_fen and not variant and all(max(p.position.pieces()) <= 32 for p in problems):
+    if of_fens and not variant and all(max(p.position.pieces()) <= 32 for p in problems):
         raise ConfigError(f"{path} has no square above 32, so it may be for 8x8: give --variant")
     return problems, faults
 

@@ -1,10 +1,12 @@
 """What a director can do to an event from outside, whether it is running or not."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from dxp_engine.arena.folder import Folder
+from dxp_engine.arena.games_file import read_records
 from dxp_engine.arena.rulings import Kind, Ruling
 from dxp_engine.arena.schedule import SWISS, Fixture
 from dxp_engine.arena.tally import Tally
@@ -23,6 +25,8 @@ class State(NamedTuple):
 
 def state(folder: Folder) -> State:
     folder.require_event()
+    if not os.access(folder.path, os.W_OK):  # An archive, where no lock can be made
+        return State(folder.count(list(read_records(folder.games))), False, False)
     with folder.desk():
         running = _is_running(folder)
         return State(folder.count(), running, running and folder.pause_file.exists())

@@ -13,10 +13,10 @@ from dxp_engine.arena.rulings import FORFEIT
 from dxp_engine.arena.schedule import Schedule
 from dxp_engine.arena.standings import USUAL_TIE_BREAKS
 from dxp_engine.arena.statistics import Sprt
-from dxp_engine.engine import EngineOptions, build_small_tables
+from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions, build_small_tables
 from dxp_engine.errors import ConfigError, DraughtsError
-from dxp_engine.game import Variant
-from dxp_engine.settings import setting
+from dxp_engine.game import DrawRules, Variant
+from dxp_engine.settings import setting, shared
 
 _log = logging.getLogger(__name__)
 
@@ -33,6 +33,7 @@ class Conditions:
     move_timeout: float = setting(
         600.0, "the wait for a move by nodes or depth", 0.01, 1e6, metavar="SECONDS"
     )
+    draw_rules: str = shared(next(o for o in ENGINE_OPTIONS if o.field == "draw_rules"))
     trace: bool = setting(False, "keep each game's traffic in DIR/traces, not only after a fault")
 
     def build_tables(self) -> None:
@@ -67,8 +68,10 @@ class Event:
         conditions = self.conditions
         adjudication = asdict(conditions.adjudication)
         del adjudication["table_dir"]  # The same endgame tables may move to another folder.
+        usual = conditions.draw_rules == DrawRules.STANDARD  # As in folders that do not name them
         return {
             "variant": conditions.variant,
+            "draw-rules": None if usual else conditions.draw_rules,
             "engines": [entrant.identity() for entrant in conditions.entrants],
             "openings": self.openings.identity,
             "seed": self.openings.seed,

@@ -66,6 +66,8 @@ class Folder:
         except InUseError:
             return False
         remove_leftovers(self.path, FILES)
+        for leftover in self.path.glob("traces/*.jsonl.*.tmp"):
+            leftover.unlink(missing_ok=True)
         return True
 
     def leave(self) -> None:
@@ -164,7 +166,6 @@ class Folder:
             path = self.path / "traces" / f"{name}-{color.value}.jsonl"
             try:
                 path.parent.mkdir(exist_ok=True)
-                remove_leftovers(path.parent, [path.name])
                 write_atomically(path, text.encode())
             except OSError as error:
                 _log.warning("cannot write %s: %s", path, error.strerror)

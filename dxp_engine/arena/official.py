@@ -10,6 +10,7 @@ from dxp_engine.arena.rulings import Rulings
 from dxp_engine.arena.tally import Counted
 from dxp_engine.game import Color, Position, get_variant
 from dxp_engine.game.pdn import GameTree, parse_pdn
+from dxp_engine.game.pdn.termination import TERMINATION_TAGS, termination_tags
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +56,11 @@ class OfficialGame:
         else:
             return read_game(self._file, record)
         if self._game.ruling:
-            for name in "Result", "Termination", "TerminationDetails":
+            for name in "Result", *TERMINATION_TAGS:
                 if name in tree.tags:
                     tree.tags[f"Played{name}"] = tree.tags[name]
-            tree.tags.pop("TerminationDetails", None)
-            tree.tags |= {"Result": self.result, "Termination": self.termination}
+            tree.tags = {k: v for k, v in tree.tags.items() if k not in TERMINATION_TAGS}
+            tree.tags |= {"Result": self.result} | termination_tags(self._game.outcome)
         tree.tags["Ruling"] = self.ruling
         return tree.pdn()
 

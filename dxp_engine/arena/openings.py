@@ -3,7 +3,6 @@
 import itertools
 import os
 import random
-import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +13,8 @@ from dxp_engine.arena.ballots import BALLOTS, ballots, deck
 from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.files.text import TextStream
-from dxp_engine.game import Color, Game, Position, Variant, get_variant, start_fen
+from dxp_engine.game import Color, DrawRules, Game, Position, Variant, get_variant, start_fen
+from dxp_engine.game.fen import has_counts, is_fen
 from dxp_engine.game.pdn import read_pdn
 
 BUILT_IN = ("random", "start", *BALLOTS)
@@ -27,16 +27,16 @@ _TRIES_TO_DOUBLE = 50  # Where few positions are level, the bound gives way.
 _UNEVEN_PLIES = (6, 12)
 _UNEVEN_HUNDREDTHS = 70
 _UNEVEN_NODES = 2000
-_FEN_LINE = re.compile(r'"?[WBwb]\s*:')
 
 
 @dataclass(frozen=True, slots=True)
 class Opening:
     fen: str | None = None
     moves: tuple[str, ...] = ()
+    counted_fen: str | None = None  # With a PDN game's draw counts, which no identity has had
 
-    def game(self, variant: Variant) -> Game:
-        game = Game(self.fen, variant=variant)
+    def game(self, variant: Variant, draw_rules: str = DrawRules.STANDARD) -> Game:
+        game = Game(self.counted_fen or self.fen, variant=variant, draw_rules=draw_rules)
         for move in self.moves:
             game.play(move)
         return game
@@ -137,9 +137,9 @@ def _read(path: Path, name: Variant | str) -> list[Opening]:
         raise ConfigError(f"openings must be a file or one of {', '.join(BUILT_IN)}, not {path}")
     variant = get_variant(name)
     _, first = next(numbered_lines(path), (0, ""))
-    is_fen = path.suffix.lower() == ".fen" or _FEN_LINE.match(first)
+    of_fens = path.suffix.lower() == ".fen" or is_fen(first)
     openings: list[Opening] = []
-    for place, opening in _fens(path) if is_fen else _games(path, name):
+    for place, opening in _fens(path) if of_fens else _games(path, name):
         try:
             if outcome := opening.game(variant).outcome():
                 raise ConfigError(f"the game is already over ({outcome})")
@@ -175,4 +175,6 @@ def _games(path: Path, name: Variant | str) -> Iterator[tuple[str, Opening]]:
             raise ConfigError(str(tree.errors[0]))
         if tree.variant.size != variant.size or tree.variant.first_mover != variant.first_mover:
             raise ConfigError(f"{path}, game {number}: it is {tree.variant}, not {variant}")
-        yield f"game {number}", Opening(tree.root.position.fen(), tuple(map(str, tree.moves())))
+        start, moves = tree.root.position, tuple(map(str, tree.moves()))
+        counted = start.fen(counts=True) if has_counts(tree.tags.get("FEN", "")) else None
+        yield f"game {number}", Opening(start.fen(), moves, counted)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from dxp_engine.game import Color, Outcome
+from dxp_engine.game.pdn import ending_of
 from dxp_engine.transport.fault import Fault
 
-UNRESOLVED = "unresolved"
 _USAGE = re.compile(r"([0-9]{1,9}) moves, ([0-9]{1,12}\.[0-9]+) s, ([0-9]{1,9}) in the margin")
 
 
@@ -60,7 +60,7 @@ class Record:
 
     @property
     def termination(self) -> str:
-        return self.tags.get("Termination", "unknown")
+        return ending_of(self.tags)
 
     @property
     def fault(self) -> Fault | None:

@@ -9,10 +9,11 @@ from dxp_engine.arena.adjudication import Adjudicator, Decision
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.arena.event import Conditions
 from dxp_engine.arena.openings import Opening
-from dxp_engine.arena.record import UNRESOLVED, Record, Usage
+from dxp_engine.arena.record import Record, Usage
 from dxp_engine.arena.schedule import Fixture
 from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Color, Outcome, Reason, get_variant
+from dxp_engine.game.pdn import termination_tags, time_commands, time_control_tags
 from dxp_engine.game.score import Score
 from dxp_engine.players.player import Choice, Claim, Player, Terms, failure_of
 from dxp_engine.protocols.dxp.session import MAX_PLIES
@@ -41,7 +42,7 @@ class Referee:
         self.fixture = fixture
         self.seats = {opens: fixture.first, opens.opponent: fixture.second}
         self.entrants = {color: conditions.entrants[self.seats[color]] for color in Color}
-        self.game = opening.game(variant)
+        self.game = opening.game(variant, conditions.draw_rules)
         self.clocks = {color: self.entrants[color].limit.clock() for color in Color}
         self.score: Score | None = None
         self._conditions = conditions
@@ -142,9 +143,8 @@ class Referee:
         return reply
 
     def _comment(self, color: Color, choice: Choice, seconds: float) -> str:
-        text = f"[%emt {_time(seconds)}]"
-        if self.entrants[color].limit.control:
-            text = f"[%clk {_time(self.clocks[color].remaining(0))}]{text}"
+        left = self.clocks[color].remaining(0) if self.entrants[color].limit.control else None
+        text = time_commands(left=left, used=seconds)
         if choice.score is not None and self.score is not None:
             text += self.score.command
         return text + (f"[%depth {choice.depth}]" if choice.depth else "")
@@ -164,14 +164,11 @@ class Referee:
             "Replay": str(self.fixture.replay or ""),
             **{str(color): self.entrants[color].name for color in Color},
             "Result": outcome.result(game.variant) if outcome else "*",
-            "Termination": outcome.reason.value if outcome else UNRESOLVED,
-            "TerminationDetails": plain(decision.details)[:_MAX_DETAILS],
+            **termination_tags(outcome, plain(decision.details)[:_MAX_DETAILS]),
             **self._fault_tags,
             "OpeningPlies": str(self._opening_plies or ""),
         }
-        white, black = (entrant.limit.control for entrant in self.entrants.values())
-        if white and white == black:
-            tags["TimeControl"] = white.pdn() or ""
+        tags |= time_control_tags(*(entrant.limit.control for entrant in self.entrants.values()))
         for color, clock in self.clocks.items():
             tags[f"{color}Limit"] = str(self.entrants[color].limit)
             tags[f"{color}Usage"] = str(Usage(clock.moves_made, clock.used, self._late[color]))
@@ -184,14 +181,6 @@ def by_hand(entrant: Entrant) -> bool:
     return isinstance(entrant.engine, Route) and entrant.engine.command is None
 
 
-start_failure = failure_of
-
-
 def plain(text: str) -> str:
     """An engine's words end up on a terminal, where control codes would act."""
     return "".join(c if c.isprintable() else "?" for c in text)
-
-
-def _time(seconds: float) -> str:
-    minutes, milliseconds = divmod(max(round(seconds * 1000), 0), 60_000)
-    return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"

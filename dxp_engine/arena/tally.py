@@ -14,6 +14,7 @@ from dxp_engine.arena.scores import Points, Scores, points_of
 from dxp_engine.arena.standings import Standing, standings
 from dxp_engine.arena.swiss import pair_round
 from dxp_engine.game import Outcome, Reason, get_variant
+from dxp_engine.game.pdn.termination import UNRESOLVED
 
 _LISTED_UNRESOLVED = 1000
 _MAX_HISTORY = 400
@@ -30,9 +31,9 @@ class Counted(NamedTuple):
 
     @property
     def termination(self) -> str:
-        if self.ruling and self.outcome:
-            return self.outcome.reason.value
-        return self.record.termination if self.record else Reason.UNKNOWN.value
+        if self.record and not self.ruling:
+            return self.record.termination
+        return self.outcome.reason.value if self.outcome else UNRESOLVED
 
 
 class Tally:

@@ -52,6 +52,7 @@ def _play(folder: Folder, event: Event, settings: EventSettings, summary: Summar
     def on_game(record: Record) -> None:
         if record.fault or record.tags["Result"] == "*":
             progress.say(str(record))
+        progress.total = runner.tally.total
         progress.update(runner.tally.played, running_score(runner.tally))
 
     runner = Runner(folder, event, _executor(event, settings), on_game, settings)

@@ -1,7 +1,7 @@
 import pytest
 
 from dxp_engine.arena.adjudication import Adjudication, Adjudicator
-from dxp_engine.game import Color, Outcome, Position, Reason
+from dxp_engine.game import Color, Game, Outcome, Position, Reason
 from dxp_engine.players.player import Choice, Claim
 from tests.arena.events import SELF, games, hub, match
 
@@ -75,3 +75,30 @@ def test_two_level_mocks_are_stopped_without_a_warning(tmp_path, caplog):
 def test_a_count_without_its_score_is_a_usage_error(tmp_path, capsys):
     assert match(tmp_path, SELF, SELF, "--draw-moves 5") == 1
     assert "draw-moves has no effect without draw-score" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("rules", "plies"), [("standard", 1), ("lidraughts", 4)])
+def test_the_referee_takes_the_draw_rules(tmp_path, rules, plies):
+    game = Game("W:WKa1,Kc1,Ke1:BKb8,Kd8,Kf8", variant="russian")
+    while len(game.moves) < 29:  # One ply short of the standard limit for king moves
+        for move in sorted(game.position.legal_moves(), key=str):
+            after = game.position.play(move)
+            if after not in game.positions and not after.legal_moves()[0].is_capture:
+                break
+        game.play(move)
+    (tmp_path / "a.pdn").write_text(game.pdn())
+    flags = f"--variant russian --games 1 --max-moves 2 --settle-nodes 0 --draw-rules {rules}"
+    own = [*SELF, "bb-size=0"]
+    assert match(tmp_path, own, own, [*flags.split(), "--openings", tmp_path / "a.pdn"]) == 0
+    assert games(tmp_path)[0].plies == 29 + plies
+
+
+def test_clocks_are_standard_pdn_and_a_forced_move_has_no_guessed_score(tmp_path):
+    (tmp_path / "a.fen").write_text("W:W28,46:B23,1,5")
+    flags = ["--tc", "5+0.1", "--games", 1, "--max-moves", 1, "--settle-nodes", 0]
+    assert match(tmp_path, SELF, [*SELF, "tc=6"], [*flags, "--openings", tmp_path / "a.fen"]) == 0
+    (game,) = games(tmp_path)
+    forced, searched = (node.commands() for node in game.mainline())
+    assert ("eval" in forced, "eval" in searched) == (False, True)
+    assert "." not in forced["clk"] + forced["emt"]
+    assert (game.tags["ExactTimeControlWhite"], game.tags["TimeControlBlack"]) == ("5+0.1", "6")

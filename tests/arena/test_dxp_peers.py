@@ -10,6 +10,7 @@ import pytest
 from dxp_engine.arena.entrant import make_entrant
 from dxp_engine.cli.main import main
 from dxp_engine.game import get_variant
+from dxp_engine.game.pdn import ending_of
 from tests.arena import mock_dxp
 from tests.arena.events import (
     PATIENCE,
@@ -52,7 +53,7 @@ def test_an_early_claim_is_recorded_and_awards_nothing(tmp_path, message, remark
     peer = ByHand({"at": 2, "send": message})
     assert match(tmp_path, [peer.spec, "tc=600"], SELF, QUICK) == 0
     tags = games(tmp_path)[0].tags
-    assert (tags["Result"], tags["Termination"]) == ("*", "unresolved")
+    assert (tags["Result"], ending_of(tags)) == ("*", "unresolved")
     assert tags["TerminationDetails"].startswith(f"White {remark}; a search of 2000 nodes")
     assert results(tmp_path)["unresolved"] == ["1"]
 
@@ -70,7 +71,7 @@ def test_endings(tmp_path, message, trust, result, termination):
     peer = ByHand({"at": 2, "send": message})
     assert match(tmp_path, [peer.spec, "tc=600", f"trust-claims={trust}"], SELF, QUICK) == 0
     tags = games(tmp_path)[0].tags
-    assert (tags["Result"], tags["Termination"]) == (result, termination)
+    assert (tags["Result"], ending_of(tags)) == (result, termination)
 
 
 def test_the_request_and_the_chat(tmp_path):

@@ -17,7 +17,7 @@ def test_a_crash_loses_one_game_and_the_engine_is_restarted(tmp_path, capsys):
     assert match(tmp_path, hub("fault=exit", "at=3"), SELF, "--games 4 --concurrency 2") == 0
     assert len(games(tmp_path)) == 4
     for game in games(tmp_path):
-        assert (game.tags["Termination"], game.tags["Fault"]) == ("forfeit", "crash")
+        assert (game.tags["Termination"], game.tags["Fault"]) == ("rules infraction", "crash")
         assert game.tags["TerminationDetails"] == "mock: it exited with status 3"
         assert "about to fail" in game.tags["LastOutput"]
     assert standing(tmp_path, "mock")["losses"] == 4
@@ -60,7 +60,7 @@ def test_a_reply_inside_the_margin_is_counted_and_play_goes_on(tmp_path, capsys)
 def test_a_reply_beyond_the_margin_loses(tmp_path):
     mock = [*hub("delay=0.05"), "move-time=0.01"]
     assert match(tmp_path, mock, SELF, "--games 1 --margin 0.01") == 0
-    assert games(tmp_path)[0].tags["Termination"] == "time"
+    assert games(tmp_path)[0].tags["Termination"] == "time forfeit"
 
 
 def test_hub_gets_the_clock_without_the_increment_that_it_will_add(tmp_path):
