@@ -109,7 +109,8 @@ def _refuse_lost_colour(turn: str, lists: list[str], variant: Variant) -> None:
 
 def _armies(lists: list[str], variant: Variant) -> tuple[set[int], set[int], set[int]]:
     """Return the squares of White, of Black and of the kings."""
-    sides: dict[str, set[int]] = {}
+    sides: dict[str, list[int]] = {}
+    taken: set[int] = set()
     kings: set[int] = set()
     for field in filter(None, lists):  # An empty list may lose its letter too, as in W::.
         side = field[:1].upper()
@@ -117,16 +118,17 @@ def _armies(lists: list[str], variant: Variant) -> tuple[set[int], set[int], set
             raise InvalidPositionError(f"the list {field[:20]!r} must start with W or B")
         if side in sides:
             raise InvalidPositionError(f"it has two {side} lists")
-        sides[side] = set()
+        sides[side] = []
         for square, king in _pieces(field[1:], variant):
-            if any(square in army for army in sides.values()):
+            if square in taken:
                 raise InvalidPositionError(f"square {variant.square_name(square)} is listed twice")
-            sides[side].add(square)
+            taken.add(square)
+            sides[side].append(square)
             if king:
                 kings.add(square)
     if len(lists) < 2:
         raise InvalidPositionError("it needs a W list and a B list, as in W:W31-50:B1-20")
-    return sides.get("W", set()), sides.get("B", set()), kings
+    return set(sides.get("W", ())), set(sides.get("B", ())), kings
 
 
 def _king_runs(

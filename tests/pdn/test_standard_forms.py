@@ -63,6 +63,14 @@ def test_other_programs_words_are_read_and_kept(word, reason):
     assert f'[Termination "{word}"]' in tree.pdn()
 
 
+def test_a_new_termination_replaces_the_reason_of_the_old():
+    game = Game()
+    game.resign(Color.WHITE)
+    tree = game.tree()
+    tree.tags["Termination"] = "agreement"
+    assert ending_of(parse_pdn(tree.pdn())[0].tags) == "agreement"
+
+
 def test_a_game_that_stopped_says_why_until_it_is_finished():
     game = Game()
     game.tags = termination_tags(None, "interrupted")

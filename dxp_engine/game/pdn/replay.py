@@ -128,7 +128,7 @@ class Replay:
 
     def _play_line(self, node: Node, index: int, end: int, *, main: bool = False) -> bool:
         """Add the tokens from ``index`` up to ``end`` after the node. Return False on an error."""
-        body, base = self._body, node
+        body, base, name, turned = self._body, node, self.variant.name, self._turned
         variations: list[tuple[Node, int]] = []
         before: list[str] | None = None if main else []  # Comments that precede the next move.
         sound = True
@@ -142,7 +142,7 @@ class Replay:
             if kind == "move":
                 board = node._board
                 try:
-                    written = _read(text, self.variant.name, self._turned)
+                    written = _read(text, name, turned)
                     moves = written.moves(board)
                 except ValueError:
                     moves = []

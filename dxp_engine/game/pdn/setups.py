@@ -1,5 +1,7 @@
 """The positions that a game's text sets up: in its tags, and by ``/FEN "..."/`` in its body."""
 
+from functools import lru_cache
+
 from dxp_engine.errors import ConfigError, MoveError
 from dxp_engine.game.crowning import describe_uncrowned
 from dxp_engine.game.pdn.records import Record
@@ -13,7 +15,7 @@ def start_of(record: Record, variant: str) -> tuple[Position, list[Token]]:
     notes: list[Token] = []
     fen = record.tags.get("FEN", "").strip()
     if fen in ("", "?"):
-        start = Position(None, variant)
+        start = _usual_start(variant)
     else:
         start = Position(fen, variant)
         if fen.startswith("?") and (move := record.first_move()) and not _allows(start, move):
@@ -36,6 +38,11 @@ def set_up(position: Position, command: str) -> Position:
     if fen in ("W::", "B::"):  # A null move.
         return _with_turn(position, Color.WHITE if fen[0] == "W" else Color.BLACK)
     return Position(fen, position.variant, draw_rules=position.draw_rules)
+
+
+@lru_cache(maxsize=64)
+def _usual_start(variant: str) -> Position:
+    return Position(None, variant)
 
 
 def _with_turn(position: Position, turn: Color) -> Position:

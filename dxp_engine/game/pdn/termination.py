@@ -39,10 +39,12 @@ def ending_of(tags: Mapping[str, str]) -> str:
 
 def with_standard_termination(tags: Mapping[str, str]) -> dict[str, str]:
     """Return the tags, with a ``Termination`` in our own words moved to the private tag."""
+    if str(tags.get("Termination")) not in _OURS:
+        return dict(tags)
     rewritten: dict[str, str] = {}
     for name, value in tags.items():
-        ours = name == "Termination" and str(value) in _OURS
-        rewritten |= _tags_of(value) if ours else {name: value}
+        if name != "TerminationReason":  # Any that is there belongs to an earlier ending.
+            rewritten |= _tags_of(value) if name == "Termination" else {name: value}
     return rewritten
 
 
