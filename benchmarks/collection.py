@@ -41,8 +41,9 @@ def write_games(path: Path, games: int) -> float:
                     break
             plies += len(words)
             white, black = chance.sample(range(_PLAYERS), 2)
+            event, turn = divmod(number, _GAMES_AN_EVENT)
             file.write(
-                f'[Event "Open {number // _GAMES_AN_EVENT}"]\n[Round "{number % _GAMES_AN_EVENT}"]\n'
+                f'[Event "Open {event}"]\n[Round "{turn}"]\n'
                 f'[Date "{chance.randrange(1950, 2026)}.05.17"]\n[GameType "20"]\n'
                 f'[White "Player{white:04}, A."]\n[Black "Player{black:04}, A."]\n'
                 f'[Result "{chance.choice(("2-0", "1-1", "0-2"))}"]\n\n{" ".join(words)} *\n\n'

@@ -25,6 +25,7 @@ EXAMPLE = """
 dxp-engine games import club.pdn championship.pdn
 dxp-engine games find --player "de Vries" --since 2020 --result white --out wins.pdn
 dxp-engine games explore B:W28,31,33-50:B1-20 --json
+dxp-engine games remove --source club.pdn
 """
 
 _JSON_VERSION = 1
@@ -76,14 +77,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--variant", metavar="NAME", help="default: the one with most games in the position"
     )
     explore.add_argument("--json", action="store_true", help="print the moves as JSON")
-    for action in add, find, explore:
+    remove = add_action(
+        actions, "games", "remove", "take out the games that came from one file alone", EXAMPLE
+    )
+    remove.add_argument("--source", required=True, metavar="NAME", help="the file's name")
+    for action in add, find, explore, remove:
         action.add_argument(
             "--db", type=Path, metavar="FILE", help="the collection (default: in your data folder)"
         )
 
 
 def run(args: argparse.Namespace) -> int:
-    action = {"import": _import, "find": _find, "explore": _explore}[args.action]
+    action = {"import": _import, "find": _find, "explore": _explore, "remove": _remove}[args.action]
     with Collection(args.db, create=args.action == "import") as collection:
         return action(args, collection)
 
@@ -151,6 +156,11 @@ def _find(args: argparse.Namespace, collection: Collection) -> int:
         write_pdn(file, counted(collection.find(limit=args.limit, **filters)))
         file.flush()
     print("; ".join(filter(None, (f"games found: {found:,}", out.note))), file=sys.stderr)
+    return 0
+
+
+def _remove(args: argparse.Namespace, collection: Collection) -> int:
+    print(f"games removed: {collection.remove_source(args.source):,}")
     return 0
 
 

@@ -19,6 +19,7 @@ from dxp_engine.game.pdn import GameTree
 
 _BATCH_PLIES = 100_000  # What an import holds in memory, and writes in one transaction.
 _BATCH_BYTES = 1 << 22
+_REMOVED_AT_ONCE = 1000
 _GAME = """
 SELECT variant, w.name, b.name, e.name, round, date, result, plies, pdn
 FROM games JOIN texts ON game = games.id
@@ -131,7 +132,19 @@ class Collection:
 
     def remove(self, number: int) -> None:
         with self.database.writing() as sql:
-            storing.remove(sql, number)
+            storing.remove(sql, [number])
+
+    def remove_source(self, source: str) -> int:
+        """Undo an import: remove the games that came from this source alone, and say how many."""
+        if source not in (sources := self.sources()):
+            known = ", ".join(islice(sources, 20)) or "none"
+            raise ConfigError(f"no game came from {source!r}; the sources are: {known}")
+        removed = 0
+        while True:
+            with self.database.writing() as sql:
+                if not (count := storing.remove_source(sql, source, _REMOVED_AT_ONCE)):
+                    return removed
+            removed += count
 
     def game(self, number: int) -> GameTree:
         with self.database.reading() as sql:

@@ -44,6 +44,7 @@ CREATE TABLE sources (
     game INTEGER NOT NULL REFERENCES games,
     PRIMARY KEY (name, game)
 ) WITHOUT ROWID;
+CREATE INDEX sources_by_game ON sources (game);
 """
 
 

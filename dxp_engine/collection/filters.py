@@ -54,7 +54,7 @@ def query_of(filters: Filters) -> Query:
     if unknown := filters.keys() - Filters.__annotations__.keys():
         known = ", ".join(Filters.__annotations__)
         raise ConfigError(f"unknown filter {min(unknown)}; choose from {known}")
-    given = {name: text for name, v in filters.items() if (text := str(v or "").strip())}
+    given = {name: text for name, v in filters.items() if (text := _text(v))}
     for name, text in given.items():
         if len(text) > _MAX_TEXT:
             raise ConfigError(f"{name} is longer than the limit of {_MAX_TEXT} characters")
@@ -79,13 +79,14 @@ def query_of(filters: Filters) -> Query:
     for word in given.get("text", "").split()[:_MAX_WORDS]:
         if folded(word):
             sql, values = _named(("white", "black", "event"), _words("text", word))
-            clauses.append((f"{sql} OR round = ? OR instr(date, ?) = 1", [*values, word, word]))
+            facts = "round = ? OR instr(date, ?) = 1 OR CAST(day / 10000 AS TEXT) = ?"
+            clauses.append((f"{sql} OR {facts}", [*values, word, word, word]))
     clauses += [_dated(name, given[name]) for name in ("since", "until") if name in given]
     if "result" in given:
         clauses.append(_ended(given["result"]))
     if "source" in given:
         files = "SELECT game FROM sources WHERE name = (SELECT id FROM names WHERE name = ?)"
-        clauses.append((f"id IN ({files})", [given["source"].encode(errors="replace").decode()]))
+        clauses.append((f"id IN ({files})", [given["source"]]))
     where = " AND ".join(f"({sql})" for sql, _ in clauses) or "1"
     return Query(where, tuple(v for _, values in clauses for v in values), keys, shapes)
 
@@ -101,6 +102,10 @@ def positions_meant(fen: str | None, variants: list[Variant]) -> list[Position]:
     if not positions:
         raise errors[0]
     return positions
+
+
+def _text(value: object) -> str:
+    return str(value or "").strip().encode(errors="replace").decode()
 
 
 def _words(name: str, text: str) -> list[str]:

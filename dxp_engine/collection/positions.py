@@ -67,14 +67,18 @@ def add_positions(sql: sqlite3.Connection, games: list[tuple[int, Result, Trail]
     _count_openings(sql, ((*step, count) for step, count in openings.items()))
 
 
-def remove_positions(sql: sqlite3.Connection, game: int, result: Result, trail: Trail) -> None:
-    block, place = divmod(game, BLOCK_GAMES)
-    early, late = _steps(trail, result)
-    for bucket in {_bucket(block, step[0], step in early) for step in early | late}:
+def remove_positions(sql: sqlite3.Connection, games: list[tuple[int, Result, Trail]]) -> None:
+    places: dict[int, set[int]] = defaultdict(set)
+    for game, result, trail in games:
+        block, place = divmod(game, BLOCK_GAMES)
+        early, late = _steps(trail, result)
+        for step in early | late:
+            places[_bucket(block, step[0], step in early)].add(place)
+        _count_openings(sql, ((*step, -1) for step in early))
+    for bucket, gone in places.items():
         entries = _ENTRY.iter_unpack(_read(sql, bucket))
-        rest = b"".join(_ENTRY.pack(*e) for e in entries if e[0] >> _PLACE_SHIFT != place)
+        rest = b"".join(_ENTRY.pack(*e) for e in entries if e[0] >> _PLACE_SHIFT not in gone)
         sql.execute("UPDATE positions SET entries = ? WHERE bucket = ?", (rest, bucket))
-    _count_openings(sql, ((*step, -1) for step in early))
 
 
 def blocks(sql: sqlite3.Connection) -> range:

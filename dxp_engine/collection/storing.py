@@ -74,14 +74,34 @@ def store(sql: sqlite3.Connection, entries: list[Entry], source: str) -> list[tu
     return fates
 
 
-def remove(sql: sqlite3.Connection, game: int) -> None:
-    trail = trail_of(parse_stored(stored_pdn(sql, game)))
-    (result,) = sql.execute("SELECT result FROM games WHERE id = ?", (game,)).fetchone()
-    remove_positions(sql, game, Result(result), trail)
-    for table in ("texts", "trails"):
-        sql.execute(f"DELETE FROM {table} WHERE game = ?", (game,))
-    sql.execute("DELETE FROM sources WHERE game = ?", (game,))
-    sql.execute("DELETE FROM games WHERE id = ?", (game,))
+def remove(sql: sqlite3.Connection, games: list[int]) -> None:
+    indexed = []
+    for game in games:
+        trail = trail_of(parse_stored(stored_pdn(sql, game)))
+        (result,) = sql.execute("SELECT result FROM games WHERE id = ?", (game,)).fetchone()
+        indexed.append((game, Result(result), trail))
+    remove_positions(sql, indexed)
+    for table, column in (
+        ("texts", "game"),
+        ("trails", "game"),
+        ("sources", "game"),
+        ("games", "id"),
+    ):
+        sql.executemany(f"DELETE FROM {table} WHERE {column} = ?", zip(games))
+
+
+def remove_source(sql: sqlite3.Connection, source: str, most: int) -> int:
+    """Remove some of the games that came from this source alone; with none left, the source."""
+    named = "name = (SELECT id FROM names WHERE name = ?)"
+    alone = "NOT EXISTS (SELECT 1 FROM sources o WHERE o.game = s.game AND o.name != s.name)"
+    rows = sql.execute(
+        f"SELECT game FROM sources s WHERE {named} AND {alone} LIMIT ?", (source, most)
+    )
+    if games := [game for (game,) in rows]:
+        remove(sql, games)
+    else:
+        sql.execute(f"DELETE FROM sources WHERE {named}", (source,))
+    return len(games)
 
 
 def stored_pdn(sql: sqlite3.Connection, game: int) -> str:
@@ -104,6 +124,12 @@ def parse_stored(pdn: str) -> GameTree:
 
 
 def _packed(tree: GameTree) -> bytes:
+    if tree.guess:  # The text must name the variant that the game is filed under.
+        guess, tree.guess = tree.guess, None
+        try:
+            return _packed(tree)
+        finally:
+            tree.guess = guess
     return zlib.compress(tree.pdn().encode(errors="replace"), 1)
 
 

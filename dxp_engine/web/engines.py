@@ -16,7 +16,7 @@ class EnginePool:
     def __init__(self, options: EngineOptions, size: int, patience: float | None = None) -> None:
         self._options = options
         self._patience = patience
-        self._engines = [Engine(options) for _ in range(size)]
+        self._engines = [Engine(options, wait_for_tables=False) for _ in range(size)]
         # Last in, first out: a lone user keeps one warm hash table, and no other is allocated.
         self._idle: asyncio.LifoQueue[Engine] = asyncio.LifoQueue()
         for engine in self._engines:

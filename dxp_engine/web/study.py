@@ -1,75 +1,110 @@
-"""The routes that keep no state: positions, refusals, PDN, analysis and puzzles."""
+"""The routes that keep no state: positions, refusals, trees, diagrams, analysis and puzzles."""
 
 import asyncio
 import datetime
-import json
+from collections.abc import Iterator
 from contextlib import aclosing, suppress
 
 from aiohttp import web
 
 from dxp_engine.analysis.puzzles import daily_puzzle
 from dxp_engine.engine import Limit
-from dxp_engine.game import get_variant
+from dxp_engine.errors import ProtocolError
+from dxp_engine.game import Color, Position, get_variant
+from dxp_engine.game.crowning import describe_uncrowned
+from dxp_engine.play.live_game import OUR_ENGINE
 from dxp_engine.settings.common import VARIANT
-from dxp_engine.web.engines import EnginePool
-from dxp_engine.web.fields import field, moves_meant, parse, position_of
+from dxp_engine.web.fields import field, items, moves_meant, parse, position_of
+from dxp_engine.web.host import is_host
+from dxp_engine.web.jobs import NDJSON, send_line
 from dxp_engine.web.limits import ANALYSIS_SECONDS, RefusedError
-from dxp_engine.web.trees import export_pdn, import_pdn
-from dxp_engine.web.views import line_view, position_view, puzzle_view
+from dxp_engine.web.roster import ADVISERS
+from dxp_engine.web.trees import start_view, tree_document, tree_of, tree_view
+from dxp_engine.web.views import line_view, move_view, position_view, puzzle_view
 
 _LINES = 3
-_MAX_IMPORTS = 2
+_GUEST_SHARES = (0.05, 0.2, 0.75)
+_DIAGRAM_PIXELS = 800
 
 
-class Study:
-    def __init__(self, advisers: EnginePool) -> None:
-        self._advisers = advisers
-        self._imports = 0
+def position_routes() -> list[web.RouteDef]:
+    return [
+        web.post("/api/position", _position),
+        web.post("/api/setup", _setup),
+        web.post("/api/line", _line),
+        web.post("/api/meaning", _meaning),
+        web.post("/api/tree", _tree),
+        web.post("/api/export", _export),
+        web.post("/api/analysis", _analysis),
+        web.get("/api/diagram", _diagram),
+        web.get("/api/puzzle", _puzzle),
+    ]
 
-    def routes(self) -> list[web.RouteDef]:
-        return [
-            web.post("/api/position", _position),
-            web.post("/api/meaning", _meaning),
-            web.post("/api/import", self._import),
-            web.post("/api/export", _export),
-            web.post("/api/analysis", self._analysis),
-            web.get("/api/puzzle", _puzzle),
-        ]
 
-    async def _import(self, request: web.Request) -> web.Response:
-        """The body is the file as it is, so that the PDN reader can tell its encoding."""
-        data, index = await request.read(), request.query.get("game")
-        if index is not None and not (index.isdecimal() and len(index) < 10):
-            raise RefusedError("game must be a whole number")
-        if self._imports >= _MAX_IMPORTS:
-            raise RefusedError("other PDN files are being read; try again in a moment", 429)
-        self._imports += 1
-        variant, place = request.query.get("variant"), None if index is None else int(index)
-        reading = asyncio.ensure_future(asyncio.to_thread(import_pdn, data, variant, place))
-        # The thread runs on when the page goes away, and counts until it ends.
-        reading.add_done_callback(self._import_ended)
-        return web.json_response(await asyncio.shield(reading))
+def engine_failure(request: web.Request, name: str, error: ProtocolError) -> str:
+    """The error may quote the engine's command, which is the host's business."""
+    return str(error) if is_host(request) else f"the engine {name} has failed"
 
-    def _import_ended(self, _: object) -> None:
-        self._imports -= 1
 
-    async def _analysis(self, request: web.Request) -> web.StreamResponse:
-        """Stream a line of JSON for each line found. Closing the connection stops the search."""
-        position = position_of(parse(await request.read()))
-        response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
-        async with self._advisers.borrow(lines=_LINES) as engine:
-            lines = engine.analyze_async(position, Limit(move_time=ANALYSIS_SECONDS))
-            with suppress(ConnectionError):
-                async with aclosing(lines):
-                    async for info in lines:
-                        await response.prepare(request)  # Late, so that an error has its status.
-                        text = json.dumps(line_view(info, position.turn))
-                        await response.write(text.encode() + b"\n")
-        return response
+async def _analysis(request: web.Request) -> web.StreamResponse:
+    """Stream a line of JSON for each line found. Closing the connection stops the search."""
+    document = parse(await request.read())
+    position, name = position_of(document), field(document, "engine", str, OUR_ENGINE)
+    response = web.StreamResponse(headers=NDJSON)
+    async with request.app[ADVISERS].borrow(name, lines=_LINES) as engine:
+        with suppress(ConnectionError):
+            try:
+                for limit in _limits(name):
+                    async with aclosing(engine.analyze_async(position, limit)) as lines:
+                        async for info in lines:
+                            await response.prepare(request)  # Late, so an error has its status.
+                            if info.scored:
+                                await send_line(response, line_view(info, position.turn))
+            except ProtocolError as error:
+                await response.prepare(request)
+                await send_line(response, {"problem": engine_failure(request, name, error)})
+    return response
+
+
+def _limits(engine: str) -> list[Limit]:
+    """Another engine gives its lines only when it has been through every move, so start short."""
+    shares = (1,) if engine == OUR_ENGINE else _GUEST_SHARES
+    return [Limit(move_time=ANALYSIS_SECONDS and ANALYSIS_SECONDS * share) for share in shares]
 
 
 async def _position(request: web.Request) -> web.Response:
     return web.json_response(position_view(position_of(parse(await request.read()))))
+
+
+async def _setup(request: web.Request) -> web.Response:
+    position = position_of(parse(await request.read()))
+    return web.json_response(start_view(position) | {"doubts": list(_doubts(position))})
+
+
+def _doubts(position: Position) -> Iterator[str]:
+    """Name what is allowed in a set-up, but is more likely a slip."""
+    missing = set(Color) - {piece.color for piece in position.pieces().values()}
+    if len(missing) > 1:
+        yield "the board is empty"
+    elif missing:
+        yield f"{missing.pop()} has no pieces"
+    elif not position.legal_moves():
+        yield f"{position.turn} is to move, and has no legal move"
+    yield from describe_uncrowned(position)
+
+
+async def _line(request: web.Request) -> web.Response:
+    """Play the moves of ``then`` after those of ``moves``."""
+    document = parse(await request.read())
+
+    def play() -> web.Response:
+        position, steps = position_of(document), []
+        for text in items(document, "then", str):
+            position = position.play(move := position.parse_move(text[:200]))
+            steps.append({"move": move_view(move), "position": position_view(position)})
+        return web.json_response({"steps": steps})
+
+    return await asyncio.to_thread(play)
 
 
 async def _meaning(request: web.Request) -> web.Response:
@@ -78,8 +113,21 @@ async def _meaning(request: web.Request) -> web.Response:
     return web.json_response({"moves": [str(move) for move in moves]})
 
 
+async def _tree(request: web.Request) -> web.Response:
+    """Give back the positions of a tree that the page has kept as moves alone."""
+    document = await tree_document(request)
+    return web.json_response(await asyncio.to_thread(lambda: tree_view(tree_of(document))))
+
+
 async def _export(request: web.Request) -> web.Response:
-    return web.json_response({"pdn": export_pdn(parse(await request.read()))})
+    document = await tree_document(request)
+    return web.json_response({"pdn": await asyncio.to_thread(lambda: tree_of(document).pdn())})
+
+
+async def _diagram(request: web.Request) -> web.Response:
+    position = position_of(dict(request.query))
+    image = position.svg(size=_DIAGRAM_PIXELS, flipped="flipped" in request.query)
+    return web.Response(text=image, content_type="image/svg+xml")
 
 
 async def _puzzle(request: web.Request) -> web.Response:

@@ -1,22 +1,43 @@
 """What the study pages add to the server: their addresses and their routes."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, closing
 
 from aiohttp import web
 
-from dxp_engine.web.engines import EnginePool
+from dxp_engine.web.host_data import HostData
+from dxp_engine.web.insight import insight_route
 from dxp_engine.web.limits import WebSettings
-from dxp_engine.web.study import Study
-from dxp_engine.web.watch import watch_route
+from dxp_engine.web.reviews import Reviews
+from dxp_engine.web.saved_analyses import SavedAnalyses
+from dxp_engine.web.stored_games import StoredGames
+from dxp_engine.web.study import position_routes
+from dxp_engine.web.uploads import Uploads
+from dxp_engine.web.watch import Watch
 
 # The page at /NAME is drawn by static/pages/NAME.js.
-STUDY_PAGES = ("/analysis", "/puzzle", "/watch")
+STUDY_PAGES = ("/analysis", "/games", "/puzzle", "/watch", "/worksheet")
 
 
 @asynccontextmanager
 async def study_routes(
-    settings: WebSettings, advisers: EnginePool
+    settings: WebSettings, _advisers: object = None
 ) -> AsyncIterator[list[web.RouteDef]]:
     """Yield the routes. The block lasts as long as the server."""
-    yield [*Study(advisers).routes(), watch_route(settings.watch)]
+    with closing(HostData(settings.db)) as data:
+        async with (
+            aclosing(Uploads(data)) as uploads,
+            aclosing(Reviews(settings, data)) as reviews,
+        ):
+            parts = (
+                StoredGames(data),
+                SavedAnalyses(data),
+                uploads,
+                reviews,
+                Watch(settings.watch),
+            )
+            yield [
+                *position_routes(),
+                insight_route(settings.engine, data),
+                *(route for part in parts for route in part.routes()),
+            ]

@@ -1,42 +1,121 @@
-"""The live boards and standings of the folders that the server was given."""
+"""The live boards, standings and finished games of the folders that the server was given."""
 
 import asyncio
-from collections.abc import Sequence
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 from aiohttp import web
 
 from dxp_engine.arena.live import LIVE_COLUMNS, LIVE_FILE, read_live
+from dxp_engine.arena.official import OfficialGame, official_games
 from dxp_engine.errors import DataFileError, DraughtsError
 from dxp_engine.game import Position, get_variant
 from dxp_engine.game.score import Score
 from dxp_engine.web.fields import Json
+from dxp_engine.web.limits import RefusedError
+from dxp_engine.web.stored_games import whole_number
 from dxp_engine.web.views import diagram_view, score_view
 
+_GAME_FILES = ("games.pdn", "rulings.json", "settings.json")
+_ROWS = 10
+_T = TypeVar("_T")
 
-def watch_route(folders: Sequence[Path]) -> web.RouteDef:
-    """The request names no folder: it gets them all."""
 
-    async def watch(_: web.Request) -> web.Response:
-        events = await asyncio.to_thread(lambda: [_event(folder) for folder in folders])
-        return web.json_response({"events": events})
+class Watch:
+    """A request names a folder only by a hash, which stays the same across restarts."""
 
-    return web.get("/api/watch", watch)
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._folders = {
+            hashlib.sha256(os.fsencode(folder.absolute())).hexdigest()[:8]: folder
+            for folder in folders
+        }
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/api/watch", self._events),
+            web.get("/api/watch/{id}/games", self._list),
+            web.get("/api/watch/{id}/pdn", self._pdn),
+        ]
+
+    async def _events(self, _: web.Request) -> web.Response:
+        def read() -> list[Json]:
+            return [_event(folder.resolve()) | {"id": n} for n, folder in self._folders.items()]
+
+        return web.json_response({"events": await asyncio.to_thread(read)})
+
+    async def _list(self, request: web.Request) -> web.Response:
+        offset = whole_number(request, "offset")
+
+        def page(games: list[OfficialGame]) -> Json:
+            names = ("round", "white", "black", "result", "termination", "ruling")
+            rows = [{n: getattr(g, n) for n in names} for g in games[::-1][offset : offset + _ROWS]]
+            return {"games": rows, "total": len(games), "rows": _ROWS}
+
+        return web.json_response(await self._with_games(request, page))
+
+    async def _pdn(self, request: web.Request) -> web.Response:
+        """All games, or that of one ``round``."""
+        wanted = request.query.get("round")
+
+        def text(games: list[OfficialGame]) -> str:
+            return "\n".join(game.pdn() for game in games if wanted in (None, game.round))
+
+        if not (pdn := await self._with_games(request, text)):
+            raise RefusedError("the event has no such game", 404)
+        return web.Response(text=pdn)
+
+    async def _with_games(
+        self, request: web.Request, use: Callable[[list[OfficialGame]], _T]
+    ) -> _T:
+        if (named := self._folders.get(request.match_info["id"])) is None:
+            raise RefusedError("the server is not watching that event", 404)
+
+        def read() -> _T:
+            with _reading(folder := named.resolve(), *_GAME_FILES):
+                return use(_games(folder, _stamp(folder)))
+
+        return await asyncio.to_thread(read)
+
+
+@lru_cache(maxsize=8)
+def _games(folder: Path, _stamp: str) -> list[OfficialGame]:
+    return official_games(folder)
+
+
+def _stamp(folder: Path) -> str:
+    """Text that changes whenever the list of games may have."""
+    files = [file.stat() for name in _GAME_FILES if (file := folder / name).exists()]
+    return " ".join(f"{file.st_size}.{file.st_mtime_ns}" for file in files)
+
+
+@contextmanager
+def _reading(folder: Path, *names: str) -> Iterator[None]:
+    """Follow no link out of the folder, and tell no visitor where the folder is."""
+    try:
+        for name in names:
+            if (folder / name).resolve().parent != folder:
+                raise DataFileError(f"{name} is a link to a file outside the folder")
+        yield
+    except DraughtsError as error:
+        raise RefusedError(str(error).replace(str(folder), folder.name)) from None
+    except (OSError, LookupError, TypeError, ValueError, ArithmeticError, RuntimeError):
+        raise RefusedError(f"{names[0]} cannot be read") from None
 
 
 def _event(folder: Path) -> Json:
-    folder = folder.resolve()
     try:
-        if (folder / LIVE_FILE).resolve().parent != folder:
-            raise DataFileError(f"{LIVE_FILE} is a link to a file outside the folder")
-        if not (folder / LIVE_FILE).exists():
-            raise DataFileError("no match or tournament has started in this folder yet")
-        return _view(read_live(folder))
-    except DraughtsError as error:
-        # A visitor has no business knowing where the folder is.
-        return {"event": folder.name, "problem": str(error).replace(str(folder), folder.name)}
-    except (OSError, LookupError, TypeError, ValueError, ArithmeticError, RuntimeError):
-        return {"event": folder.name, "problem": f"{LIVE_FILE} cannot be read"}
+        with _reading(folder, LIVE_FILE):
+            if not (folder / LIVE_FILE).exists():
+                waiting = "no match or tournament has started in this folder yet"
+                return {"event": folder.name, "problem": waiting, "waiting": True}
+            return _view(read_live(folder)) | {"stamp": _stamp(folder)}
+    except RefusedError as error:
+        return {"event": folder.name, "problem": str(error)}
 
 
 def _view(live: Json) -> Json:
@@ -48,6 +127,7 @@ def _view(live: Json) -> Json:
         "played": int(live["played"]),
         "total": live["total"] and int(live["total"]),
         "summary": str(live["summary"]),
+        "sprt": live.get("sprt") and _sprt(live["sprt"]),
         "standings": [[str(row[column]) for column in LIVE_COLUMNS] for row in live["standings"]],
         "boards": [
             diagram_view(Position(board["fen"], variant))
@@ -55,6 +135,15 @@ def _view(live: Json) -> Json:
             | _play(board)
             for board in live["boards"]
         ],
+    }
+
+
+def _sprt(sprt: Json) -> Json:
+    lower, upper = map(float, sprt["bounds"])
+    return {name: float(sprt[name]) for name in ("elo0", "elo1", "llr")} | {
+        "bounds": [lower, upper],
+        "accepted": sprt["accepted"] and str(sprt["accepted"]),
+        "history": [[int(games), float(llr)] for games, llr in sprt["history"]],
     }
 
 

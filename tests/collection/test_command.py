@@ -54,3 +54,13 @@ def test_a_mistyped_collection_is_named_and_not_made(games, tmp_path):
     status, _, err = games("find", "--db", "typo.db")
     assert (status, "no collection at typo.db" in err) == (1, True)
     assert not (tmp_path / "typo.db").exists()
+
+
+def test_an_import_is_undone_but_for_games_that_another_file_gave_too(games, tmp_path):
+    (tmp_path / "part.pdn").write_text(CLUB.split("\n\n")[0], encoding="utf-8")
+    games("import", "club.pdn", "part.pdn")
+    assert games("remove", "--source", "club.pdn")[1] == "games removed: 4\n"
+    assert games("explore")[1].splitlines()[2:] == [
+        "32-28         1        1        0        0   100%"
+    ]
+    assert "the sources are: part.pdn" in games("remove", "--source", "club.pdn")[2]

@@ -6,6 +6,9 @@ import json
 import pytest
 
 from dxp_engine.analysis.puzzles import daily_puzzle
+from dxp_engine.cli.main import main
+from dxp_engine.engine import EngineOptions
+from dxp_engine.game.pdn import parse_pdn
 from dxp_engine.web.limits import MAX_LISTED_GAMES, MAX_TREE_MOVES, MAX_UPLOAD_BYTES
 
 
@@ -46,7 +49,9 @@ async def test_a_circular_capture_is_one_move_with_two_ways(client):
     ]
 
 
-@pytest.mark.parametrize("route", ["position", "meaning", "export", "analysis", "games"])
+@pytest.mark.parametrize(
+    "route", ["position", "meaning", "export", "tree", "annotation", "analysis", "games"]
+)
 @pytest.mark.parametrize(
     "body",
     [
@@ -67,7 +72,7 @@ async def test_bad_json_is_the_senders_error(client, route, body):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 async def test_a_file_is_read_in_its_own_encoding(client, encoding):
-    game = await imported(client, '[Site "Orl\u00e9ans"]\r\n1. 32-28 *'.encode(encoding))
+    game = await imported(client, '[Site "Orl\u00e9ans"]\r\n[GameType "20"] *'.encode(encoding))
     assert game["tags"]["Site"] == "Orl\u00e9ans"
 
 
@@ -78,16 +83,84 @@ async def test_an_illegal_move_is_reported_and_the_moves_before_it_kept(client):
 
 
 @pytest.mark.parametrize(
-    ("text", "on_show", "variant"),
+    ("text", "variant"),
     [
-        ("1. 32-28 19-23 *", "killer", "killer"),
-        ("1. 32-28 19-23 *", "english", "international"),
-        ("1. 11-15 23-19 2. 8-11 *", "international", "english"),
-        ('[GameType "20"] 1. 32-28 *', "killer", "international"),
+        ("1. 32-28 19-23 *", "international"),
+        ("1. 11-15 23-19 2. 8-11 *", "english"),
+        ("1. c3-d4 f6-e5 2. d4:f6 *", "russian"),
+        ('[GameType "20"] 1. 32-28 *', "international"),
     ],
 )
-async def test_the_variant_on_show_counts_only_where_it_fits(client, text, on_show, variant):
-    assert (await imported(client, text, variant=on_show))["variant"] == variant
+async def test_the_variant_is_judged_as_the_reader_judges_it(client, text, variant):
+    guess, game = parse_pdn(text)[0].guess, await imported(client, text)
+    if guess and guess.in_doubt:
+        assert game == {"doubt": [fitting.name for fitting in guess.variants]}
+        game = await imported(client, text, variant=game["doubt"][0])
+    assert game["variant"] == variant
+
+
+def played_on(result):
+    """A game of two moves, and one more that was tried after its end."""
+    nodes = [{"fen": "W:W31-50:B1-20"}, {"parent": 0, "move": "32-28"}]
+    nodes += [{"parent": 1, "move": "19-23", "ends": True}, {"parent": 2, "move": "28x19"}]
+    return {"variant": "international", "tags": {"Result": result}, "nodes": nodes}
+
+
+async def exported(client, tree):
+    return (await (await client.post("/api/export", json=tree)).json())["pdn"]
+
+
+async def test_moves_after_the_end_never_pass_for_played_ones(client):
+    pdn = await exported(client, played_on("2-0"))
+    assert "19-23 (1... 19-23 {Analysis after the game} 2. 28x19) *" in pdn
+    nodes = (await imported(client, pdn))["nodes"]
+    assert [(n["parent"], n["ends"]) for n in nodes[1:]] == [(0, False), (1, True), (2, False)]
+    assert parse_pdn(await exported(client, played_on("*")))[0].plies == 3
+
+
+async def test_a_promoted_line_does_not_take_the_games_result(client):
+    tree = played_on("2-0")
+    tree["nodes"][2:] = [{"parent": 1, "move": "18-23"}, tree["nodes"][2]]
+    (game,) = parse_pdn(await exported(client, tree))
+    assert game.tags["Result"] == "*"
+    assert game.root.children[0].children[1].comments == ("The game ended here: 2-0",)
+
+
+@pytest.mark.parametrize(
+    ("fen", "doubts"),
+    [
+        ("W:W:B", ["the board is empty"]),
+        ("W:W28:B", ["Black has no pieces"]),
+        ("W:W3,28:B1", ["the white man on 3 stands on its crowning row"]),
+        ("W:W6:B1", ["White is to move, and has no legal move"]),
+        ("W:WK3:B1", []),
+    ],
+)
+async def test_a_doubtful_set_up_is_named(client, fen, doubts):
+    assert (await (await client.post("/api/setup", json={"fen": fen})).json())["doubts"] == doubts
+
+
+async def test_a_set_up_keeps_its_draw_count(client):
+    response = await client.post("/api/setup", json={"fen": "W:WK3,30:BK1,20:H9:F40"})
+    assert (await response.json())["given"] == "W:WK3,30:BK1,20:H9:F40"
+
+
+async def test_each_move_gets_the_tables_verdict(serve, tmp_path):
+    main(["tablebase", "build", "--variant", "english", "--pieces", "2", "--dir", str(tmp_path)])
+    client = await serve(EngineOptions(tt_size=16, bb_dir=tmp_path))
+    response = await client.post("/api/insight", json={"variant": "english", "fen": "W:WK23:BK14"})
+    verdicts = {row["move"]: row["text"] for row in (await response.json())["tables"]}
+    assert verdicts["23-18"] == "table loss in 1" and verdicts["23-27"] == "draw"
+    assert list(verdicts)[-1] == "23-18"
+
+
+async def test_a_request_names_only_an_engine_of_the_start_up(client):
+    for path, body in (
+        ("analysis", {"engine": "hub:./scan"}),
+        ("annotation?engine=hub:./scan", played_on("*")),
+    ):
+        response = await client.post(f"/api/{path}", json=body)
+        assert (response.status, "no engine" in await response.text()) == (400, True)
 
 
 async def test_a_long_file_lists_its_first_games_and_says_so(client):
@@ -122,7 +195,7 @@ async def test_analysis_scores_are_from_whites_side(client):
         if "#" in (line := json.loads(text))["score"]["text"]:
             break
     response.close()
-    assert (line["pv"][0], line["score"]) == ("24-29", {"text": "-#2", "share": 0})
+    assert (line["pv"][0], line["score"]) == ("24-29", {"text": "-#2", "short": "-#2", "share": 0})
 
 
 async def test_searches_are_limited_and_end_with_their_connection(serve, monkeypatch):

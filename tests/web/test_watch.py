@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from dxp_engine.game.pdn import parse_pdn
 from tests.web.events import MARKUP, play_match, show_board
 
 
@@ -25,8 +26,23 @@ async def test_a_finished_match_shows_its_standings(serve, finished):
     assert {row[1] for row in event["standings"]} == {MARKUP, "second"}
 
 
-async def test_an_empty_folder_is_waited_for(serve, tmp_path):
-    assert "has started" in (await watched(serve, tmp_path))["problem"]
+async def test_finished_games_are_listed_and_given_as_pdn(serve, finished):
+    client = await serve(watch=(finished,))
+    (event,) = (await (await client.get("/api/watch")).json())["events"]
+    base = f"/api/watch/{event['id']}"
+    rows = (await (await client.get(f"{base}/games")).json())["games"]
+    games = parse_pdn(await (await client.get(f"{base}/pdn")).text())
+    tags = [(game.tags["Round"], game.tags["White"], game.tags["Result"]) for game in games]
+    assert [(row["round"], row["white"], row["result"]) for row in rows] == tags[::-1]
+    one = await client.get(f"{base}/pdn", params={"round": rows[0]["round"]})
+    assert [game.pdn() for game in parse_pdn(await one.text())] == [games[1].pdn()]
+    assert (await client.get(f"{base}/pdn?round=9")).status == 404
+    assert (await client.get("/api/watch/0/pdn")).status == 404
+
+
+@pytest.mark.parametrize("name", ["", "not yet made"])
+async def test_an_empty_or_missing_folder_is_waited_for(serve, tmp_path, name):
+    assert (await watched(serve, tmp_path / name))["waiting"]
 
 
 @pytest.mark.parametrize("damage", [{"boards": [{}]}, {"standings": 3}, {"version": 99}])

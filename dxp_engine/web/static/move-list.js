@@ -1,11 +1,13 @@
 // The moves of a game in two columns, with comments and variations between the rows.
-// A node has move, position, children and parent, and may have comments, before and nags.
+// A node has move, position, children and parent, and may have comments, before, nags and score.
+// What follows the node that `ends` a game was not played.
 import { h, put, shortcuts } from "./dom.js";
 import { iconButton } from "./icons.js";
 
 const MARKS = { 1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!" };
 const MARK_CLASSES = { 1: "good", 2: "mistake", 3: "good", 4: "blunder", 6: "doubtful" };
-const scoreOf = (node) => node.comments?.join(" ").match(/\[%eval\s+([^\s,[\]]+)/)?.[1] ?? "";
+const markOf = (node) => node.nags?.find((nag) => MARKS[nag]);
+export const markClass = (node) => MARK_CLASSES[markOf(node)];
 // Deeper variations are still reached by the arrow keys; drawing them would exhaust the stack.
 const MAX_DEPTH = 24;
 
@@ -19,20 +21,26 @@ export class MoveList {
     this.#go = go;
   }
 
-  draw(variant, root, firstNumber = 1) {
+  draw(variant, root, firstNumber = 1, result = "") {
     this.#variant = variant;
     this.#cells.clear();
-    const rows = [comment([scoreOf(root), ...(root.comments ?? [])])];
+    const rows = [comment([root.score?.text ?? "", ...(root.comments ?? [])])];
     let row = null;
     const between = (block) => {
       if (block) rows.push(block);
       if (block) row = null;
     };
+    let over = false;
     for (let node = root.children[0], number = firstNumber; node; node = node.children[0]) {
+      if (node.parent.ends) {
+        between(h("div.after-end", {}, h("b", {}, result), "Analysis after the game"));
+        over = true;
+      }
       between(comment(node.before));
       const opens = this.#opens(node);
       if (opens || !row || row.children.length > 2) {
         row = h("div.row", {}, h("span.number", {}, number), !opens && h("span.gap", {}, "…"));
+        row.classList.toggle("tried", over);
         rows.push(row);
       }
       row.append(this.#cell(node));
@@ -58,12 +66,11 @@ export class MoveList {
   }
 
   #cell(node, prefix = "") {
-    const nag = node.nags?.find((n) => MARKS[n]);
+    const nag = markOf(node);
     const text = prefix + (node.move?.text ?? "setup") + (MARKS[nag] ?? "");
     const onclick = () => this.#go(node);
     const cell = h("button.move", { tabindex: -1, class: MARK_CLASSES[nag], onclick }, text);
-    const score = scoreOf(node);
-    if (score) cell.append(h("small", {}, score));
+    if (node.score) cell.append(h("small", { title: node.score.text }, node.score.short));
     this.#cells.set(node, cell);
     return cell;
   }
@@ -110,6 +117,15 @@ export function stepper(current, go) {
   const ArrowLeft = () => current().parent && go(current().parent);
   const ArrowRight = () => current().children[0] && go(current().children[0]);
   shortcuts({ Home, End, ArrowLeft, ArrowRight });
+  // Nor does a list keep these two keys, or a field with no text to move through.
+  document.addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    const idle = target.matches("select") || (target.matches("input, textarea") && !target.value);
+    const step = { ArrowLeft, ArrowRight }[key];
+    if (!step || !idle || event.altKey || event.metaKey || target.closest("dialog")) return;
+    event.preventDefault();
+    step();
+  });
   return h(
     "div.stepper",
     {},

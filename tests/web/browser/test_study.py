@@ -1,4 +1,5 @@
 import datetime
+import json
 
 from playwright.sync_api import expect
 
@@ -11,9 +12,6 @@ from tests.web.events import MARKUP, play_match, show_board
 
 PDN = f"""[White "{MARKUP}"] [GameType "20"]
 1. 32-28 19-23?! {{{MARKUP}}} (1... 18-23 2. 33-29) 2. 28x19 14x23 *
-
-[White "second game"] [GameType "21"]
-1. 11-15 *
 """
 
 
@@ -43,25 +41,20 @@ def test_a_pdn_is_imported_stepped_through_extended_and_downloaded(page):
     former = game.root.children[0].children[1]
     assert (game.tags["White"], former.comments, former.nags) == (MARKUP, (MARKUP,), (6,))
 
-    upload = {"name": "games.pdn", "mimeType": "text/plain", "buffer": PDN.encode("utf-16")}
-    page.locator("input[type=file]").set_input_files(upload)
-    page.locator(".exchange select").select_option("1")
-    hands.expect_position(page, Position(variant="english").fen())
-
 
 def test_the_scores_of_an_analysed_game_stand_beside_their_moves(page):
     open_quiet_analysis(page)
-    pdn = "1. 32-28 {[%eval +0.05]} 19-23? {[%eval +0.40] Mistake.} 2. 28x19 {[%clk 0:01:00]} *"
-    page.get_by_label("PDN", exact=True).fill(f"{{[%eval +0.00] Start}} {pdn}")
+    pdn = "1. 32-28 {[%eval +0.05]} 19-23? {[%eval #33][%source table] Mistake.} 2. 28x19 *"
+    page.get_by_label("PDN", exact=True).fill(f'[GameType "20"] {{[%eval 0] Start}} {pdn}')
     hands.press(page, "Import PDN")
-    expect(page.locator(".row .move")).to_have_text(["32-28+0.05", "19-23?+0.40", "28x19"])
+    expect(page.locator(".row .move")).to_have_text(["32-28+0.05", "19-23?+#33", "28x19"])
     expect(page.locator(".row")).to_have_count(2)
     expect(page.locator(".comment")).to_have_text(["+0.00 Start", "Mistake."])
 
 
 def test_a_position_is_set_up_and_analysed(page):
     open_quiet_analysis(page)
-    page.get_by_label("FEN").fill("W:W51:B1")
+    page.get_by_label("FEN", exact=True).fill("W:W51:B1")
     hands.press(page, "Load FEN")
     expect(page.locator(".exchange .warning")).to_contain_text("'51' is not a square")
     hands.press(page, "Set up position")
@@ -77,7 +70,7 @@ def test_a_position_is_set_up_and_analysed(page):
     expect(page.locator(".score")).to_have_text("+#2")
     expect(page.get_by_role("meter")).to_have_attribute("aria-valuenow", "100")
     expect(page.locator(".arrow.best")).to_have_count(1)
-    page.locator(".line").first.click()
+    page.locator(".pv button").first.click()
     hands.expect_position(page, "B:W22,32,37:B17,19")
 
 
@@ -113,10 +106,24 @@ def test_a_match_is_followed_as_it_changes(page, watched):
     expect(page.locator(".live .piece")).to_have_count(3)
     expect(page.locator(".live .seat").last).to_have_text(f"{MARKUP}01:01")
 
+    history = [[2, 1.0], [4, 3.0]]
+    sprt = {"elo0": 0, "elo1": 5, "llr": 3, "bounds": [-2.94, 2.94], "accepted": "H1"}
+    live = json.loads((watched / "live.json").read_bytes())
+    live |= {"running": False, "total": 100, "boards": [], "sprt": sprt | {"history": history}}
+    (watched / "live.json").write_text(json.dumps(live))
+    expect(page.locator(".badge")).to_have_text("H1 accepted")
+    assert len(page.locator(".llr polyline").get_attribute("points").split()) == 3
+
+    last = parse_pdn((watched / "games.pdn").read_text(encoding="utf-8"))[-1]
+    page.evaluate("localStorage.evaluate = false")
+    page.locator(".finished .entry").first.click()
+    page.get_by_label("Last position").click()
+    hands.expect_position(page, last.end().position.fen())
+
 
 def test_pages_fit_a_small_phone(visitor):
     page = visitor(viewport={"width": 320, "height": 600})
-    for path in ("/", "/analysis?fen=W:W:B1", "/strategy"):
+    for path in ("/", "/analysis?fen=W:W:B1", "/puzzle", "/strategy"):
         page.goto(path)
         page.locator("main .card").first.wait_for()
         assert page.locator(".board").count(), page.locator("main").inner_text()

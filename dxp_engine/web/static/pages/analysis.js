@@ -1,159 +1,267 @@
-// The analysis board. Its tree is kept for the life of the tab, so a reload loses nothing.
-import { request } from "../api.js";
+// The analysis page: the board, and all that stands round it.
 import { Stage } from "../board/stage.js";
-import { button, h, put, setTitle, shortcuts } from "../dom.js";
-import { recall, remember } from "../memory.js";
+import { button, copyButton, h, put, sentence, setTitle, shortcuts } from "../dom.js";
+import { iconButton } from "../icons.js";
 import { MoveList, stepper } from "../move-list.js";
-import { linkRules, variantNamed, variantSelect } from "../site.js";
+import { linkRules, sharedAddress, site, variantNamed, variantSelect } from "../site.js";
+import { showAddress } from "../study/address.js";
+import { Desk } from "../study/desk.js";
+import { dateText, GameList, resultText } from "../study/game-list.js";
+import { Insight } from "../study/insight.js";
+import { Review } from "../study/review.js";
+import { SavedList } from "../study/saved-list.js";
+import { shelf } from "../study/shelf.js";
 import { editPosition } from "./editor.js";
 import { Evaluation } from "./evaluation.js";
 import { Exchange } from "./exchange.js";
 import { Tree } from "./tree.js";
 
-const TAGS = ["Event", "Site", "Date", "Round", "Result"];
+const ANALYSES_SHOWN = 6;
 
 export async function open(main, query) {
   setTitle("Analysis");
-  const saved = !query.size && recall("analysis", null, "sessionStorage");
-  const tree = saved ? new Tree(saved.tree) : await treeFor(query);
-  new AnalysisPage(main).load(tree, tree.nodes()[saved?.place ?? 0]);
-  history.replaceState(null, "", location.pathname);
-}
-
-async function treeFor(query) {
-  if (!query.has("game"))
-    return Tree.from(query.get("variant") ?? "international", query.get("fen"));
-  const body = await (await request(`games/${encodeURIComponent(query.get("game"))}/pdn`)).text();
-  return new Tree(await (await request("import", { method: "POST", body })).json());
+  // A page that comes back from the browser's cache would not know what has changed since.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  await new AnalysisPage(main).desk.start(query);
 }
 
 class AnalysisPage {
-  #list = new MoveList((node) => this.#go(node));
-  #exchange = new Exchange(this);
-  #about = h("div.about");
-  #variants = variantSelect(null, {
-    "aria-label": "Variant",
-    onchange: (event) => this.#setUp(event.target.value),
+  desk = new Desk({
+    opened: (notes) => this.#opened(notes),
+    changed: () => this.#redraw(),
+    moved: () => this.#show(),
   });
-  #playOn = h("a.button", {}, "Play from here");
-  #promote = button("Promote line", () => {
-    this.tree.promote(this.current);
-    this.#redraw(this.current);
-  });
-  #delete = button("Delete move", () => {
-    this.tree.remove(this.current);
-    this.#redraw(this.current.parent);
-  });
-  #stage = new Stage(variantNamed(), {
-    onMove: (move) => this.#play(move),
+  stage = new Stage(variantNamed(), {
+    onMove: (move) => this.play([move.text]),
     onFlip: () => this.#turnBar(),
   });
-  #evaluation = new Evaluation(this.#stage);
+  games = site.host ? new GameList({ kept: "games", rows: 10 }) : null;
+  #saved = new SavedList(ANALYSES_SHOWN);
+  #list = new MoveList((node) => this.desk.go(node));
+  #evaluation = new Evaluation(this.stage, (moves, shown) => this.play(moves, shown));
+  #insight = new Insight((text) => this.play([text]));
+  #review = new Review(this.desk, {
+    engine: () => this.#evaluation.engine,
+    tell: (text) => this.tell([text]),
+  });
+  #exchange = new Exchange(this);
+  #about = h("div.about");
+  #notes = h("div.notes", { role: "status" });
+  #status = h("small.saving", { role: "status" });
+  #variants = variantSelect(null, {
+    "aria-label": "Variant",
+    onchange: ({ target }) =>
+      this.attempt(async () => this.desk.open(await Tree.from(target.value))),
+  });
+  #playOn = h("a.button", {}, "Play from here");
+  #undo = iconButton("undo", "Undo", () => this.attempt(() => this.desk.step(-1)), "Ctrl+Z");
+  #redo = iconButton("undo", "Redo", () => this.attempt(() => this.desk.step(1)), "Ctrl+Y");
+  #promote = button("Promote line", () => this.desk.promote());
+  #delete = button("Delete move", () => this.desk.remove());
+  #main;
+  #shown;
+  #variant;
+  #work;
 
   constructor(main) {
-    const sibling = (step) => () => {
-      const row = this.current.parent?.children ?? [this.current];
-      this.#go(row.at((row.indexOf(this.current) + step) % row.length));
+    this.#main = main;
+    this.#redo.classList.add("mirrored");
+    this.stage.element.append(this.#evaluation.bar);
+    shelf.onStatus = (text, warning = false) => {
+      this.#status.textContent = text;
+      this.#status.classList.toggle("warning", warning);
+      if (text.startsWith("Saved")) this.#saved.refresh();
     };
-    shortcuts({ ArrowUp: sibling(-1), ArrowDown: sibling(1), Delete: () => this.#delete.click() });
-    addEventListener("pagehide", () =>
-      remember(
-        "analysis",
-        { tree: this.tree, place: this.tree.nodes().indexOf(this.current) },
-        "sessionStorage",
-      ),
-    );
-    this.#stage.element.append(this.#evaluation.bar);
-    main.className = "arena analysis";
+  }
+
+  /** Play moves from the position on show, and stand after the first `shown`. */
+  async play(moves, shown) {
+    try {
+      await this.desk.play(moves, shown);
+    } catch (error) {
+      this.#show();
+      this.stage.tray.warn(error.message);
+    }
+  }
+
+  async attempt(task) {
+    try {
+      await task();
+    } catch (error) {
+      this.tell([error.message]);
+    }
+  }
+
+  /** Say something beside the board, until another game is opened. */
+  tell(notes, link) {
     put(
-      main,
-      this.#stage.element,
+      this.#notes,
+      notes.length > 0 && [
+        h("p", {}, notes.map(sentence).join("\n"), link && [" ", link]),
+        iconButton("erase", "Dismiss", () => put(this.#notes)),
+      ],
+    );
+  }
+
+  reveal() {
+    scrollTo({ top: 0 });
+  }
+
+  #lay() {
+    const { desk } = this;
+    const steps = stepper(
+      () => desk.current,
+      (node) => desk.go(node),
+    );
+    steps.append(this.#undo, this.#redo);
+    const tools = [
+      this.#variants,
+      button("Set up position", () => this.attempt(() => this.#openEditor())),
+      this.#promote,
+      this.#delete,
+      this.#review.button,
+      this.#playOn,
+    ];
+    const copies = [
+      copyButton("Copy link", () => String(sharedAddress(desk.address))),
+      copyButton("Copy FEN", () => desk.current.position.fen),
+    ];
+    this.#main.className = "arena analysis";
+    put(
+      this.#main,
+      this.stage.element,
       h(
         "section.panel.card",
         {},
         this.#evaluation.element,
         this.#about,
+        this.#notes,
         this.#list.element,
-        stepper(
-          () => this.current,
-          (node) => this.#go(node),
-        ),
-        h(
-          "div.toolbox",
-          {},
-          this.#variants,
-          button("Set up position", () => this.#openEditor()),
-          this.#promote,
-          this.#delete,
-          this.#playOn,
-        ),
+        this.#review.element,
+        steps,
+        h("div.toolbox", {}, tools),
       ),
-      this.#exchange.element,
+      h("div.share", {}, this.#status, copies),
+      this.#insight.element,
+      h(
+        "div.beneath",
+        {},
+        this.#exchange.element,
+        this.games && h("section.card.listing", {}, h("h2", {}, "Games"), this.games.element),
+        this.#saved.element,
+      ),
     );
+    this.#listen();
+    this.games?.refresh();
   }
 
-  load(tree, node = tree.root) {
+  #listen() {
+    const sibling = (step) => () => {
+      const { current } = this.desk;
+      const row = current.parent?.children ?? [current];
+      this.desk.go(row.at((row.indexOf(current) + step) % row.length));
+    };
+    shortcuts({ ArrowUp: sibling(-1), ArrowDown: sibling(1), Delete: () => this.#delete.click() });
+    document.addEventListener("keydown", (event) => {
+      const typing = event.target.closest("input:not([type=checkbox]), textarea, dialog");
+      const key = (event.ctrlKey || event.metaKey) && !typing && event.key.toLowerCase();
+      if (key !== "z" && key !== "y") return;
+      event.preventDefault();
+      this.attempt(() => this.desk.step(key === "y" || event.shiftKey ? 1 : -1));
+    });
+    this.#main.addEventListener("click", (event) => {
+      const link = event.target.closest('a[href^="/analysis?"]');
+      if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      history.pushState(null, "", location.href); // So that Back returns to what is open now.
+      this.#visit(link.href);
+    });
+    addEventListener("popstate", () => this.#visit(location.href));
+  }
+
+  /** Open what an address names, without loading the page again. */
+  async #visit(address) {
+    await this.attempt(() => this.desk.visit(new URL(address).searchParams));
+    this.reveal();
+  }
+
+  #opened(notes) {
+    const { tree, work } = this.desk;
     const variant = variantNamed(tree.variant);
-    if (tree.variant !== this.tree?.variant)
-      this.#stage.setVariant(variant).then(() => this.#turnBar());
-    this.tree = tree;
+    if (!this.#variant) this.#lay();
+    if (variant !== this.#variant) this.stage.setVariant(variant).then(() => this.#turnBar());
+    this.#variant = variant;
     this.#variants.value = variant.name;
     linkRules(variant);
-    const known = (name) => (/[^\s?.*]/.test(tree.tags[name] ?? "") ? tree.tags[name] : "");
-    const sides = variant.firstMover === "white" ? ["White", "Black"] : ["Black", "White"];
-    const details = TAGS.map(known).filter(Boolean).join(" · ");
+    setTitle(tree.players || "Analysis");
+    const [result, round] = [resultText(tree.tag("Result")), tree.tag("Round")];
+    const details = [tree.tag("Event"), round && `round ${round}`, dateText(tree.tag("Date"))];
+    const occasion = [...details, tree.tag("Site")].filter(Boolean).join(" · ");
     put(
       this.#about,
-      sides.some(known) && h("b", {}, sides.map((side) => known(side) || side).join(" – ")),
-      details && h("small", {}, details),
+      tree.players && h("b", {}, tree.players),
+      result && h("span", {}, result),
+      occasion && h("small", { title: occasion }, occasion),
     );
-    this.#redraw(node);
+    this.tell(notes);
+    this.#redraw();
+    if (work === this.#work) return;
+    this.#work = work;
+    if (!this.#status.matches(".warning")) this.#status.textContent = "";
+    this.#review.stop();
+    this.games?.mark(work.origin);
+    this.#saved.refresh().then((analyses) => {
+      const earlier = !work.id && work.origin && analyses.find((a) => a.origin === work.origin);
+      if (!earlier || work !== this.desk.work || notes.length) return;
+      const link = h("a", { href: `/analysis?study=${earlier.id}` }, "Open your analysis");
+      this.tell(["You have worked on this game before"], link);
+    });
   }
 
-  #redraw(node) {
-    this.#list.draw(variantNamed(this.tree.variant), this.tree.root, this.tree.firstNumber);
-    this.#go(node);
+  #redraw() {
+    const { tree } = this.desk;
+    this.#list.draw(
+      variantNamed(tree.variant),
+      tree.root,
+      tree.firstNumber,
+      resultText(tree.tag("Result")),
+    );
+    this.#review.draw();
+    this.#undo.disabled = !this.desk.can(-1);
+    this.#redo.disabled = !this.desk.can(1);
+    this.#show();
   }
 
-  #go(node) {
-    const animate = Boolean(node.parent) && node.parent === this.current;
-    const { position, move } = (this.current = node);
-    const line = this.tree.line(node);
-    this.#list.mark(node);
-    this.#stage.tray.say("");
-    this.#stage.show(
+  #show() {
+    const { tree, current } = this.desk;
+    const animate = Boolean(current.parent) && current.parent === this.#shown;
+    const { position, move } = (this.#shown = current);
+    const line = tree.line(current);
+    this.#list.mark(current);
+    this.stage.tray.say("");
+    this.stage.show(
       { position, move, line, locked: position.moves.length ? "" : "The game is over" },
       animate,
     );
+    showAddress(this.desk.address);
     this.#evaluation.follow(line, position);
+    this.#insight.follow(line, position);
+    this.#review.mark(current);
     this.#exchange.showFen(position.fen);
     this.#playOn.href = `/?${new URLSearchParams({ variant: line.variant, fen: position.fen })}`;
-    this.#delete.disabled = !node.parent;
-    this.#promote.disabled = this.tree.onMainLine(node);
-  }
-
-  async #play(move) {
-    const { tree } = this;
-    try {
-      const node = await tree.play(this.current, move);
-      if (tree === this.tree) this.#redraw(node);
-    } catch (error) {
-      this.#go(this.current);
-      this.#stage.tray.warn(error.message);
-    }
-  }
-
-  #setUp(variant, fen) {
-    return this.#exchange.attempt(async () => this.load(await Tree.from(variant, fen)));
+    this.#delete.disabled = !current.parent;
+    this.#promote.disabled = tree.onMainLine(current);
   }
 
   async #openEditor() {
-    const { variant, flipped } = this.#stage.board;
-    const fen = await editPosition(variant, this.current.position, flipped);
-    if (fen) this.#setUp(variant.name, fen);
+    const { variant, flipped } = this.stage.board;
+    const { position } = this.desk.current;
+    const fen = await editPosition(variant, position, flipped);
+    if (fen && fen !== position.fen)
+      await this.desk.open(await Tree.from(variant.name, fen), { keep: true });
   }
 
   #turnBar() {
-    this.#evaluation.bar.classList.toggle("flipped", this.#stage.board.flipped);
+    this.#evaluation.bar.classList.toggle("flipped", this.stage.board.flipped);
   }
 }

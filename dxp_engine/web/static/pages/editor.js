@@ -14,8 +14,11 @@ export function editPosition(variant, position, flipped) {
       ["B", "Black"],
     ],
     position.fen[0],
+    { onchange: () => setPieces(board.letters) },
   );
   const problem = h("p.warning", { role: "alert" });
+  const done = button("Done", accept, { class: "primary" });
+  let doubted = null; // The position whose faults are on show.
   const palette = h(
     "fieldset.tiles.palette",
     {},
@@ -44,7 +47,7 @@ export function editPosition(variant, position, flipped) {
       const letters = [...board.letters];
       const { value } = palette.querySelector(":checked");
       letters[square - 1] = letters[square - 1] === value ? "." : value;
-      board.setPieces(letters.join(""));
+      setPieces(letters.join(""));
     },
     cancel() {},
   });
@@ -54,11 +57,19 @@ export function editPosition(variant, position, flipped) {
       letter.toLowerCase() === man ? [(letter === man ? "" : "K") + variant.names[i]] : [],
     );
 
+  function setPieces(letters) {
+    board.setPieces(letters);
+    [doubted, problem.textContent, done.textContent] = [null, "", "Done"];
+  }
+
   async function accept() {
     const fen = `${turn.value}:W${listed("w")}:B${listed("b")}`;
     try {
-      await post("position", { variant: variant.name, fen });
-      dialog.close(fen);
+      const setup = await post("setup", { variant: variant.name, fen });
+      if (!setup.doubts.length || doubted === fen) return dialog.close(setup.fen);
+      doubted = fen;
+      problem.textContent = setup.doubts.map(sentence).join("\n");
+      done.textContent = "Use it anyway";
     } catch (error) {
       problem.textContent = sentence(error.message);
     }
@@ -77,15 +88,15 @@ export function editPosition(variant, position, flipped) {
       h(
         "div.buttons",
         {},
-        button("Clear", () => board.setPieces(".".repeat(variant.names.length))),
-        button("Start position", () => board.setPieces(variant.start.board)),
+        button("Clear", () => setPieces(".".repeat(variant.names.length))),
+        button("Start position", () => setPieces(variant.start.board)),
       ),
       problem,
       h(
         "div.buttons",
         {},
         button("Cancel", () => dialog.close()),
-        button("Done", accept, { class: "primary" }),
+        done,
       ),
     ),
   );

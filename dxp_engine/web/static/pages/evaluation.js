@@ -1,10 +1,12 @@
 // The engine's opinion of a position: the bar, the best lines and their arrows.
 import { stream } from "../api.js";
-import { button, h, put, sentence, shortcuts } from "../dom.js";
+import { button, capitalised, h, put, select, sentence, shortcuts } from "../dom.js";
+import { iconButton } from "../icons.js";
 import { recall, remember } from "../memory.js";
+import { site } from "../site.js";
 
 const SETTLE_MS = 150; // Positions that are only stepped past are not searched.
-const SHOWN_PLIES = 12;
+const RETRY_MS = 2000;
 
 export class Evaluation {
   #fill = h("div");
@@ -27,19 +29,38 @@ export class Evaluation {
       this.#restart();
     },
   });
+  #engines = select(
+    site.analysts.map((name) => [name, name]),
+    recall("analyst", null),
+    {
+      "aria-label": "Engine",
+      hidden: site.analysts.length < 2,
+      onchange: () => {
+        remember("analyst", this.engine);
+        this.#restart();
+      },
+    },
+  );
   element = h(
     "div.evaluation",
     {},
-    h("div.verdict", {}, this.#score, this.#note, this.#switch),
+    h("div.verdict", {}, this.#score, this.#note, this.#engines, this.#switch),
     this.#rows,
   );
   #search = new AbortController();
   #stage;
   #subject;
+  #play;
 
-  constructor(stage) {
-    this.#stage = stage;
+  /** `play(moves, shown)` adds a line to the game, and goes to its `shown`th move. */
+  constructor(stage, play) {
+    [this.#stage, this.#play] = [stage, play];
     shortcuts({ e: () => this.#switch.click() });
+  }
+
+  /** The name of the engine that the user has picked. */
+  get engine() {
+    return this.#engines.value;
   }
 
   follow(line, position) {
@@ -66,15 +87,24 @@ export class Evaluation {
     }
     this.#verdict(on ? "…" : "", on ? "Thinking" : "The engine is off");
     if (!on) return;
-    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
-    const lines = [];
-    try {
-      await stream("analysis", line, signal, (found) => {
-        for (const one of found) lines[one.rank - 1] = one;
-        if (lines[0]) this.#draw(lines);
-      });
-    } catch (error) {
-      if (!signal.aborted) this.#verdict("", sentence(error.message));
+    await pause(SETTLE_MS);
+    while (!signal.aborted) {
+      const lines = [];
+      try {
+        return await stream("analysis", { ...line, engine: this.engine }, signal, (found) => {
+          for (const one of found) {
+            if (one.problem) throw Object.assign(new Error(one.problem), { status: 502 });
+            lines[one.rank - 1] = one;
+          }
+          if (lines[0]) this.#draw(lines);
+        });
+      } catch (error) {
+        if (signal.aborted) return;
+        const busy = error.status === 429;
+        this.#verdict("", busy ? "The engine is busy. Waiting for it…" : sentence(error.message));
+        if (error.status && !busy) return;
+        await pause(RETRY_MS);
+      }
     }
   }
 
@@ -92,19 +122,50 @@ export class Evaluation {
     const distinct = lines.filter(
       (line, i) => lines.findIndex((l) => l?.pv[0] === line.pv[0]) === i,
     );
-    this.#verdict(best.score.text, `Depth ${best.depth}`, best.score.share);
-    // The rows are reused, so that one does not vanish from under a click or the focus.
+    const { short, text, share } = best.score;
+    const words = [
+      text !== short && `${capitalised(text)} for White`,
+      best.depth ? `Depth ${best.depth}` : "",
+    ];
+    this.#verdict(short, words.find(Boolean) ?? "", share);
     distinct.forEach((line, i) => {
-      const row =
-        this.#rows.children[i] ??
-        this.#rows.appendChild(button([h("b"), h("span")], null, { class: "line" }));
-      row.firstChild.textContent = line.score.text;
-      row.lastChild.textContent = line.pv.slice(0, SHOWN_PLIES).join(" ");
-      row.onclick = () => this.#stage.play(line.move);
+      const row = this.#rows.children[i] ?? this.#rows.appendChild(this.#newRow());
+      // A line that has been unfolded is being read, so it stays as it is.
+      if (row.matches(".unfolded")) row.next = line;
+      else this.#fillRow(row, line);
     });
     while (this.#rows.children.length > distinct.length) this.#rows.lastChild.remove();
     this.#stage.setArrows(
       distinct.map(({ move }, i) => ({ move, kind: i ? "other" : "best" })).reverse(),
     );
   }
+
+  #newRow() {
+    const fold = iconButton("next", "Whole line", () => {
+      fold.ariaExpanded = row.classList.toggle("unfolded");
+      if (row.next) this.#fillRow(row, row.next);
+    });
+    fold.ariaExpanded = false;
+    const whole = button(null, () => this.#play(row.line.pv, 1), {
+      class: "line-score",
+      title: "Add this line, to step through it",
+    });
+    const row = h("div.engine-line", {}, whole, h("div.pv"), fold);
+    return row;
+  }
+
+  /** The buttons are reused, so that one does not vanish from under a click or the focus. */
+  #fillRow(row, line) {
+    const [score, moves] = row.children;
+    Object.assign(row, { line, next: null });
+    score.textContent = line.score.short;
+    line.pv.forEach((text, i) => {
+      const play = () => this.#play(row.line.pv.slice(0, i + 1));
+      const move = moves.children[i] ?? moves.appendChild(button(null, play, { tabindex: -1 }));
+      move.textContent = text;
+    });
+    while (moves.children.length > line.pv.length) moves.lastChild.remove();
+  }
 }
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

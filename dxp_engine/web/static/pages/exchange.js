@@ -1,7 +1,15 @@
-// The FEN and PDN of the analysis page: pasted, uploaded or downloaded.
-import { request } from "../api.js";
+// What goes into and out of the analysis page: FEN, PDN, diagrams and shots.
+import { post } from "../api.js";
 import { button, download, h, labelled, put, select, sentence } from "../dom.js";
+import { site } from "../site.js";
+import { addToSheet, downloadPng, downloadSvg } from "../study/diagrams.js";
+import { fileButton, readGames, storeGames } from "../study/importing.js";
+import { counted, Job } from "../study/job.js";
+import { findShots } from "../study/shots.js";
 import { Tree } from "./tree.js";
+
+const PASTED = "Pasted games";
+const SOLUTION_PLIES = 21;
 
 export class Exchange {
   #fen = h("input", {
@@ -11,32 +19,28 @@ export class Exchange {
   });
   #pdn = h("textarea", { rows: 4, spellcheck: "false", placeholder: "Paste a game here" });
   #games = h("div");
+  #job = new Job();
+  #news = h("p.news", { role: "status" });
   #problems = h("p.warning", { role: "alert" });
   #page;
+  #desk;
 
-  /** `page` has tree, current and load(tree). */
   constructor(page) {
-    this.#page = page;
-    const file = h("input", {
-      type: "file",
-      accept: ".pdn,.txt",
-      hidden: true,
-      onchange: async () => {
-        if (file.files[0]) await this.importPdn(file.files[0]);
-        file.value = "";
-      },
-    });
+    [this.#page, this.#desk] = [page, page.desk];
+    const action = (label, task, attributes) =>
+      button(label, () => this.#attempt(task), attributes);
     const onsubmit = (event) => {
       event.preventDefault();
-      const fen = this.#fen.value.replace(/^\s*\[FEN\s+"(.*)"\]\s*$/i, "$1");
-      this.attempt(async () => page.load(await Tree.from(page.tree.variant, fen)));
+      this.#attempt(() => this.#loadFen());
     };
-    const savePdn = () => this.attempt(async () => download("analysis.pdn", await page.tree.pdn()));
-    const showPdn = () =>
-      this.attempt(async () => {
-        this.#pdn.value = await page.tree.pdn();
-        this.#pdn.select();
-      });
+    const showPdn = async () => {
+      this.#pdn.value = await this.#desk.tree.pdn();
+      this.#pdn.select();
+    };
+    const shots = async () => {
+      const game = JSON.stringify(this.#desk.tree.brief());
+      put(this.#news, await findShots(this.#job, "game", game));
+    };
     this.element = h(
       "section.exchange.card",
       {},
@@ -48,7 +52,15 @@ export class Exchange {
           "div.buttons",
           {},
           h("button", {}, "Load FEN"),
-          button("Download FEN", () => download("position.fen", `${page.current.position.fen}\n`)),
+          action("Download FEN", () => download("position.fen", `${this.#view.fen}\n`)),
+        ),
+        h("small", {}, "Diagram"),
+        h(
+          "div.buttons",
+          {},
+          action("SVG", () => downloadSvg("diagram", this.#view), { "aria-label": "Download SVG" }),
+          action("PNG", () => downloadPng("diagram", this.#view), { "aria-label": "Download PNG" }),
+          action("Add to worksheet", () => this.#addToSheet()),
         ),
       ),
       h(
@@ -58,14 +70,16 @@ export class Exchange {
         h(
           "div.buttons",
           {},
-          button("Import PDN", () => this.importPdn(this.#pdn.value), { class: "primary" }),
-          button("Open a file", () => file.click()),
-          file,
-          button("Show PDN", showPdn),
-          button("Download PDN", savePdn),
+          action("Import PDN", () => this.#paste(this.#pdn.value), { class: "primary" }),
+          fileButton("Open a file", (name, bytes) => this.#attempt(() => this.#file(name, bytes))),
+          action("Show PDN", showPdn),
+          action("Download PDN", async () => download(this.#name, await this.#desk.tree.pdn())),
+          site.host && action("Find shots", shots),
         ),
       ),
       this.#games,
+      this.#job.element,
+      this.#news,
       this.#problems,
     );
   }
@@ -74,27 +88,96 @@ export class Exchange {
     this.#fen.value = fen;
   }
 
-  /** `source` is text or a file, and `variant` is for untagged games. With no index, all are listed. */
-  importPdn(source, variant = this.#page.tree.variant, index = null) {
-    return this.attempt(async () => {
-      const query = new URLSearchParams({ variant, ...(index !== null && { game: index }) });
-      const game = await (
-        await request(`import?${query}`, { method: "POST", body: source })
-      ).json();
-      this.#page.load(new Tree(game));
-      this.#problems.textContent = game.problems.join("\n");
-      if (!game.titles) return;
-      const titles = game.titles.map((title, i) => [i, `${i + 1}. ${title}`]);
-      const onchange = (event) => this.importPdn(source, variant, event.target.value);
-      put(
-        this.#games,
-        titles.length > 1 && labelled("Game", select(titles, game.index, { onchange })),
-      );
-    });
+  get #view() {
+    const { tree, current } = this.#desk;
+    const { flipped } = this.#page.stage.board;
+    return { variant: tree.variant, fen: current.position.fen, flipped };
   }
 
-  async attempt(task) {
-    this.#problems.textContent = "";
+  get #name() {
+    const { tree, work } = this.#desk;
+    const words = `${tree.players || "analysis"} ${tree.tag("Date") || (work.id ?? "")}`;
+    return `${
+      words
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join("-")
+        .slice(0, 100) ?? "analysis"
+    }.pdn`;
+  }
+
+  async #loadFen() {
+    const { variant } = this.#desk.tree;
+    const { doubts, ...position } = await post("setup", { variant, fen: this.#fen.value });
+    if (position.given !== this.#view.fen)
+      await this.#desk.open(new Tree({ variant, nodes: [{ position }] }), { notes: doubts });
+    this.#arrived();
+  }
+
+  async #paste(text) {
+    const game = await readGames(text);
+    if (site.host && game?.titles.length > 1) await this.#store(PASTED, text, game.query);
+    else if (game) await this.#show(game, text);
+  }
+
+  async #file(name, reading) {
+    const bytes = await reading;
+    if (site.host) return this.#store(name, bytes);
+    const game = await readGames(bytes);
+    if (game) await this.#show(game, bytes);
+  }
+
+  async #store(source, body, query) {
+    const stored = await storeGames(this.#job, source, body, query);
+    if (!stored) return;
+    this.#news.textContent = stored.summary;
+    this.#problems.textContent = stored.problems.join("\n");
+    const games = await this.#page.games.refresh({ source });
+    if (!games.length) return;
+    await this.#desk.visit(new URLSearchParams({ stored: games[0].id }));
+    if (games.length === 1 && !stored.problems.length) this.#arrived();
+    else document.activeElement.blur();
+  }
+
+  /** Show a game that goes into no collection, and offer the others of its PDN. */
+  async #show(game, body) {
+    await this.#desk.open(new Tree(game), { keep: true, notes: game.problems });
+    this.#arrived();
+    if (!game.titles) return;
+    const onchange = ({ target }) =>
+      this.#attempt(async () =>
+        this.#show(await readGames(body, { ...game.query, game: target.value }), body),
+      );
+    const titles = game.titles.map((title, i) => [i, `${i + 1}. ${title}`]);
+    put(
+      this.#games,
+      titles.length > 1 && labelled("Game", select(titles, game.index, { onchange })),
+    );
+  }
+
+  /** Give the board the screen and the keys. */
+  #arrived() {
+    document.activeElement.blur();
+    this.#page.reveal();
+  }
+
+  #addToSheet() {
+    const { tree, current } = this.#desk;
+    const { variant, fen } = this.#view;
+    const after = tree.after(current).slice(0, SOLUTION_PLIES);
+    const setup = after.findIndex((node) => !node.move);
+    const solution = after.slice(0, setup < 0 ? undefined : setup).map((node) => node.move.text);
+    const count = addToSheet({ variant, fen, solution, title: tree.players });
+    put(
+      this.#news,
+      solution.length
+        ? "Added, with the moves that follow as its solution. "
+        : "Added with no solution, since no move follows it. ",
+      h("a", { href: "/worksheet" }, `Open the worksheet (${counted(count, "position")})`),
+    );
+  }
+
+  async #attempt(task) {
+    this.#problems.textContent = this.#news.textContent = "";
     try {
       await task();
     } catch (error) {

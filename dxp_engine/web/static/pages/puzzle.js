@@ -1,4 +1,5 @@
-// The puzzle of a day. Each of the solver's moves is the only one that wins.
+// The puzzle of a day, or a shot from the host's own games.
+// Each of the solver's moves is the only one that wins.
 import { get } from "../api.js";
 import { pieceImage } from "../board/board.js";
 import { Stage } from "../board/stage.js";
@@ -6,7 +7,8 @@ import { button, capitalised, h, put, redraw, setTitle, shortcuts } from "../dom
 import { icon } from "../icons.js";
 import { recall, remember } from "../memory.js";
 import { MoveList } from "../move-list.js";
-import { linkRules, variantNamed } from "../site.js";
+import { linkRules, site, variantNamed } from "../site.js";
+import { addToSheet } from "../study/diagrams.js";
 
 const VARIANTS = ["international", "english"];
 const PAUSE_MS = 450;
@@ -15,11 +17,67 @@ const isoDate = (day) =>
   new Date(day - day.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 
 export async function open(main, query) {
-  setTitle("Daily puzzle");
+  const { puzzle, ...series } = await (query.has("shot") ? shot(query) : daily(query));
+  setTitle(series.heading);
+  if (puzzle) return new PuzzlePage(main, variantNamed(puzzle.variant), puzzle.steps, series);
+  main.className = "narrow";
+  put(
+    main,
+    h(
+      "section.card.empty",
+      {},
+      h("h1", {}, "No shots yet"),
+      h("p", {}, "Press “Find shots” under your games, and those played or missed appear here."),
+      h("a.button.primary", { href: "/games" }, "Go to your games"),
+    ),
+  );
+}
+
+/** Resolve to the puzzle, its names, and the links to those before and after it. */
+async function daily(query) {
   const date = query.get("date") ?? isoDate(new Date());
   const wanted = new URLSearchParams({ variant: query.get("variant") ?? VARIANTS[0], date });
   const puzzle = await get(`puzzle?${wanted}`);
-  new PuzzlePage(main, variantNamed(puzzle.variant), puzzle.steps, date);
+  const day = new Date(`${date}T12:00`);
+  const address = (days) =>
+    `/puzzle?variant=${puzzle.variant}&date=${isoDate(new Date(+day + days * 86_400_000))}`;
+  return {
+    puzzle,
+    date,
+    heading: "Daily puzzle",
+    tab: puzzle.variant,
+    key: `${puzzle.variant} ${date}`,
+    caption: day.toLocaleDateString("en-GB", { dateStyle: "long" }),
+    before: ["Day before", address(-1)],
+    after: ["Day after", address(1)],
+    another: address(-1),
+  };
+}
+
+/** With no number, it is the first that has not been solved. */
+async function shot(query) {
+  const keyOf = (variant, fen) => `${variant} ${fen}`;
+  const heading = "From your games";
+  let number = query.get("shot");
+  if (!number) {
+    const [shots, solved] = [await get("shots"), recall("solved", [])];
+    number = (shots.find((s) => !solved.includes(keyOf(s.variant, s.fen))) ?? shots[0])?.id;
+    if (!number) return { heading };
+    history.replaceState(null, "", `/puzzle?shot=${number}`);
+  }
+  const puzzle = await get(`shots/${encodeURIComponent(number)}`);
+  const place = puzzle.all.indexOf(puzzle.id);
+  const address = (step) => `/puzzle?shot=${puzzle.all.at((place + step) % puzzle.all.length)}`;
+  return {
+    puzzle,
+    heading,
+    tab: "shots",
+    key: keyOf(puzzle.variant, puzzle.steps[0].position.fen),
+    caption: `${place + 1} of ${puzzle.all.length}: ${puzzle.title}`,
+    before: ["Shot before", address(-1)],
+    after: ["Next shot", address(1)],
+    another: address(1),
+  };
 }
 
 class PuzzlePage {
@@ -29,9 +87,9 @@ class PuzzlePage {
   #list = new MoveList((node) => this.#review(this.#nodes.indexOf(node)));
   #status = h("div.status", { "aria-live": "polite" });
 
-  constructor(main, variant, steps, date) {
+  constructor(main, variant, steps, series) {
     this.variant = variant;
-    this.key = `${variant.name} ${date}`;
+    [this.key, this.another] = [series.key, series.another];
     this.#nodes = steps.map((step) => ({ ...step, children: [] }));
     const { turn } = steps[0].position;
     this.stage = new Stage(variant, {
@@ -45,16 +103,15 @@ class PuzzlePage {
     });
     linkRules(variant);
 
-    const day = new Date(`${date}T12:00`);
-    const address = (name, days) =>
-      `/puzzle?variant=${name}&date=${isoDate(new Date(+day + days * 86_400_000))}`;
-    const dayLink = (name, label, days) =>
-      h(
-        "a.button.plain",
-        { href: address(variant.name, days), "aria-label": label, title: label },
-        icon(name),
-      );
-    this.another = address(variant.name, -1);
+    const neighbour = (name, [label, href]) =>
+      h("a.button.plain", { href, "aria-label": label, title: label }, icon(name));
+    const tab = (name, label, href) =>
+      h("a", { href, "aria-current": name === series.tab && "page" }, label);
+    const day = series.date ? `&date=${series.date}` : "";
+    const sheet =
+      series.tab === "shots"
+        ? h("a", { href: "/worksheet?from=shots" }, "Print all")
+        : this.#sheetButton(series.caption);
     main.className = "arena puzzle";
     put(
       main,
@@ -62,29 +119,24 @@ class PuzzlePage {
       h(
         "section.panel.card",
         {},
-        h("div.heading", {}, h("h1", {}, "Daily puzzle")),
+        h("div.heading", {}, h("h1", {}, series.heading), sheet),
         h(
           "div.tabs",
           {},
-          VARIANTS.map((name) =>
-            h(
-              "a",
-              { href: address(name, 0), "aria-current": name === variant.name && "page" },
-              variantNamed(name).title,
-            ),
-          ),
+          VARIANTS.map((name) => tab(name, capitalised(name), `/puzzle?variant=${name}${day}`)),
+          site.host && tab("shots", "Your shots", "/puzzle?shot="),
         ),
         h(
           "div.days",
           {},
-          dayLink("previous", "Day before", -1),
+          neighbour("previous", series.before),
           h(
             "span",
             {},
-            day.toLocaleDateString("en-GB", { dateStyle: "long" }),
+            series.caption,
             recall("solved", []).includes(this.key) && h("small", {}, "Solved"),
           ),
-          dayLink("next", "Day after", 1),
+          neighbour("next", series.after),
         ),
         this.#status,
         this.#list.element,
@@ -92,6 +144,21 @@ class PuzzlePage {
     );
     this.#show(0);
     this.#tell("", `${capitalised(turn)} to play and win`, "Find the shot.");
+  }
+
+  #sheetButton(title) {
+    const add = () => {
+      const [start, ...steps] = this.#nodes;
+      const solution = steps.map((node) => node.move.text);
+      try {
+        addToSheet({ variant: this.variant.name, fen: start.position.fen, solution, title });
+        element.replaceWith(h("a", { href: "/worksheet" }, "Open the worksheet"));
+      } catch (error) {
+        this.stage.tray.warn(error.message);
+      }
+    };
+    const element = button("Add to worksheet", add, { class: "link" });
+    return element;
   }
 
   get #solved() {

@@ -1,6 +1,9 @@
 // The game under analysis: a tree of positions, which travels as a flat list of nodes.
+// The node that `ends` a finished game may have children: moves that were tried afterwards.
 import { post } from "../api.js";
-import { site } from "../site.js";
+import { site, variantNamed } from "../site.js";
+
+const TITLE_MOVES = 4;
 
 export class Tree {
   constructor({ variant, tags = {}, firstNumber = 1, nodes }) {
@@ -15,7 +18,11 @@ export class Tree {
   }
 
   static async from(variant, fen) {
-    return new Tree({ variant, nodes: [{ position: await post("position", { variant, fen }) }] });
+    return new Tree({ variant, nodes: [{ position: await post("setup", { variant, fen }) }] });
+  }
+
+  static async fromBrief(brief) {
+    return new Tree(await post("tree", brief));
   }
 
   /** Every node, each parent before its children and the children in order. */
@@ -25,44 +32,100 @@ export class Tree {
     return nodes;
   }
 
-  toJSON() {
+  /** The tree without what the server can work out, small enough to store and to send. */
+  brief() {
     const nodes = this.nodes();
     const places = new Map(nodes.map((node, place) => [node, place]));
-    const flat = nodes.map(({ children, parent, ...rest }) => ({
-      ...rest,
+    const entry = ({ parent, move, position, comments, before, nags, ends }) => ({
       parent: places.get(parent),
-    }));
-    return { variant: this.variant, tags: this.tags, firstNumber: this.firstNumber, nodes: flat };
+      ...(move ? { move: move.text } : { fen: position.given }),
+      ...(comments?.length && { comments }),
+      ...(before?.length && { before }),
+      ...(nags?.length && { nags }),
+      ...(ends && { ends }),
+    });
+    const { variant, tags, firstNumber } = this;
+    return { variant, tags, firstNumber, nodes: nodes.map(entry) };
   }
 
   async pdn() {
-    const { nodes, ...game } = this.toJSON();
-    const brief = nodes.map(({ move, position, ...rest }) => ({
-      ...rest,
-      ...(move ? { move: move.text } : { fen: position.fen }),
-    }));
-    return (await post("export", { ...game, nodes: brief })).pdn;
+    return (await post("export", this.brief())).pdn;
+  }
+
+  /** A tag's value, or "" if it says nothing. */
+  tag(name) {
+    return /[^\s?.*]/.test(this.tags[name] ?? "") ? this.tags[name] : "";
+  }
+
+  /** The players in the order in which they move, or "". */
+  get players() {
+    const sides = ["White", "Black"];
+    if (variantNamed(this.variant).firstMover === "black") sides.reverse();
+    const known = sides.some((side) => this.tag(side));
+    return known ? sides.map((side) => this.tag(side) || side).join(" – ") : "";
+  }
+
+  get title() {
+    const moves = this.after(this.root).map((node) => node.move?.text ?? "setup");
+    const start = this.root.position.fen === variantNamed(this.variant).start.fen;
+    const opening = moves.slice(0, TITLE_MOVES).join(" ") + (moves[TITLE_MOVES] ? " …" : "");
+    const named = this.players || this.tag("Event");
+    return named || [start ? "" : "A set position", opening].filter(Boolean).join(": ") || "Empty";
+  }
+
+  /** The nodes that follow one, by the first child. */
+  after(node) {
+    const nodes = [];
+    while ((node = node.children[0])) nodes.push(node);
+    return nodes;
   }
 
   /** The moves that lead to a node, from the last position that was set up. */
   line(node) {
     const moves = [];
     for (; node.move; node = node.parent) moves.push(node.move.text);
-    return { variant: this.variant, fen: node.position.fen, moves: moves.reverse() };
+    return { variant: this.variant, fen: node.position.given, moves: moves.reverse() };
   }
 
-  /** Return the node after a move, adding it if it is new. */
-  async play(parent, move) {
-    const known = parent.children.find((child) => child.move?.text === move.text);
-    if (known) return known;
-    if (this.nodes().length > site.maxTreeMoves) {
+  /** Go along a line as far as the tree has it. Return the last node, and the moves left over. */
+  follow({ fen, moves }) {
+    const starts = this.nodes().filter((node) => node.position.given === fen);
+    const ends = (starts.length ? starts : [this.root]).map((node) => this.reach(node, moves));
+    return ends.sort((one, other) => one.rest.length - other.rest.length)[0];
+  }
+
+  reach(node, moves) {
+    const rest = [...moves];
+    for (let next; rest.length && (next = childBy(node, rest[0])); rest.shift()) node = next;
+    return { node, rest };
+  }
+
+  /** Ask the server for the nodes of moves after one. `attach` then puts them in the tree. */
+  async steps(parent, moves) {
+    if (this.nodes().length + moves.length > site.maxTreeMoves + 1) {
       throw new Error(`the game has reached the limit of ${site.maxTreeMoves} moves`);
     }
-    const line = this.line(parent);
-    const position = await post("position", { ...line, moves: [...line.moves, move.text] });
-    const node = { parent, position, move: { ...move, ways: move.ways.slice(0, 1) }, children: [] };
-    parent.children.push(node);
-    return node;
+    return (await post("line", { ...this.line(parent), then: moves })).steps;
+  }
+
+  attach(parent, steps) {
+    for (const step of steps) {
+      parent.children.push({ ...step, parent, children: [] });
+      parent = parent.children.at(-1);
+    }
+    return parent;
+  }
+
+  /** Take over those nodes of another tree of the same game that `wanted` picks. */
+  graft(other, wanted) {
+    const pairs = [[this.root, other.root]];
+    for (const [ours, theirs] of pairs) {
+      for (const child of theirs.children) {
+        const twin = childBy(ours, child.move?.text);
+        if (twin) pairs.push([twin, child]);
+        else if (wanted(child)) ours.children.push(Object.assign(child, { parent: ours }));
+      }
+    }
   }
 
   remove(node) {
@@ -82,3 +145,5 @@ export class Tree {
     return !node.parent;
   }
 }
+
+const childBy = (node, text) => node.children.find((child) => child.move?.text === text);

@@ -1,11 +1,13 @@
-// Live boards and standings of the matches and tournaments that the server watches.
+// Live boards, standings and finished games of the matches and tournaments that the server watches.
 import { get } from "../api.js";
 import { diagram, pieceImage } from "../board/board.js";
 import { clockText } from "../clock.js";
-import { h, put, sentence, setTitle } from "../dom.js";
+import { h, put, sentence, setTitle, svg } from "../dom.js";
 import { variantNamed } from "../site.js";
+import { gameLink, pager } from "../study/game-list.js";
 
 const POLL_MS = 500;
+const LIST_MS = 1000;
 const COLUMNS = ["#", "Engine", "Games", "Points", "Won", "Drawn", "Lost"];
 
 export async function open(main) {
@@ -46,17 +48,62 @@ function nothingToWatch() {
 class EventView {
   #summary = h("div.card.summary");
   #boards = h("div.gallery");
-  element = h("section.event", {}, this.#summary, this.#boards);
+  #finished = h("div.card.listing.finished");
+  element = h(
+    "section.event",
+    {},
+    this.#summary,
+    h("div.event-side", {}, this.#boards, this.#finished),
+  );
+  #event;
+  #offset = 0;
+  #listed; // The stamp of the folder when its games were last asked for
+  #resting = false;
   #drawn = new WeakMap();
 
   update(event) {
-    const { boards = [], ...rest } = event;
+    const { boards = [], stamp, ...rest } = (this.#event = event);
+    if (stamp !== this.#listed && !this.#resting) this.#list();
     this.#fill(this.#summary, rest, summary);
     while (this.#boards.children.length > boards.length) this.#boards.lastChild.remove();
     boards.forEach((board, i) => {
       const card = this.#boards.children[i] ?? this.#boards.appendChild(h("div.card.live"));
       this.#fill(card, board, () => liveBoard(variantNamed(event.variant), board));
     });
+  }
+
+  async #list() {
+    const { id, stamp, variant, event, played } = this.#event;
+    [this.#listed, this.#resting] = [played ? stamp : null, true];
+    const began = performance.now();
+    try {
+      const { games, total, rows } = played
+        ? await get(`watch/${id}/games?offset=${this.#offset}`)
+        : {};
+      const go = (offset) => {
+        this.#offset = offset;
+        this.#list();
+      };
+      const row = ({ termination, ruling, ...game }) => {
+        const href = `/analysis?${new URLSearchParams({ watch: id, round: game.round })}`;
+        const ending = ruling || (termination === "normal" ? "" : termination);
+        return h("div.listed", {}, gameLink({ ...game, variant, event: ending }, href));
+      };
+      const pdn = { href: `/api/watch/${id}/pdn`, download: `${event}.pdn` };
+      put(
+        this.#finished,
+        total > 0 && [
+          h("div.top", {}, h("h2", {}, "Finished games"), h("a.button", pdn, "Download PDN")),
+          h("div.entries", {}, games.map(row)),
+          h("div.pager", {}, pager(this.#offset, rows, total, go)),
+        ],
+      );
+    } catch (error) {
+      this.#listed = null;
+      put(this.#finished, h("p.warning", {}, sentence(error.message)));
+    }
+    // A long event takes long to read, and the server has its games to play too.
+    setTimeout(() => (this.#resting = false), LIST_MS + 10 * (performance.now() - began));
   }
 
   /** Draw only what has changed. */
@@ -67,18 +114,30 @@ class EventView {
   }
 }
 
-function summary({ event, problem, variant, running, played, total, summary: line, standings }) {
-  if (problem) return [h("h1", {}, event), h("p", {}, sentence(problem))];
-  const state = running ? "Live" : played === total ? "Finished" : "Not running";
+function summary({ event, problem, waiting, variant, running, played, total, sprt, ...rest }) {
+  const { summary: line, standings } = rest;
+  if (problem)
+    return [
+      h("h1", {}, event, waiting && h("span.badge", {}, "Waiting")),
+      h("p", {}, sentence(problem), waiting && " It will appear here when it does."),
+    ];
+  const [state, look] = running
+    ? ["Live", "on"]
+    : sprt?.accepted
+      ? [`${sprt.accepted} accepted`, sprt.accepted === "H1" ? "passed" : "failed"]
+      : [played === total ? (sprt ? "No decision" : "Finished") : "Not running"];
   return [
-    h("h1", {}, event, h("span.badge", { class: running && "on" }, state)),
+    h("h1", {}, event, h("span.badge", { class: look }, state)),
     h(
       "small",
       {},
       `${variantNamed(variant).title} · ${played}${total ? ` of ${total}` : ""} games played`,
     ),
-    Boolean(total) && h("progress", { value: played, max: total, "aria-label": "Games played" }),
+    Boolean(total) &&
+      !sprt?.accepted &&
+      h("progress", { value: played, max: total, "aria-label": "Games played" }),
     h("p", {}, line),
+    sprt && llrGraph(sprt),
     h(
       "table",
       { "aria-label": "Standings" },
@@ -106,6 +165,36 @@ function summary({ event, problem, variant, running, played, total, summary: lin
   ];
 }
 
+/** The SPRT's log-likelihood ratio over the games, between the bounds at which it decides. */
+function llrGraph({ elo0, elo1, llr, bounds: [lower, upper], accepted, history }) {
+  const points = [[0, 0], ...history];
+  const width = Math.max(1, points.at(-1)[0]);
+  // The bounds lie at 15% and 85% of the height, and the line stays within the picture.
+  const y = (value) => Math.max(1, Math.min(99, 15 + (70 * (upper - value)) / (upper - lower)));
+  const level = (value, name) =>
+    svg("line", { class: name, x2: width, y1: y(value), y2: y(value) });
+  const verdict = { H0: `the gain is nearer ${elo0} Elo`, H1: `the gain is nearer ${elo1} Elo` };
+  const label = `SPRT of ${elo0} against ${elo1} Elo: LLR ${llr.toFixed(2)}`;
+  return h(
+    "figure.llr",
+    {},
+    svg(
+      "svg",
+      {
+        viewBox: `0 0 ${width} 100`,
+        preserveAspectRatio: "none",
+        role: "img",
+        "aria-label": label,
+      },
+      [level(upper, "upper"), level(0), level(lower, "lower")],
+      svg("polyline", { points: points.map(([games, value]) => [games, y(value)]).join(" ") }),
+    ),
+    h("small.upper", {}, `H1 at ${upper.toFixed(2)}`),
+    h("small.lower", {}, `H0 at ${lower.toFixed(2)}`),
+    h("figcaption", {}, label, accepted ? `. Decided: ${verdict[accepted]}.` : ", undecided."),
+  );
+}
+
 function liveBoard(variant, board) {
   const player = (side) =>
     h(
@@ -116,7 +205,12 @@ function liveBoard(variant, board) {
       board.clocks && h("time", {}, clockText(board.clocks[side])),
     );
   const last = (board.last?.ends ?? []).filter((square) => variant.cells[square - 1]);
-  const facts = [`Round ${board.round}`, `ply ${board.plies}`, board.last?.text, board.score?.text];
+  const facts = [
+    `Round ${board.round}`,
+    `ply ${board.plies}`,
+    board.last?.text,
+    board.score?.short,
+  ];
   return [
     player("black"),
     diagram(variant, board, { last }),

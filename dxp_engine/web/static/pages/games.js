@@ -1,0 +1,150 @@
+// The collection: its games with every filter, and the saved analyses.
+import { request } from "../api.js";
+import { button, h, labelled, put, select, sentence, setTitle } from "../dom.js";
+import { site, variants } from "../site.js";
+import { GameList } from "../study/game-list.js";
+import { fileButton, storeGames } from "../study/importing.js";
+import { Job } from "../study/job.js";
+import { deleteButton, SavedList } from "../study/saved-list.js";
+import { findShots } from "../study/shots.js";
+
+const ROWS = 25;
+const ANALYSES_SHOWN = 10;
+const RESULTS = [
+  ["", "Any"],
+  ["white", "White won"],
+  ["draw", "Drawn"],
+  ["black", "Black won"],
+  ["unknown", "No result"],
+];
+const FIELDS = [
+  ["white", "White", ""],
+  ["black", "Black", ""],
+  ["event", "Event", ""],
+  ["since", "From", "1998 or 1998-05-17"],
+  ["until", "Until", "2024"],
+  ["material", "Material", "5v4 or 2+1Kv1K"],
+  ["pattern", "Pattern", "W27,28:B19,23:E22"],
+  ["fen", "Position", "FEN"],
+];
+
+export async function open(main, query) {
+  setTitle("Games");
+  const saved = new SavedList(ANALYSES_SHOWN);
+  const page = site.host && new GamesPage(Object.fromEntries(query));
+  main.className = "collection";
+  put(main, page ? page.element : forVisitors(), saved.element);
+  await Promise.all([saved.refresh(), page && page.list.refresh()]);
+}
+
+function forVisitors() {
+  return h(
+    "section.card.empty",
+    {},
+    h("h1", {}, "The games are the host's"),
+    h("p", {}, "Only the host sees the collection. Your own analyses are kept in this browser."),
+  );
+}
+
+class GamesPage {
+  #job = new Job();
+  #news = h("p.news", { role: "status" });
+  #problems = h("p.warning", { role: "alert" });
+  #download = h("a.button", { download: "games.pdn" }, "Download PDN");
+  #sheet = h("a.button", { title: "Start positions, with the moves as solutions" }, "Worksheet");
+  #actions = h(
+    "div.buttons",
+    { hidden: true },
+    button("Find shots", () => this.#attempt(() => this.#findShots()), {
+      title: "Turn the shots in these games into puzzles",
+    }),
+    this.#sheet,
+    this.#download,
+  );
+  #form;
+
+  constructor(filters) {
+    this.list = new GameList({
+      filters,
+      kept: "games",
+      rows: ROWS,
+      extra: ({ id }) =>
+        deleteButton("Delete this game", async () => {
+          await request(`stored/${id}`, { method: "DELETE" });
+          await this.list.refresh();
+        }),
+      onShown: (shown, total) => {
+        history.replaceState(null, "", `/games?${new URLSearchParams(shown)}`.replace(/\?$/, ""));
+        this.#download.href = `/api/stored/pdn?${this.#query}`;
+        this.#sheet.href = `/worksheet?from=games&${this.#query}`;
+        this.#actions.hidden = !total;
+      },
+    });
+    this.list.controls.after(this.#moreFilters(filters));
+    const take = (name, bytes) => this.#attempt(() => this.#import(name, bytes));
+    this.element = h(
+      "section.card.listing",
+      {},
+      h(
+        "div.top",
+        {},
+        h("h1", {}, "Games"),
+        fileButton("Import a file", take, { class: "primary" }),
+      ),
+      this.#job.element,
+      this.#news,
+      this.#problems,
+      this.list.element,
+      this.#actions,
+    );
+  }
+
+  get #query() {
+    const { offset, ...filters } = this.list.filters;
+    return new URLSearchParams(filters);
+  }
+
+  #moreFilters(filters) {
+    const named = [["", "Any"], ...[...variants.values()].map(({ name, title }) => [name, title])];
+    const text = { spellcheck: "false", autocomplete: "off" };
+    const apply = (event) => {
+      event.preventDefault();
+      this.list.show(Object.fromEntries(new FormData(this.#form)));
+    };
+    this.#form = h(
+      "form.filters",
+      { onchange: apply, onsubmit: apply },
+      FIELDS.map(([name, label, placeholder]) =>
+        labelled(label, h("input", { name, placeholder, value: filters[name], ...text })),
+      ),
+      labelled("Result", select(RESULTS, filters.result, { name: "result" })),
+      labelled("Variant", select(named, filters.variant, { name: "variant" })),
+      h("button.unseen", { tabindex: -1 }, "Search"),
+    );
+    const used = [...new FormData(this.#form).values()].some(Boolean);
+    return h("details", { open: used }, h("summary", {}, "More filters"), this.#form);
+  }
+
+  async #import(source, bytes) {
+    const stored = await storeGames(this.#job, source, await bytes);
+    if (!stored) return;
+    this.#news.textContent = stored.summary;
+    this.#problems.textContent = stored.problems.join("\n");
+    for (const control of this.#form.querySelectorAll("[name]")) control.value = "";
+    await this.list.refresh({ source });
+  }
+
+  async #findShots() {
+    scrollTo({ top: 0 });
+    put(this.#news, await findShots(this.#job, `stored?${this.#query}`));
+  }
+
+  async #attempt(task) {
+    this.#problems.textContent = this.#news.textContent = "";
+    try {
+      await task();
+    } catch (error) {
+      this.#problems.textContent = sentence(error.message);
+    }
+  }
+}

@@ -1,0 +1,161 @@
+// What is open on the analysis page, and every change to it: each is saved, and can be undone.
+import { Tree } from "../pages/tree.js";
+import { addressOf, readAddress } from "./address.js";
+import { History } from "./history.js";
+import { newId, shelf } from "./shelf.js";
+
+export class Desk {
+  /** { id, origin, tree }. It has an id from its first change on. */
+  work;
+  current;
+  #history = new History();
+  #queue = Promise.resolve();
+  #on;
+
+  /** `on` has opened(notes), changed() and moved(). */
+  constructor(on) {
+    this.#on = on;
+    shelf.onCopied = (old, id) => {
+      this.#history.rename(old, id);
+      if (this.work?.id !== old) return;
+      this.work.id = id;
+      on.opened(["This analysis was changed in another tab too, so yours is saved as a copy."]);
+    };
+    addEventListener("pagehide", () => this.work && this.#history.keep(this.#state()));
+  }
+
+  get tree() {
+    return this.work.tree;
+  }
+
+  get address() {
+    return addressOf(this.work, this.current);
+  }
+
+  can(direction) {
+    return Boolean(this.#history.peek(direction));
+  }
+
+  /** Open what an address names. With none, go on where this tab left off. */
+  async start(query) {
+    const { left } = this.#history;
+    const wanted = query.size || !left ? query : new URLSearchParams(left.address.split("?")[1]);
+    const { work, line, notes } = await readAddress(wanted);
+    if (left && nameOf(left, left.brief) !== nameOf(work, work.tree.brief()))
+      this.#history.record(left);
+    await this.#arrive(work, line, notes);
+  }
+
+  visit(query) {
+    return this.#inTurn(async () => {
+      const { work, line, notes } = await readAddress(query);
+      this.#history.record(this.#state());
+      await this.#arrive(work, line, notes);
+    });
+  }
+
+  /** Open a new tree. `keep` saves it before any change, for what no address could bring back. */
+  open(tree, { keep = false, notes = [] } = {}) {
+    return this.#inTurn(() => {
+      this.#history.record(this.#state());
+      this.work = { tree, ...(keep && { id: newId() }) };
+      this.current = tree.root;
+      this.#on.opened(notes);
+      if (keep) this.#save();
+    });
+  }
+
+  go(node) {
+    this.current = node;
+    this.#on.moved();
+  }
+
+  /** Play moves, given as text, from the position on show, and stand after the first `shown`. */
+  play(moves, shown = moves.length) {
+    const [{ tree }, from] = [this.work, this.current];
+    return this.#inTurn(async () => {
+      if (tree !== this.tree) return;
+      const { node, rest } = tree.reach(from, moves);
+      const target = () => tree.reach(from, moves.slice(0, shown)).node;
+      if (!rest.length) return this.go(target());
+      const steps = await tree.steps(node, rest);
+      this.#change(() => tree.attach(node, steps) && target());
+    });
+  }
+
+  /** Make the way to the position on show the main line. */
+  promote() {
+    return this.change(() => this.tree.promote(this.current) ?? this.current);
+  }
+
+  /** Delete the move that led to the position on show, with all that follows it. */
+  remove() {
+    return this.#inTurn(() => {
+      const { parent } = this.current;
+      if (parent) this.#change(() => this.tree.remove(this.current) ?? parent);
+    });
+  }
+
+  /** `edit()` alters or replaces `work.tree`, and returns the node to show. */
+  change(edit) {
+    return this.#inTurn(() => this.#change(edit));
+  }
+
+  /** Undo (-1) or redo (1). */
+  step(direction) {
+    return this.#inTurn(async () => {
+      const state = this.#history.peek(direction);
+      if (!state) return;
+      const tree = await Tree.fromBrief(state.brief);
+      const same = state.id && state.id === this.work.id;
+      this.#history.step(direction, this.#state());
+      if (same) this.work.tree = tree;
+      else this.work = { id: state.id, origin: state.origin, tree };
+      this.current = tree.follow(state.line).node;
+      this.#on.opened([]);
+      if (same) this.#save();
+    });
+  }
+
+  async #arrive(work, line, notes) {
+    const { node, rest } = work.tree.follow(line);
+    const steps = await (rest.length ? work.tree.steps(node, rest) : Promise.resolve([])).catch(
+      (error) => notes.push(`The moves of the address cannot be played: ${error.message}`) && [],
+    );
+    [this.work, this.current] = [work, node];
+    this.#on.opened(notes);
+    if (steps.length) this.#change(() => work.tree.attach(node, steps));
+  }
+
+  #change(edit) {
+    this.work.id ??= newId();
+    this.#history.record(this.#state());
+    this.current = edit();
+    this.#on.changed();
+    this.#save();
+  }
+
+  #save() {
+    shelf.save(this.work.id, this.tree, this.work.origin ?? "");
+  }
+
+  #state() {
+    const { id, origin, tree } = this.work;
+    return {
+      id,
+      origin,
+      brief: tree.brief(),
+      line: tree.line(this.current),
+      address: this.address,
+    };
+  }
+
+  /** Changes wait for the server, so each waits for the one before. */
+  #inTurn(task) {
+    const done = this.#queue.then(task);
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+}
+
+const nameOf = ({ id, origin }, brief) => id || origin || `${brief.variant} ${brief.nodes[0].fen}`;

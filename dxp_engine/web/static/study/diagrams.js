@@ -1,0 +1,38 @@
+// Pictures of positions to take away: as SVG or PNG, or gathered for a worksheet.
+import { request } from "../api.js";
+import { download, h } from "../dom.js";
+import { recall, remember } from "../memory.js";
+
+const pathOf = ({ variant, fen, flipped }) =>
+  `diagram?${new URLSearchParams({ variant, fen, ...(flipped && { flipped: 1 }) })}`;
+
+export const diagramImage = (view) =>
+  h("img", { src: `/api/${pathOf(view)}`, alt: `Position ${view.fen}` });
+
+export async function downloadSvg(name, view) {
+  download(`${name}.svg`, await (await request(pathOf(view))).text());
+}
+
+export async function downloadPng(name, view) {
+  const image = diagramImage(view);
+  await image.decode().catch(() => Promise.reject(new Error("the server cannot be reached")));
+  const canvas = h("canvas", { width: image.naturalWidth, height: image.naturalHeight });
+  canvas.getContext("2d").drawImage(image, 0, 0);
+  download(`${name}.png`, await new Promise((resolve) => canvas.toBlob(resolve, "image/png")));
+}
+
+/** The worksheet's problems: each is { variant, fen, solution, title }. */
+export const sheet = () => recall("worksheet", []);
+
+export function setSheet(problems) {
+  if (!remember("worksheet", problems)) throw new Error("this browser's storage is full");
+}
+
+/** A position that is there already gets the new solution. Return how many there are now. */
+export function addToSheet(problem) {
+  const problems = sheet();
+  const place = problems.findIndex((p) => p.fen === problem.fen && p.variant === problem.variant);
+  problems[place < 0 ? problems.length : place] = problem;
+  setSheet(problems);
+  return problems.length;
+}

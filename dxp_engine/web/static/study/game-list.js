@@ -1,0 +1,138 @@
+// A list of the collection's games, with a search, a choice of file, and pages.
+import { get } from "../api.js";
+import { h, put, select, sentence } from "../dom.js";
+import { iconButton } from "../icons.js";
+import { recall, remember } from "../memory.js";
+import { variantNamed } from "../site.js";
+import { counted } from "./job.js";
+
+const TYPING_MS = 200;
+
+export const resultText = (result) => result.replaceAll("1/2", "½");
+export const dateText = (date) => date.replaceAll(".??", "");
+
+export function playersOf({ variant, white, black }) {
+  const names = [white || "?", black || "?"];
+  if (!white && !black) return "Unnamed players";
+  return (variantNamed(variant).firstMover === "black" ? names.reverse() : names).join(" – ");
+}
+
+/** A row that opens a game. */
+export function gameLink(game, href) {
+  return h(
+    "a.entry",
+    { href },
+    h("bdi.players", {}, playersOf(game)),
+    h("b.outcome", {}, resultText(game.result)),
+    h("bdi.occasion", {}, game.event),
+    h("span.round", {}, game.round && `Round ${game.round}`),
+    h("span.date", {}, dateText(game.date ?? "")),
+  );
+}
+
+/** Buttons for the page before and the next. `go(offset)` shows another. */
+export function pager(offset, rows, total, go) {
+  const [before, after] = [
+    iconButton("previous", "Previous page", () => go(Math.max(0, offset - rows))),
+    iconButton("next", "Next page", () => go(offset + rows)),
+  ];
+  [before.disabled, after.disabled] = [!offset, offset + rows >= total];
+  const range = total > rows ? `${offset + 1}–${Math.min(offset + rows, total)} of ` : "";
+  return [h("small", {}, range + counted(total, "game")), total > rows && [before, after]];
+}
+
+export class GameList {
+  /** What is asked of the server: its filters, and `offset`. */
+  filters;
+  #search = h("input", {
+    type: "search",
+    "aria-label": "Search the games",
+    placeholder: "Player, event, round or year",
+    oninput: () => {
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.show({ text: this.#search.value }), TYPING_MS);
+    },
+  });
+  #sources = select([], null, {
+    "aria-label": "File",
+    onchange: () => this.show({ source: this.#sources.value }),
+  });
+  #rows = h("div.entries");
+  #pager = h("div.pager");
+  controls = h("div.finder", {}, this.#search, this.#sources);
+  element = h("div.game-list", {}, this.controls, this.#rows, this.#pager);
+  #options;
+  #timer;
+  #marked;
+
+  /** `kept` names where the tab remembers the filters. `extra(game)` goes beside a row. */
+  constructor(options) {
+    this.#options = options;
+    this.filters = options.filters ?? recall(options.kept, {}, "sessionStorage");
+  }
+
+  /** Load the files' names too. Resolve to the games on show. */
+  async refresh(filters = this.filters) {
+    this.#search.value = filters.text ?? "";
+    const [games, sources] = await Promise.all([
+      this.#load(filters),
+      get("stored/sources").catch(() => []),
+    ]);
+    const named = sources.map(([name, games]) => [name, `${name} (${games.toLocaleString("en")})`]);
+    const { source = "" } = this.filters;
+    if (source && !sources.some(([name]) => name === source)) named.push([source, source]);
+    put(this.#sources, [...select([["", "All games"], ...named], source).children]);
+    this.#sources.value = source;
+    return games;
+  }
+
+  /** Change some filters, and go to the first page. */
+  show(changes) {
+    return this.#load({ ...this.filters, offset: 0, ...changes });
+  }
+
+  mark(origin) {
+    this.#marked = origin;
+    for (const link of this.#rows.querySelectorAll("a.entry"))
+      link.ariaCurrent = link.dataset.origin === origin ? "true" : null;
+  }
+
+  async #load(wanted) {
+    const { kept, rows, extra, onShown } = this.#options;
+    const filters = Object.fromEntries(Object.entries(wanted).filter(([, value]) => value));
+    const offset = Number(filters.offset ?? 0);
+    this.filters = filters;
+    remember(kept, filters, "sessionStorage");
+    this.#rows.ariaBusy = true;
+    const query = new URLSearchParams({ ...filters, limit: rows });
+    const {
+      games = [],
+      total = 0,
+      error,
+    } = await get(`stored?${query}`).catch((e) => ({ error: e }));
+    if (filters !== this.filters) return games;
+    if (total && !games.length) return this.show({});
+    this.#rows.ariaBusy = false;
+    const row = (game) => {
+      const place = game.ply ? { ply: game.ply } : filters.fen && { at: filters.fen };
+      const link = gameLink(
+        game,
+        `/analysis?${new URLSearchParams({ stored: game.id, ...place })}`,
+      );
+      link.dataset.origin = `stored=${game.id}`;
+      return h("div.listed", {}, link, extra?.(game));
+    };
+    const none = Object.keys(filters).length
+      ? "No game matches."
+      : "There are no games yet. Those that you play here or open from a PDN file are kept.";
+    put(
+      this.#rows,
+      error ? h("p.warning", {}, sentence(error.message)) : games.map(row),
+      !error && !total && h("p.none", {}, none),
+    );
+    put(this.#pager, total > 0 && pager(offset, rows, total, (to) => this.show({ offset: to })));
+    this.mark(this.#marked);
+    onShown?.(filters, total);
+    return games;
+  }
+}

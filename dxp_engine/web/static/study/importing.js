@@ -1,0 +1,94 @@
+// Taking in a PDN file, and asking for its variant where the moves leave that in doubt.
+import { request } from "../api.js";
+import { button, h, sentence } from "../dom.js";
+import { site, variantNamed } from "../site.js";
+import { counted } from "./job.js";
+
+/** A button that hands over a file's name and a copy of its bytes: the file may yet grow. */
+export function fileButton(label, take, attributes) {
+  const input = h("input", {
+    type: "file",
+    accept: ".pdn,.txt",
+    hidden: true,
+    onchange: () => {
+      const [file] = input.files;
+      const unreadable = () =>
+        Promise.reject(new Error(`${file.name} cannot be read; open it again`));
+      if (file) take(file.name, file.arrayBuffer().catch(unreadable));
+      input.value = "";
+    },
+  });
+  return [button(label, () => input.click(), attributes), input];
+}
+
+/** Read PDN without keeping it. Resolve to a game and the `query` for others, or to null. */
+export function readGames(body, query = {}) {
+  return withVariant(query, async (asked) => {
+    const response = await request(`import?${new URLSearchParams(asked)}`, {
+      method: "POST",
+      body,
+    });
+    return { ...(await response.json()), query: asked };
+  });
+}
+
+/** Put PDN into the collection. Resolve to { summary, problems }, or to null. */
+export async function storeGames(job, name, body, query = {}) {
+  const words = (now) => (now ? `${name}: ${counted(now.games, "game")}` : `Reading ${name}`);
+  const result = await withVariant({ ...query, name }, (asked) =>
+    job.run(`stored?${new URLSearchParams(asked)}`, body, words, { stoppable: false }),
+  );
+  if (!result) return null;
+  const { added, known, merged, bad, damaged, problems } = result;
+  const parts = [
+    `${counted(added, "game")} added`,
+    known + merged && `${known + merged} already there`,
+    damaged && `${damaged} kept only up to an error`,
+    bad && `${bad} left out`,
+  ];
+  const summary = `${name}: ${parts.filter(Boolean).join(", ")}.`;
+  return { summary, problems: problems.map(sentence) };
+}
+
+async function withVariant(query, send) {
+  const result = await send(query);
+  if (!result?.doubt) return result;
+  const variant = await askVariant(result.doubt);
+  return variant ? send({ ...query, variant }) : null;
+}
+
+function askVariant(likely) {
+  const choice = (name, attributes) =>
+    button(variantNamed(name).title, () => dialog.close(name), attributes);
+  const others = site.variants.map(({ name }) => name).filter((name) => !likely.includes(name));
+  const dialog = h(
+    "dialog.card.question",
+    { "aria-label": "Which variant?" },
+    h("h2", {}, "Which variant?"),
+    h("p", {}, "This PDN does not say, and its moves leave it in doubt."),
+    h(
+      "div.buttons",
+      {},
+      likely.map((name, place) => choice(name, { class: !place && "primary" })),
+    ),
+    h(
+      "details",
+      {},
+      h("summary", {}, "Another variant"),
+      h(
+        "div.buttons",
+        {},
+        others.map((name) => choice(name)),
+      ),
+    ),
+    button("Cancel", () => dialog.close()),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue);
+    }),
+  );
+}

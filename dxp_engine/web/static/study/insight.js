@@ -1,0 +1,99 @@
+// What is known of the position's moves: how stored games went, the book, and the endgame tables.
+import { post } from "../api.js";
+import { button, h, put, sentence } from "../dom.js";
+import { site } from "../site.js";
+import { playersOf, resultText } from "./game-list.js";
+
+const SETTLE_MS = 100;
+
+export class Insight {
+  #body = h("div.findings");
+  element = h("section.insight.card", { "aria-label": "Explorer" }, this.#body);
+  #subject;
+  #timer;
+  #play;
+
+  constructor(play) {
+    this.#play = play;
+  }
+
+  follow(line, position) {
+    const subject = (this.#subject = { line, position });
+    this.#body.inert = true; // Its moves are those of another position.
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(async () => {
+      const found = await post("insight", line).catch((error) => ({ problem: error.message }));
+      if (subject !== this.#subject) return;
+      put(this.#body, this.#sections(found, subject));
+      this.#body.inert = false;
+    }, SETTLE_MS);
+  }
+
+  #sections({ played = [], games = [], book = [], tables = [], problem }, { line, position }) {
+    const move = (text, ...rest) =>
+      button([h("b", {}, text), rest], () => this.#play(text), { class: "finding" });
+    const section = (name, title, note, rows) =>
+      rows.length > 0 && h(`div.${name}`, {}, h("h2", {}, title, h("small", {}, note)), rows);
+    const mover = position.turn === "white" ? "White" : "Black";
+    const verdictClass = (share) => (share > 0.5 ? "won" : share < 0.5 ? "lost" : "");
+    const all = `/games?${new URLSearchParams({ variant: line.variant, fen: position.fen })}`;
+    const sections = [
+      section(
+        "tables",
+        "Endgame tables",
+        `for ${mover}`,
+        tables.map((row) =>
+          move(row.move, h("span", { class: verdictClass(row.share) }, row.text)),
+        ),
+      ),
+      section(
+        "played",
+        "Explorer",
+        "games, and White · draw · Black",
+        played.map((row) =>
+          move(row.move, h("span.count", {}, row.games.toLocaleString("en")), split(row)),
+        ),
+      ),
+      section(
+        "book",
+        "Opening book",
+        "score for White",
+        book.map((row) => move(row.move, h("span", {}, row.score))),
+      ),
+      section(
+        "reached",
+        "Games",
+        h("a", { href: all }, "All from this position"),
+        games.map((game) =>
+          h(
+            "a.finding",
+            { href: `/analysis?${new URLSearchParams({ stored: game.id, at: position.fen })}` },
+            h("bdi", {}, playersOf(game)),
+            h("small", {}, game.date.match(/\d{4}/)?.[0]),
+            h("span", {}, resultText(game.result)),
+          ),
+        ),
+      ),
+    ];
+    const stored = site.host ? "your games, " : "";
+    const nothing = `This position is not in ${stored}the opening book or the endgame tables.`;
+    return [
+      sections,
+      problem && h("p.warning", {}, sentence(problem)),
+      !problem && !sections.some(Boolean) && [h("h2", {}, "Explorer"), h("p", {}, nothing)],
+    ];
+  }
+}
+
+/** A bar of the games that White won, that were drawn, and that Black won. */
+function split({ white, draws, black }) {
+  const total = white + draws + black;
+  const parts = Object.entries({ white, draws, black }).map(([name, games]) => {
+    const share = Math.round((100 * games) / total);
+    const part = h(`i.${name}`, {}, share >= 20 && `${share}%`);
+    part.style.flexGrow = games;
+    return games > 0 && part;
+  });
+  const title = `White won ${white}, ${draws} drawn, Black won ${black}`;
+  return h("span.split", { title, role: "img", "aria-label": title }, parts);
+}

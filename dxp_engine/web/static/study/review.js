@@ -1,0 +1,98 @@
+// Annotating the whole game, and the graph of its scores.
+import { button, h, put, svg } from "../dom.js";
+import { markClass } from "../move-list.js";
+import { Tree } from "../pages/tree.js";
+import { counted, Job } from "./job.js";
+
+const HEIGHT = 100;
+
+export class Review {
+  button = button("Annotate", () => this.#annotate(), { title: "Score and mark every move" });
+  #job = new Job();
+  #graph = h("div.graph", { hidden: true, onclick: (event) => this.#pick(event) });
+  element = h("div.review", {}, this.#job.element, this.#graph);
+  #cursor = svg("line", { class: "here", y1: 0, y2: HEIGHT });
+  #nodes = [];
+  #desk;
+  #on;
+
+  /** `on` has engine(), which names the one to use, and tell(text). */
+  constructor(desk, on) {
+    [this.#desk, this.#on] = [desk, on];
+  }
+
+  stop() {
+    this.#job.stop();
+  }
+
+  draw() {
+    const { tree } = this.#desk;
+    const line = tree.after(tree.root);
+    this.button.disabled = !line.length || this.#job.running;
+    this.#nodes = [tree.root, ...line.slice(0, line.findLastIndex((node) => node.score) + 1)];
+    this.#graph.hidden = this.#nodes.filter((node) => node.score).length < 2;
+    if (this.#graph.hidden) return;
+    const width = this.#nodes.length - 1;
+    let share = this.#nodes.find((node) => node.score).score.share;
+    const points = this.#nodes.map((node, x) => [
+      x,
+      (1 - (share = node.score?.share ?? share)) * HEIGHT,
+    ]);
+    const dots = this.#nodes.map((node, x) => {
+      const kind = markClass(node);
+      return kind && svg("path", { class: `dot ${kind}`, d: `M${points[x]}h0.001` });
+    });
+    const frame = { viewBox: `0 0 ${width} ${HEIGHT}`, preserveAspectRatio: "none", role: "img" };
+    put(
+      this.#graph,
+      svg(
+        "svg",
+        { ...frame, "aria-label": "White's expected share of the points, move by move" },
+        svg("polygon", { points: [[0, HEIGHT], ...points, [width, HEIGHT]].join(" ") }),
+        svg("line", { class: "level", x2: width, y1: HEIGHT / 2, y2: HEIGHT / 2 }),
+        this.#cursor,
+        dots,
+      ),
+    );
+  }
+
+  mark(node) {
+    while (node.parent && !this.#nodes.includes(node)) node = node.parent;
+    for (const end of ["x1", "x2"]) this.#cursor.setAttribute(end, this.#nodes.indexOf(node));
+  }
+
+  #pick({ clientX }) {
+    const { left, width } = this.#graph.getBoundingClientRect();
+    const node = this.#nodes[Math.round(((clientX - left) / width) * (this.#nodes.length - 1))];
+    if (node) this.#desk.go(node);
+  }
+
+  async #annotate() {
+    const desk = this.#desk;
+    const { work } = desk;
+    const sent = work.tree.brief();
+    const known = new Set(work.tree.nodes().map((node) => stepOf(node)));
+    const words = (now) => (now ? `Move ${now.done} of ${now.total}` : "Annotating");
+    this.button.disabled = true;
+    try {
+      const path = `annotation?${new URLSearchParams({ engine: this.#on.engine() })}`;
+      const view = await this.#job.run(path, JSON.stringify(sent), words);
+      if (!view || work !== desk.work) return;
+      await desk.change(() => {
+        const [tree, line] = [new Tree(view), work.tree.line(desk.current)];
+        tree.graft(work.tree, (node) => !known.has(stepOf(node))); // What was played meanwhile
+        work.tree = tree;
+        return tree.follow(line).node;
+      });
+      if (view.failures) this.#on.tell(`The engine failed on ${counted(view.failures, "move")}`);
+    } catch (error) {
+      this.#on.tell(error.message);
+    } finally {
+      this.draw();
+    }
+  }
+}
+
+function stepOf(node) {
+  return node.parent ? `${node.parent.position.fen} ${node.move?.text}` : "";
+}

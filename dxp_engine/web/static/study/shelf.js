@@ -1,0 +1,122 @@
+// Saved analyses. Each change goes into this browser's storage at once, and from there to the
+// host's collection. A visitor's stay in the browser.
+import { get, post, request } from "../api.js";
+import { recall, remember } from "../memory.js";
+import { Tree } from "../pages/tree.js";
+import { site } from "../site.js";
+
+const KEY = "analyses";
+const RETRY_MS = 3000;
+
+export const newId = () =>
+  [...crypto.getRandomValues(new Uint8Array(6))]
+    .map((byte) => byte.toString(16).padStart(2, "0"))
+    .join("");
+
+const unstored = {}; // What the browser had no room for.
+const waiting = () => ({ ...recall(KEY, {}), ...unstored });
+
+function setWaiting(id, record) {
+  delete unstored[id];
+  const stored = remember(KEY, { ...recall(KEY, {}), [id]: record });
+  if (record && !stored) unstored[id] = record;
+  return stored;
+}
+
+// For each analysis, the revisions that this tab's copy descends from. If the saved one is not
+// among them, another tab has changed it, and ours is saved beside it.
+const lineages = recall("lineages", {}, "sessionStorage");
+
+function setLineage(id, revisions) {
+  lineages[id] = revisions;
+  remember("lineages", lineages, "sessionStorage");
+}
+
+class Shelf {
+  /** Called with a few words on how saving stands, and whether they are a warning. */
+  onStatus = () => {};
+  /** Called with the old and the new id of an analysis that had to be saved as a copy. */
+  onCopied = () => {};
+  #sending = null;
+  #retry;
+
+  constructor() {
+    addEventListener("beforeunload", (event) => {
+      if (Object.keys(unstored).length) event.preventDefault();
+    });
+  }
+
+  save(id, tree, origin) {
+    const [revision, parents, other] = [newId(), lineages[id] ?? [], waiting()[id]];
+    if (other && !parents.includes(other.revision)) this.onCopied(id, (id = revision));
+    setLineage(id, [...parents, revision]);
+    const about = { id, revision, parents, origin, title: tree.title, variant: tree.variant };
+    const stored = setWaiting(id, { ...about, saved: Date.now() / 1000, tree: tree.brief() });
+    if (site.host) {
+      this.onStatus("Saving…");
+      this.send();
+    } else if (stored) this.onStatus("Saved in this browser");
+    else this.onStatus("Not saved: this browser's storage is full. Download the PDN.", true);
+  }
+
+  /** Resolve to { id, origin, tree }, or to null if there is no such analysis. */
+  async load(id) {
+    const local = waiting()[id];
+    if (local) {
+      setLineage(id, [...local.parents, local.revision]);
+      return { id, origin: local.origin, tree: await Tree.fromBrief(local.tree) };
+    }
+    if (!site.host) return null;
+    const saved = await get(`analyses/${encodeURIComponent(id)}`).catch((error) => {
+      if (error.status !== 404) throw error;
+    });
+    if (!saved) return null;
+    setLineage(id, [saved.revision]);
+    return { id, origin: saved.origin, tree: new Tree(saved.tree) };
+  }
+
+  /** The latest first. */
+  async list() {
+    await this.send();
+    const local = waiting();
+    const saved = site.host ? (await get("analyses")).filter(({ id }) => !local[id]) : [];
+    return [...Object.values(local), ...saved].sort((one, other) => other.saved - one.saved);
+  }
+
+  async remove(id) {
+    setWaiting(id, undefined);
+    if (site.host) await request(`analyses/${id}`, { method: "DELETE" });
+  }
+
+  /** Hand the host's collection all that is waiting, and keep trying if it cannot be reached. */
+  send() {
+    if (site.host) this.#sending ??= this.#sendAll().finally(() => (this.#sending = null));
+    return this.#sending;
+  }
+
+  async #sendAll() {
+    clearTimeout(this.#retry);
+    const failed = new Map();
+    const next = () => Object.values(waiting()).find(({ id }) => !failed.has(id));
+    if (!next()) return;
+    for (let record; (record = next());) {
+      await this.#sendOne(record).catch((error) => failed.set(record.id, error));
+    }
+    if (!failed.size) return this.onStatus("Saved");
+    const where = Object.keys(unstored).length ? "Not saved" : "Kept in this browser for now";
+    this.onStatus(`${where}: ${[...failed.values()][0].message}`, true);
+    this.#retry = setTimeout(() => this.send(), RETRY_MS);
+  }
+
+  async #sendOne(record) {
+    const { id } = await post(`analyses/${record.id}`, record);
+    const [latest, lineage] = [waiting()[record.id], lineages[record.id] ?? []];
+    setWaiting(record.id, undefined);
+    if (latest && latest.revision !== record.revision) setWaiting(id, { ...latest, id });
+    if (!lineage.includes(record.revision)) return; // It was another tab's.
+    setLineage(id, lineage.slice(lineage.indexOf(record.revision)));
+    if (id !== record.id) this.onCopied(record.id, id);
+  }
+}
+
+export const shelf = new Shelf();

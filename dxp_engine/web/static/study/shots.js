@@ -1,0 +1,18 @@
+// Having the engine look through games for shots, which become puzzles.
+import { h } from "../dom.js";
+import { counted } from "./job.js";
+
+/** Resolve to what to tell the user. */
+export async function findShots(job, path, body) {
+  const words = (now) =>
+    now?.total > 1
+      ? `Game ${now.done + 1} of ${now.total}, ${counted(now.shots, "shot")}`
+      : "Looking for shots";
+  const result = await job.run(`shots/${path}`, body, words);
+  const solve = (shot, text) => [" ", h("a", { href: `/puzzle?shot=${shot}` }, text)];
+  if (!result) return ["Stopped. What was found is kept.", solve("", "Open your shots")];
+  const { games, shots } = result;
+  if (!games) return ["These games have all been searched.", solve("", "Open your shots")];
+  const found = `${counted(shots.length, "shot")} found in ${counted(games, "game")}.`;
+  return [found, shots.length > 0 && solve(shots[0], shots.length > 1 ? "Solve them" : "Solve it")];
+}
