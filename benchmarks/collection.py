@@ -1,7 +1,7 @@
 """Import, search and size of a collection: ``python benchmarks/collection.py --games 100000``.
 
-The games are random international games that avoid giving pieces away, so that they are as long as
-real ones. They share fewer positions than real ones do, which makes the index larger and slower.
+The moves are random ones that avoid giving pieces away, so that the games are about as long as real
+ones. Past 5,000 games the same lines are played again by other players, to save making more.
 """
 
 import argparse
@@ -20,33 +20,41 @@ from dxp_engine.game import Position
 from dxp_engine.game.pdn import read_pdn
 
 _PLAYERS, _GAMES_AN_EVENT, _PAGE = 2000, 50, 50
+_LINES = 5000
 _TRIES = 2  # To find a move that gives nothing away
+
+
+def random_line(chance: random.Random) -> list[str]:
+    board, words = Position()._board, []
+    moves = board.moves()
+    for ply in range(chance.randrange(80, 140)):
+        for _ in range(_TRIES):
+            after = board.play(move := chance.choice(moves))
+            replies = after.moves()
+            if not (replies and replies[0].is_capture):
+                break
+        words.append(str(move) if ply % 2 else f"{ply // 2 + 1}. {move}")
+        board, moves = after, replies
+        if not moves:
+            break
+    return words
 
 
 def write_games(path: Path, games: int) -> float:
     """Return the mean length in plies."""
-    chance, start, plies = random.Random(1), Position()._board, 0
+    chance, plies = random.Random(1), 0
+    lines = [(len(w := random_line(chance)), " ".join(w)) for _ in range(min(games, _LINES))]
     with path.open("w", encoding="utf-8") as file:
         for number in range(games):
-            board, moves, words = start, start.moves(), []
-            for ply in range(chance.randrange(80, 140)):
-                for _ in range(_TRIES):
-                    after = board.play(move := chance.choice(moves))
-                    replies = after.moves()
-                    if not (replies and replies[0].is_capture):
-                        break
-                words.append(str(move) if ply % 2 else f"{ply // 2 + 1}. {move}")
-                board, moves = after, replies
-                if not moves:
-                    break
-            plies += len(words)
+            length, moves = lines[number % _LINES]
+            plies += length
             white, black = chance.sample(range(_PLAYERS), 2)
             event, turn = divmod(number, _GAMES_AN_EVENT)
             file.write(
                 f'[Event "Open {event}"]\n[Round "{turn}"]\n'
                 f'[Date "{chance.randrange(1950, 2026)}.05.17"]\n[GameType "20"]\n'
                 f'[White "Player{white:04}, A."]\n[Black "Player{black:04}, A."]\n'
-                f'[Result "{chance.choice(("2-0", "1-1", "0-2"))}"]\n\n{" ".join(words)} *\n\n'
+                f'[Result "{chance.choice(("2-0", "1-1", "0-2"))}"]\n\n{moves} *\n\n'
             )
     return plies / games
 
