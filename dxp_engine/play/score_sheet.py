@@ -8,6 +8,7 @@ from dxp_engine.files.output import Output
 from dxp_engine.game import Color, Game
 from dxp_engine.game.clock import Clock, TimeControl
 from dxp_engine.game.pdn import GameTree, read_pdn, write_pdn
+from dxp_engine.game.pdn.termination import TERMINATION_TAGS
 from dxp_engine.play.live_game import OUR_ENGINE, LiveGame
 
 
@@ -27,7 +28,8 @@ def to_tree(live: LiveGame, now: float, engine_name: str = OUR_ENGINE) -> GameTr
             tree.tags[str(color)] = engine_name if color is live.engine_side else "?"
     if not live.outcome():
         tree.tags["Result"] = "*"
-        tree.tags.pop("Termination", None)
+        for name in TERMINATION_TAGS:
+            tree.tags.pop(name, None)
     tree.tags["EngineSide"] = live.engine_side.value
     if clock := live.relay_clock:
         tree.tags |= {

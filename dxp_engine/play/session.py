@@ -23,7 +23,6 @@ from dxp_engine.play.words import (
     clock_text,
     ending,
     read_clock,
-    read_move,
     refusal,
 )
 
@@ -104,7 +103,7 @@ class Session:
                 self._plain[word]()
             elif any(character.isdigit() for character in word):
                 self._require_turn()
-                self.live.play(read_move(self._position, line), self._now())
+                self.live.play(self._position.parse_move(line), self._now())
                 self._carry_on()
             elif word:
                 self._say(f"Unknown command {line.strip()[:40]!r}; type help for the list.")
@@ -224,7 +223,7 @@ class Session:
 
     def _correct(self, text: str, color: Color) -> None:
         ply = self.live.last_ply(color)
-        move = read_move(self.live.game.positions[ply], text)
+        move = self.live.game.positions[ply].parse_move(text)
         news = self._rewind(ply)
         self.live.play(move, self._now())
         self._carry_on(f"{news} {color} plays {move}.")

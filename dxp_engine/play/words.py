@@ -4,7 +4,7 @@ import re
 
 from dxp_engine.engine import Info
 from dxp_engine.errors import ConfigError
-from dxp_engine.game import Move, Outcome, Position, Reason
+from dxp_engine.game import Outcome, Position, Reason
 
 HELP = """\
 Type a move, such as 32-28, 28x19 or c3-d4, or a command:
@@ -17,17 +17,7 @@ Type a move, such as 32-28, 28x19 or c3-d4, or a command:
   save FILE       add the game to a PDN file  new, quit      start again, or leave"""
 
 _CLOCK = re.compile(r"((?:[0-9]{1,3}:){0,2}[0-9]{1,6}(?:\.[0-9]+)?)(?:\s+([0-9]{1,9}))?")
-_SPACED_MOVE = re.compile(r"[0-9]+(?:[\s,]+[0-9]+)+")
-_MOVE_NUMBER = re.compile(r"\A[0-9]+\.+\s*")
 _POSITION_NAMED = re.compile(r" in \w+ position \S+(?=: )")
-
-
-def read_move(position: Position, text: str) -> Move:
-    """Read PDN, with or without its move number, or squares as a keypad types them: ``32 28``."""
-    text = _MOVE_NUMBER.sub("", text.strip())
-    if _SPACED_MOVE.fullmatch(text):
-        text = "-".join(re.findall("[0-9]+", text))
-    return position.parse_move(text)
 
 
 def read_clock(text: str, period: int) -> tuple[float, int | None]:

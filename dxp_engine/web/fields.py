@@ -3,9 +3,8 @@
 import json
 from typing import Any, TypeVar
 
+from dxp_engine.errors import IllegalMoveError
 from dxp_engine.game import Move, Position
-from dxp_engine.game.notation import matching_moves, read_squares
-from dxp_engine.game.refusal import broken_rule
 from dxp_engine.settings.common import VARIANT
 from dxp_engine.web.limits import MAX_TREE_MOVES, RefusedError
 
@@ -61,11 +60,7 @@ def position_of(document: Json) -> Position:
 def moves_meant(position: Position, text: str) -> list[Move]:
     """Return the legal moves that the text may mean, or refuse it with the rule alone."""
     position.legal_moves()  # Raises for a position with too many captures to list.
-    squares = read_squares(text[:200], position.variant)
-    if moves := matching_moves(position._board, squares):
-        return moves
     try:
-        rule = broken_rule(position._board, position.variant, squares)
-    except ValueError as error:
-        rule = str(error)
-    raise RefusedError(rule, 422)
+        return position.moves_meant(text[:200])
+    except IllegalMoveError as error:
+        raise RefusedError(str(error), 422) from None

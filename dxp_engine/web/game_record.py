@@ -19,7 +19,7 @@ def record_of(live: HostedGame, now: float) -> Json:
     return {
         "version": _VERSION,
         "variant": game.variant.name,
-        "fen": game.start.fen(),
+        "fen": game.start.fen(counts=True),
         "moves": [str(move) for move in game.moves],
         "tags": dict(game.tags),
         "outcome": outcome and [outcome.winner and outcome.winner.value, outcome.reason.value],

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from dxp_engine.game import Color, Game, Move, Outcome, Reason
 from dxp_engine.game.clock import Clock, TimeControl
+from dxp_engine.game.pdn import time_control_tags
 from dxp_engine.play.live_game import LEVEL, OUR_ENGINE, LiveGame
 from dxp_engine.web.fields import moves_meant
 from dxp_engine.web.limits import MAX_GAME_PLIES, RefusedError
@@ -37,8 +38,8 @@ class HostedGame(LiveGame):
         super().__init__(game, engine_side, clocks, by_link=len(seats) < 2)
         self.seats = seats
         self.started = started  # Seconds since the epoch
-        if control and (tag := control.pdn()):
-            game.tags["TimeControl"] = tag
+        if control:
+            game.tags |= time_control_tags(control, control)
         self._name_players()
 
     def held_by(self, token: str) -> list[Color]:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from dxp_engine.engine import Limit
 from dxp_engine.engine.options import FULL_SKILL
-from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Color, Position
 from dxp_engine.web.fields import Json, choice, field
 from dxp_engine.web.game_record import file_name
@@ -255,8 +254,8 @@ class Room:
         try:
             async with self._opponents.borrow(seat.name, skill=seat.skill or FULL_SKILL) as engine:
                 best = await engine.best_move_async(position, self._limit())
-        except (DraughtsError, OSError) as error:
-            self._stall = str(error)  # Until a player asks for another try, or reloads.
+        except Exception as error:  # Whatever it is, the page must not show "thinking" for ever.
+            self._stall = str(error) or repr(error)  # Until a player tries again, or reloads.
             live.stop_clocks(began)  # The failure costs it no time.
         else:
             live.engine_move(best.move, time.monotonic())

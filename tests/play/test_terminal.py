@@ -60,7 +60,7 @@ def sit(tmp_path):
         yield lambda **settings: Sitting(engine, output, **settings)
 
 
-@pytest.mark.parametrize("text", ["32-28", "32 28", "1. 32-28", " 32 - 28\r\n"])
+@pytest.mark.parametrize("text", ["32-28", "32 28", "1. 32-28", " 32 - 28\r\n", "32\u201328", "3228"])
 def test_a_move_is_answered(sit, text):
     sitting = sit()
     said = sitting.type(text)

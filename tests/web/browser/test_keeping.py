@@ -106,7 +106,7 @@ def test_a_double_click_starts_one_game_whose_card_tells_it_apart(visitor):
     hands.wait_for_turn(page)
     page.go_back()
     expect(page.get_by_role("button", name="Start the game")).to_be_enabled()
-    card = r"Against dxp-engine, skill 5Your turnInternational, move 1.*20\d\d"
+    card = r"Against dxp-engine, skill 5Your turnInternational, move\s1.*20\d\d"
     expect(page.locator(".unfinished a p")).to_have_text([re.compile(card)])
 
 

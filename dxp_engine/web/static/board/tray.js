@@ -25,7 +25,7 @@ export class Tray {
     });
     const onsubmit = (event) => {
       event.preventDefault();
-      const text = field.value.trim().replace(/(\d)\s+(?=[\da-h])/g, "$1-");
+      const text = field.value.trim();
       if (text && typed(text)) field.value = "";
     };
     const setNumbers = (shown) => {

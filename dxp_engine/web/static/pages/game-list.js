@@ -73,7 +73,7 @@ function card(game) {
       {},
       h("b", {}, waiting ? "Invitation" : against || pairing(game)),
       h(due ? "span.due" : "span", {}, waiting ? "Nobody has joined yet" : turn),
-      h("small", {}, `${variant.title}, move ${Math.floor(game.plies / 2) + 1}`),
+      h("small", {}, `${variant.title}, move\u00a0${Math.floor(game.plies / 2) + 1}`),
       h("small", {}, when(game)),
     ),
   );
