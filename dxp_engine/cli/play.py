@@ -58,7 +58,7 @@ def _play(args: argparse.Namespace, settings: PlaySettings, sheet: ScoreSheet | 
     own = engine_options(args)
     spec = chosen_engine(args, own)
     spec.require(skill=own.skill)
-    live = _resumed_game(args, settings, sheet) or _new_game(args, settings)
+    live = _resumed_game(args, settings, sheet) or _new_game(args, settings, own.draw_rules)
     if settings.operator_time is not None:
         if not live.clocks:
             raise ConfigError("--operator-time needs a clock: add --tc")
@@ -97,8 +97,8 @@ def _play(args: argparse.Namespace, settings: PlaySettings, sheet: ScoreSheet | 
             session.close()
 
 
-def _new_game(args: argparse.Namespace, settings: PlaySettings) -> LiveGame:
-    start = Position(settings.fen, settings.variant)
+def _new_game(args: argparse.Namespace, settings: PlaySettings, draw_rules: str) -> LiveGame:
+    start = Position(settings.fen, settings.variant, draw_rules=draw_rules)
     control = TimeControl.parse(settings.tc) if settings.tc else None
     return against_engine(Game(start), _engine_side(args) or start.turn.opponent, control)
 
@@ -112,7 +112,7 @@ def _resumed_game(
     game, control = live.game, live.control
     if (
         ("variant" in args and get_variant(settings.variant) != game.variant)
-        or (settings.fen and Position(settings.fen, game.variant) != game.start)
+        or (settings.fen and Position(settings.fen, game.variant).fen() != game.start.fen())
         or (settings.tc and TimeControl.parse(settings.tc) != control)
         or _engine_side(args) not in (None, live.engine_side)
     ):

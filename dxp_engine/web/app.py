@@ -72,7 +72,7 @@ async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[A
         site |= {"engines": opponents.names, "analysts": advisers.names}
         rooms = Rooms(settings.max_games, store, opponents, advisers)
         stack.push_async_callback(rooms.close)
-        lobby = Lobby(rooms, store, opponents)
+        lobby = Lobby(rooms, store, opponents, settings.engine.draw_rules)
         study = await stack.enter_async_context(study_routes(settings, analysts))
         app.add_routes([*lobby.routes(), *study, *_file_routes()])
         runner = web.AppRunner(

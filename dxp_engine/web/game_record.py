@@ -20,6 +20,7 @@ def record_of(live: HostedGame, now: float) -> Json:
         "version": _VERSION,
         "variant": game.variant.name,
         "fen": game.start.fen(counts=True),
+        "drawRules": game.start.draw_rules.value,
         "moves": [str(move) for move in game.moves],
         "tags": dict(game.tags),
         "outcome": outcome and [outcome.winner and outcome.winner.value, outcome.reason.value],
@@ -47,7 +48,7 @@ def restored(text: str) -> HostedGame:
 
 
 def _game(record: Json) -> HostedGame:
-    game = Game(record["fen"], variant=record["variant"])
+    game = Game(record["fen"], variant=record["variant"], draw_rules=record["drawRules"])
     seats = {Color(side): Seat(**seat) for side, seat in record["seats"].items()}
     control = TimeControl.parse(record["control"]) if record["control"] else None
     live = HostedGame(game, seats, control, float(record["started"]))

@@ -36,10 +36,11 @@ _PAGE = 12  # Games listed at a time
 
 
 class Lobby:
-    def __init__(self, rooms: Rooms, store: GameStore, opponents: Roster) -> None:
+    def __init__(self, rooms: Rooms, store: GameStore, opponents: Roster, draw_rules: str) -> None:
         self._rooms = rooms
         self._store = store
         self._opponents = opponents
+        self._draw_rules = draw_rules
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -53,7 +54,7 @@ class Lobby:
         """A request that repeats an ``attempt`` gets the same game."""
         document = parse(await request.read())
         visitor = _visitor(request, document)
-        live = _new_game(document, visitor)
+        live = _new_game(document, visitor, self._draw_rules)
         await self._start_engine(live, visitor)
         attempt = field(document, "attempt", str, secrets.token_hex())
         digest = hashlib.sha256(f"{visitor.token} {attempt}".encode(errors="replace")).digest()
@@ -144,8 +145,8 @@ def _visitor(request: web.Request, document: Json) -> Visitor:
     return Visitor(hashlib.sha256(token.encode()).hexdigest(), is_host(request))
 
 
-def _new_game(document: Json, visitor: Visitor) -> HostedGame:
-    game, started = Game(position_of(document)), time.time()
+def _new_game(document: Json, visitor: Visitor, draw_rules: str) -> HostedGame:
+    game, started = Game(position_of(document), draw_rules=draw_rules), time.time()
     if outcome := game.outcome():
         raise RefusedError(f"the game would be over before it began: {outcome}")
     date = datetime.datetime.fromtimestamp(started)

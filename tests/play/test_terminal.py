@@ -60,7 +60,9 @@ def sit(tmp_path):
         yield lambda **settings: Sitting(engine, output, **settings)
 
 
-@pytest.mark.parametrize("text", ["32-28", "32 28", "1. 32-28", " 32 - 28\r\n", "32\u201328", "3228"])
+@pytest.mark.parametrize(
+    "text", ["32-28", "32 28", "1. 32-28", " 32 - 28\r\n", "32\u201328", "3228"]
+)
 def test_a_move_is_answered(sit, text):
     sitting = sit()
     said = sitting.type(text)
@@ -248,3 +250,8 @@ def test_another_engine_plays_under_its_name_and_its_failure_costs_no_game(tmp_p
 
 def test_a_forced_move_is_announced_without_a_score(sit):
     assert "takes 28; forced" in sit(fen="W:W32,46,47:B1,2,23", tc="60").type("32-28")
+
+
+def test_the_game_is_refereed_by_the_draw_rules_of_the_flag(tmp_path):
+    result = play(tmp_path, "--variant", "russian", "--draw-rules", "lidraughts", typed="pdn\n")
+    assert '[DrawRules "lidraughts"]' in result.stdout

@@ -8,6 +8,7 @@ import aiohttp
 import pytest
 
 from dxp_engine.collection import Collection
+from dxp_engine.engine import EngineOptions
 from dxp_engine.errors import DataFileError
 from dxp_engine.game import Color, Game
 from dxp_engine.game.clock import TimeControl
@@ -185,3 +186,10 @@ def test_a_download_is_named_for_its_time_and_players():
     name = file_name(HostedGame(Game(), seats, None, 1_800_000_000))
     assert name.startswith("2027-01-1") and name.endswith("00_Zoë-de-Vries-vs-Black.pdn")
     assert Path(name).name == name
+
+
+async def test_a_game_keeps_its_draw_rules_and_counts_on_another_server(serve):
+    first = await serve(EngineOptions(tt_size=16, draw_rules="lidraughts"))
+    game = await create(first, opponent="screen", variant="russian", fen="W:WKa1,c1:BKb8,h6:H8:F20")
+    pdn = await (await (await serve()).get(f"/api/games/{game}/pdn")).text()
+    assert '[DrawRules "lidraughts"]' in pdn and ":H8:F20" in pdn
