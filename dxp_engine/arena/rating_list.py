@@ -31,7 +31,8 @@ class RatingList:
             if fault := self._add(game):
                 self.left_out[fault] += 1
         if not self.games:
-            raise PdnError("; ".join(["no game can be rated", *self._omissions()]))
+            causes = "; ".join(self._omissions()) or "there are none"
+            raise PdnError(f"no game can be rated: {causes}")
         rows = standings(self.scores, ())
         self._margins = margins(self.scores, [r.rating for r in sorted(rows, key=lambda r: r.seat)])
         self._groups = sorted(groups(self.scores), key=len, reverse=True)

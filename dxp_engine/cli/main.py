@@ -49,7 +49,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
         # A player's name must not end the program on a console with a narrow encoding.
-        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+        if isinstance(stream, io.TextIOWrapper) and (
+            stream.errors == "strict" or stream.encoding != "utf-8"
+        ):
             stream.reconfigure(errors="backslashreplace")
     with stops_as_ctrl_c():
         try:

@@ -1,5 +1,6 @@
 """Lengthening an event, ruling on it and pacing it, whether it is stopped or running."""
 
+import asyncio
 import json
 import socket
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from dxp_engine.arena.live import read_live
+from dxp_engine.arena.referee import Referee
 from dxp_engine.cli.main import main
 from dxp_engine.game.pdn import parse_pdn
 from dxp_engine.players.trace import read_trace
@@ -263,6 +265,50 @@ def test_an_absent_entrant_is_forfeited_until_that_is_undone(cup, late):
     late.come()
     assert cup.play() == 0
     assert cup.points() == {"a": 4, "b": 4, "late": 4}
+
+
+def test_a_peer_that_leaves_between_games_is_absent_and_loses_no_game_by_it(cup, late):
+    def play_once():
+        with late.socket.accept()[0] as connection:
+            late.socket.close()
+            connection.recv(4096)
+            connection.sendall(b"A" + b"mock".ljust(32) + b"0\0E10\0")
+            connection.recv(4096)  # The answer to its resignation
+            connection.recv(4096)  # The next request
+
+    late.socket.listen()
+    threading.Thread(target=play_once, daemon=True).start()
+    cup.enter("", 'absent = "forfeit"\ngames = 3', late.entry + "start-timeout = 2\n")
+    cup.file.write_text(cup.file.read_text() + '[[engines]]\nspec = "self"')
+    assert cup.play() == 0
+    totals = results(cup.out)
+    assert (saved(cup.out), totals["terminations"]) == (1, {"resignation": 1, "forfeit": 2})
+
+
+def test_a_ruling_on_a_game_in_progress_stands_and_the_game_is_kept(tmp_path, monkeypatch):
+    run = Referee.run
+
+    async def rule_meanwhile(self, *arguments):
+        if self.fixture.round == "1":
+            await asyncio.to_thread(main, ["event", "result", str(tmp_path), "1", "0-0"])
+            await asyncio.sleep(0.6)  # Long enough for the runner to see it
+        return await run(self, *arguments)
+
+    monkeypatch.setattr(Referee, "run", rule_meanwhile)
+    assert match(tmp_path, SELF, SELF, SHORT) == 0
+    row = results(tmp_path)["standings"][0]
+    assert (rounds(tmp_path), results(tmp_path)["played"], row["moves"]) == (["1", "2"], 2, 6)
+    assert results(tmp_path)["pairings"][0]["both_lost"] == 1
+
+
+def test_small_tables_are_built_before_the_first_game(tmp_path, monkeypatch):
+    built = []
+    monkeypatch.setattr(
+        "dxp_engine.arena.event.build_small_tables",
+        lambda variant, options: built.append((variant, options.skill, saved(tmp_path))),
+    )
+    assert match(tmp_path, SELF, [*SELF, "skill=3"], f"{SHORT} --variant english") == 0
+    assert built == [("english", 20, 0), ("english", 3, 0)]
 
 
 def test_a_swiss_is_the_same_round_by_round(cup, tmp_path):

@@ -2,7 +2,9 @@
 
 import itertools
 import json
+import os
 import random
+import subprocess
 
 import pytest
 
@@ -10,6 +12,7 @@ from dxp_engine.arena.ratings import margins, ratings
 from dxp_engine.arena.scores import HeadToHead, Scores
 from dxp_engine.arena.statistics import estimate, expected_score
 from dxp_engine.cli.main import main
+from tests.arena.events import PROGRAM
 
 
 def scores_of(count, results):
@@ -88,3 +91,9 @@ def test_players_are_rated_over_several_files(tmp_path, capsys):
 def test_a_file_with_nothing_to_rate_says_why(tmp_path, capsys):
     assert main(["rating", pdn(tmp_path / "a.pdn", (20, "Ann", "Bo", "*"))]) == 1
     assert "for want of a result: 1" in capsys.readouterr().err
+
+
+def test_a_name_does_not_stop_the_output_in_an_ascii_locale(tmp_path):
+    file = pdn(tmp_path / "a.pdn", (20, "Zoë", "Bo", "2-0"))
+    narrow = os.environ | {"PYTHONIOENCODING": "ascii:surrogateescape"}
+    assert b"Zo\\xeb" in subprocess.check_output([*PROGRAM, "rating", file], env=narrow)
