@@ -9,11 +9,15 @@ DXP_ENGINE_ANNOTATE  set to write Cython's HTML report beside the C file in buil
 
 import os
 import re
+import sys
 import sysconfig
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+
+if sysconfig.get_platform() == "win32":
+    sys.exit("dxp-engine does not run on 32-bit Windows or in a 32-bit Python; use a 64-bit one.")
 
 
 class BuildCore(build_ext):
@@ -41,7 +45,7 @@ core = Extension(
     "dxp_engine._core",
     ["cext/_core.pyx"],
     include_dirs=["cext"],
-    depends=["cext/platform.h"],
+    depends=["cext/platform.h", "cext/evaluation/vector.h"],
 )
 setup(
     cmdclass={"build_ext": BuildCore},

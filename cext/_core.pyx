@@ -3,10 +3,11 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport exp, log, sqrtf
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, qsort
 from libc.string cimport memchr, memcpy, memset
 
+import os
 import threading
 from collections import namedtuple
 
@@ -23,6 +24,7 @@ include "rules/movegen.pxi"
 include "rules/draws.pxi"
 include "evaluation/patterns.pxi"
 include "evaluation/factors.pxi"
+include "evaluation/network.pxi"
 include "evaluation/evaluation.pxi"
 include "endgame/rules.pxi"
 include "search/hash_table.pxi"
@@ -49,6 +51,7 @@ include "training/fitting.pxi"
 include "bindings/variants.pxi"
 include "bindings/routes.pxi"
 include "bindings/board.pxi"
+include "bindings/network.pxi"
 include "bindings/evaluator.pxi"
 include "bindings/tables.pxi"
 include "bindings/solver.pxi"

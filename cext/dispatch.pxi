@@ -7,7 +7,8 @@ ctypedef void (*StartCounts)(void*, Position*) noexcept nogil
 ctypedef Ending (*FindEnding)(void*, const Position*, int) noexcept nogil
 ctypedef uint64_t (*Perft)(void*, const Position*, int, BitMove*) noexcept nogil
 ctypedef int (*ListTerms)(void*, const Position*, int32_t*) noexcept nogil
-ctypedef int (*Evaluate)(void*, const Evaluation*, const Position*, Accumulator*) noexcept nogil
+ctypedef int (*Evaluate)(void*, EvaluationState*, const Position*, Accumulator*, int,
+                         int) noexcept nogil
 ctypedef int (*SearchRootMove)(void*, Worker*, const BitMove*, int, int, int) noexcept nogil
 
 cdef struct Variant:

@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if defined(_WIN32) && !defined(_WIN64)
+#error "dxp-engine does not run on 32-bit Windows; build it for a 64-bit Python"
+#endif
+
 #ifdef _MSC_VER
 #include <intrin.h>
 #ifdef _M_ARM64
@@ -36,12 +40,6 @@ static __forceinline int dxp_highest(uint64_t bits) {
 #define dxp_load(word) __atomic_load_n(word, __ATOMIC_RELAXED)
 #define dxp_store(word, value) __atomic_store_n(word, value, __ATOMIC_RELAXED)
 #define dxp_add(word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
-#endif
-
-#if defined(__x86_64__) || defined(_M_X64)
-#define DXP_CODE_PATH "x86-64 with POPCNT"
-#else
-#define DXP_CODE_PATH "portable C"
 #endif
 
 /* The compiler works this out, and so drops the searches that a developer's build leaves out. */

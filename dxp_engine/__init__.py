@@ -72,6 +72,8 @@ __all__ = [
 _HOMES = ("game", "game.pdn", "engine", "book.reader", "players.opened", "collection")
 
 if TYPE_CHECKING:
+    from dxp_engine.book.reader import BookEntry, OpeningBook
+    from dxp_engine.collection import Collection, ImportReport, MoveTally, StoredGame
     from dxp_engine.engine import Engine, EngineOptions, Info, Limit, Tablebase
     from dxp_engine.game import (
         VARIANTS,
@@ -95,6 +97,7 @@ if TYPE_CHECKING:
         read_pdn,
         write_pdn,
     )
+    from dxp_engine.players.opened import open_engine
 else:
 
     def __getattr__(name: str) -> object:

@@ -12,13 +12,14 @@ from typing import Any, Final, NamedTuple, final
 
 VARIANTS: Final[tuple[str, ...]]
 TRAITS: Final[dict[str, dict[str, Any]]]  # By variant: see bindings/variants.pxi
-CODE_PATH: Final[str]  # The instructions that the search is using
+CODE_PATH: Final[str]  # The instructions that a network runs on
 WIN: Final[int]  # 10000
 FORCED: Final[int]  # A score of at least this size is a forced result with a known distance.
 DECIDED: Final[int]  # A score of at least this size is forced, or comes from an endgame table.
 MAX_DEPTH: Final[int]
 WEIGHT_UNITS: Final[int]  # In one logit
 TERM_LAYOUT: Final[dict[str, int]]
+NETWORK_SHAPE: Final[dict[str, int]]
 TABLE_PIECES: Final[int]  # The most that an endgame table can hold
 DEFAULT_TUNING: Final[dict[str, int]]
 
@@ -137,10 +138,14 @@ class Features:
 
 @final
 class Evaluator:
-    """Evaluation tables for one variant, built by ``dxp_engine.engine.weights``."""
+    """The evaluation of one variant, built by ``dxp_engine.engine.weights``."""
 
     def __init__(
-        self, features: Features, read: Callable[[int], bytes], score_per_logit: int
+        self,
+        features: Features,
+        read: Callable[[int], bytes],
+        score_per_logit: int,
+        network: array[int] | None = None,
     ) -> None:
         """``read`` gives the next so many bytes of the parameters, which are int16."""
     @property
@@ -289,6 +294,8 @@ class Fitter:
     ) -> None: ...
     @property
     def size(self) -> int: ...
+    def consult(self, tables: Tables, draw_trust: float, win_trust: float) -> None:
+        """Move the targets of games added later so far, from 0 to 1, towards the tables."""
     def empty(self, *, forget: bool) -> None:
         """Drop the batch. With ``forget``, positions seen before may be added again."""
     def add_games(self, games: bytes | memoryview, foresight: float) -> None:
@@ -296,6 +303,17 @@ class Fitter:
     def logit(self, board: Board) -> float: ...
     def loss(self) -> float:
         """Return the batch's mean squared error of expected result."""
-    def train(self, first_rate: float, last_rate: float, decay: float, seed: int) -> float:
-        """Shuffle the batch, take a step for each position, and return the loss on the way."""
+    def shuffle(self, seed: int) -> None: ...
+    def train(self, first_rate: float, last_rate: float, decay: float) -> None:
+        """Take a step of the patterns for each position."""
+    def hold_network(self, evaluator: Evaluator) -> None:
+        """Add this evaluation's network to the batch's positions, for ``loss`` and ``train``."""
+    def hold_patterns(self) -> None:
+        """Work out the patterns of the batch's positions, for ``describe``."""
+    def describe(self, start: int, planes: object, facts: object) -> None:
+        """Fill float32 rows from this position of the batch on, for fitting a network.
+
+        ``planes`` gets the mover's men and kings and the other's, by square as the mover sees
+        them. ``facts`` gets the patterns' logit, the factor on it, the phase and the target.
+        """
     def export(self, logits: array[float]) -> None: ...

@@ -262,8 +262,8 @@ cdef class Board:
     def one_count(self):
         return self.position.one_count != 0
 
-    def with_one_count(self, one_count):
-        if self.one_count == (bool(one_count) and self.counts_same_material()):
+    def with_one_count(self, bint one_count):
+        if (self.position.one_count != 0) == (one_count and self.counts_same_material()):
             return self
         return restore_board(*self.history(one_count))
 

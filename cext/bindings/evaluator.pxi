@@ -74,14 +74,15 @@ cdef class Features:
 
 @cython.final
 cdef class Evaluator:
-    """Evaluation tables for one variant."""
+    """The evaluation of one variant."""
 
     cdef const Variant* rules
     cdef Evaluation evaluation
     cdef uint32_t* weights
     cdef size_t size
 
-    def __cinit__(self, Features features not None, read, int score_per_logit):
+    def __cinit__(self, Features features not None, read, int score_per_logit,
+                  const int32_t[::1] network=None):
         cdef const Region* region
         cdef Factor terms = Factor(1, TERM_COUNT, 0, 0)
         cdef int index, number
@@ -95,6 +96,8 @@ cdef class Evaluator:
         if self.weights == NULL:
             raise MemoryError("no memory for the evaluation tables")
         self.evaluation.patterns.weights = self.weights
+        if network is not None:
+            fill_network(&self.evaluation.network, self.rules, network)
         self.fold_in(0, TERM_COUNT, False, &terms, read)
         for index in range(features.layout.region_count):
             region = &features.layout.regions[index]
@@ -117,6 +120,8 @@ cdef class Evaluator:
 
     def __dealloc__(self):
         unmap_pages(self.weights, self.size)
+        unmap_pages(self.evaluation.network.blocks,
+                    self.evaluation.network.block_count * sizeof(Block))
 
     @property
     def variant(self):
@@ -129,15 +134,21 @@ cdef class Evaluator:
     def evaluate(self, Board board not None, moves=()):
         cdef Accumulator accumulators[MAX_PLY + 1]
         cdef Accumulator* accumulator = accumulators
+        cdef EvaluationState state
         cdef Board after
+        state.evaluation = &self.evaluation
         self.check(board)
-        refresh(&self.evaluation, &board.position, accumulator)
+        refresh(&state, &board.position, accumulator)
         for move in moves:
             if accumulator == accumulators + MAX_PLY:
                 raise ValueError(f"a line has at most {MAX_PLY} plies")
             after = board.play(move)
-            update(&self.evaluation, &board.position, &after.last_move, &after.position,
+            self.score(&state, board, accumulator)
+            update(&state, &board.position, &after.last_move, &after.position,
                    accumulator, accumulator + 1)
             board = after
             accumulator += 1
-        return self.rules.evaluate(NULL, &self.evaluation, &board.position, accumulator)
+        return self.score(&state, board, accumulator)
+
+    cdef int score(self, EvaluationState* state, Board board, Accumulator* accumulator) noexcept:
+        return self.rules.evaluate(NULL, state, &board.position, accumulator, -ANY_SCORE, ANY_SCORE)

@@ -5,6 +5,7 @@ cdef class Fitter:
     """Holds the parameters being fitted, and a batch of positions that is used and refilled."""
 
     cdef Features features
+    cdef Tables tables
     cdef Fit fit
     cdef Batch* batch
     cdef object lock
@@ -45,6 +46,12 @@ cdef class Fitter:
     def size(self):
         return self.batch.size
 
+    def consult(self, Tables tables not None, double draw_trust, double win_trust):
+        tables.check(self.fit.variant)
+        with self.lock:
+            self.tables, self.batch.endgames = tables, &tables.endgames
+            self.batch.draw_trust, self.batch.win_trust = draw_trust, win_trust
+
     def empty(self, *, bint forget):
         with self.lock:
             self.batch.size = 0
@@ -70,12 +77,13 @@ cdef class Fitter:
 
     def logit(self, Board board not None):
         cdef Position position = board.position
-        cdef Sample sample = Sample(position.own, position.other, position.kings, position.turn, 0)
+        cdef Sample sample = Sample(position.own, position.other, position.kings, position.turn, 0,
+                                    0)
         cdef Active active
         if board.rules != self.fit.variant:
             raise ValueError("the position is of another variant")
         activate(&self.fit, &sample, &position, &active)
-        return visit(&self.fit, &position, &active, 0, 0, 0)
+        return visit(&self.fit, &position, &active, &sample, 0, 0)
 
     def loss(self):
         cdef double result
@@ -83,16 +91,43 @@ cdef class Fitter:
             result = sweep(&self.fit, 0, 0, 0)
         return result
 
-    def train(self, double first_rate, double last_rate, double decay, uint64_t seed):
-        cdef Sample* samples = self.batch.samples
-        cdef size_t index, other
-        cdef double result
+    def shuffle(self, uint64_t seed):
         with self.lock, nogil:
-            for index in range(1, self.batch.size):
-                other = random_below(&seed, index + 1)
-                samples[index], samples[other] = samples[other], samples[index]
-            result = sweep(&self.fit, first_rate, last_rate, decay)
-        return result
+            shuffle(self.batch, seed)
+
+    def train(self, double first_rate, double last_rate, double decay):
+        with self.lock, nogil:
+            sweep(&self.fit, first_rate, last_rate, decay)
+
+    def hold_network(self, Evaluator evaluator not None):
+        if evaluator.rules != self.fit.variant:
+            raise ValueError("the network is of another variant")
+        with self.lock, nogil:
+            if evaluator.evaluation.network.block_count:
+                hold_network(&self.fit, &evaluator.evaluation.network)
+
+    def hold_patterns(self):
+        with self.lock, nogil:
+            hold_patterns(&self.fit)
+
+    def describe(self, size_t start, float[:, ::1] planes not None, float[:, ::1] facts not None):
+        cdef const Variant* variant = self.fit.variant
+        cdef const Sample* sample
+        cdef Position position
+        cdef Py_ssize_t row
+        with self.lock:
+            if (start > self.batch.size or <size_t>planes.shape[0] > self.batch.size - start
+                    or planes.shape[1] != 4 * variant.square_count
+                    or facts.shape[0] != planes.shape[0] or facts.shape[1] != 4):
+                raise ValueError("the arrays do not fit the samples")
+            for row in range(planes.shape[0]):
+                sample = &self.batch.samples[start + row]
+                place_sample(sample, &position)
+                fill_planes(variant, sample, &planes[row, 0])
+                facts[row, 0] = <float>sample.held / <float>UNITS
+                facts[row, 1] = 1 + scale_for(&self.fit, &position, sample.held >= 0)[0]
+                facts[row, 2] = phase_of(&position, variant.full_board)
+                facts[row, 3] = sample.target
 
     def export(self, float[::1] logits not None):
         cdef int index

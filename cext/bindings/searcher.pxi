@@ -7,6 +7,7 @@ MAX_DEPTH = DEEPEST
 Line = namedtuple("Line", "rank depth score nodes seconds moves", module="dxp_engine._core")
 DEFAULT_TUNING = {
     "aspiration_window": 12,
+    "rough_margin": 40,
     "futility_depth": 5,
     "futility_margin": 30,
     "probcut_depth": 3,
@@ -106,13 +107,13 @@ cdef class Searcher:
                     + self.shared.tuning.reduction_growth * log(depth) * log(tried + 1))
 
     cdef add_worker(self, int number):
-        cdef Worker* worker = <Worker*>calloc(1, sizeof(Worker))
+        cdef Worker* worker = <Worker*>map_pages(sizeof(Worker))  # Aligned, for the vectors
         if worker == NULL:
             raise MemoryError()
         self.shared.workers[number] = worker
         self.shared.threads = number + 1
         worker.shared = &self.shared
-        worker.evaluation = self.shared.evaluation
+        worker.state.evaluation = self.shared.evaluation
         worker.tuning = &self.shared.tuning
         worker.number = number
         worker.root_lines = <Variation*>calloc(MAX_LINES, sizeof(Variation))
@@ -125,7 +126,7 @@ cdef class Searcher:
         for number in range(self.shared.threads):
             free(self.shared.workers[number].root_lines)
             free(self.shared.workers[number].move_stack)
-            free(self.shared.workers[number])
+            unmap_pages(self.shared.workers[number], sizeof(Worker))
         unmap_pages(self.shared.hash_table.entries, self.hash_bytes)
 
     cdef check_idle(self):

@@ -1,7 +1,6 @@
 # The variants by name, and their traits for Python.
 
 cdef extern from "platform.h":
-    const char* code_path "DXP_CODE_PATH"
     bint has_search "dxp_has_search"(const char* variant)
 
 cdef dict VARIANT_MEMORY = {}  # By name: the bytes of its Variant
@@ -60,4 +59,3 @@ def start_squares(str name not None):
 
 add_variants()
 VARIANTS = tuple(TRAITS)
-CODE_PATH = code_path.decode("ascii")

@@ -179,22 +179,25 @@ cdef inline int scale_term(const Position* position, bint mover_leads) noexcept 
     return SCALE_TERMS + (own * ARMIES + other if mover_leads else other * ARMIES + own)
 
 
-cdef inline int64_t sum_patterns(Rules* rules, const Patterns* patterns, const Position* position,
-                                 const Lanes* lanes) noexcept nogil:
-    """Return the logit for the side to move, times UNITS squared and the full board's pieces."""
+cdef inline int scale_of(const Patterns* patterns, const Position* position,
+                         int value) noexcept nogil:
+    """Return the factor on the sum of the patterns and the network, in UNITS."""
+    cdef uint32_t packed = patterns.weights[scale_term(position, value >= 0)]
+    return UNITS + (opening_part(packed) if value >= 0 else endgame_part(packed))
+
+
+cdef inline int sum_patterns(Rules* rules, const Patterns* patterns, const Position* position,
+                             const Lanes* lanes) noexcept nogil:
+    """Return the sum for the side to move, in UNITS times the full board's pieces."""
     cdef const uint32_t* weights = patterns.weights
     cdef int32_t terms[MAX_TERMS]
     cdef int phase = min(count_bits(position.own | position.other), full_board(rules))
     cdef uint32_t total = 0
-    cdef int index, scale
-    cdef int64_t value
+    cdef int index
     for index in range(PAIRS):
         total += weights[lanes.index[index]] - weights[lanes.index[PAIRS + index]]
     if position.turn == BLACK:
         total = ~total + 1
     for index in range(list_terms(rules, position, terms)):
         total += weights[terms[index]]
-    value = opening_part(total) * phase + endgame_part(total) * (full_board(rules) - phase)
-    total = weights[scale_term(position, value >= 0)]
-    scale = UNITS + (opening_part(total) if value >= 0 else endgame_part(total))
-    return value * scale
+    return opening_part(total) * phase + endgame_part(total) * (full_board(rules) - phase)

@@ -13,7 +13,7 @@ cdef void start_search(const Variant* variant, Worker* worker,
     cdef int index, known
     root.position = position[0]
     root.moves = worker.move_stack
-    refresh(worker.evaluation, position, &root.accumulator)
+    refresh(&worker.state, position, &root.accumulator)
     worker.keys[PAST_PLIES] = position_key(position)
     worker.nodes = worker.published_nodes = worker.next_poll = 0
     worker.stopped = False
@@ -26,7 +26,8 @@ cdef void start_search(const Variant* variant, Worker* worker,
         entry.move = root.moves[index]
         entry.score = entry.depth = entry.nodes = 0
         entry.bias = <int>random_below(&random, 2 * shared.noise + 1) - shared.noise
-    worker.roots[0].score = variant.evaluate(NULL, worker.evaluation, position, &root.accumulator)
+    worker.roots[0].score = variant.evaluate(NULL, &worker.state, position, &root.accumulator,
+                                             -ANY_SCORE, ANY_SCORE)
     worker.root_lines[0].moves[0] = worker.roots[0].move
     worker.root_lines[0].length = 1
 

@@ -23,8 +23,8 @@ cdef int work_left(Worker* worker, Node* node, int verdict) noexcept nogil:
     cdef const Endgames* endgames = worker.probing.endgames
     cdef const Position* position = &node.position
     cdef int winner = position.turn ^ (verdict < 0)
-    cdef int opinion = verdict * endgames.variant.evaluate(NULL, worker.evaluation, position,
-                                                           &node.accumulator)
+    cdef int opinion = verdict * endgames.variant.evaluate(NULL, &worker.state, position,
+                                                           &node.accumulator, -ANY_SCORE, ANY_SCORE)
     return (60 * max(count_bits(position.own | position.other) - 5, 0)
             + 8 * steps_to_crown(endgames, position, winner)
             + 4 * steps_to_crown(endgames, position, winner ^ 1)

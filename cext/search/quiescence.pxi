@@ -19,7 +19,7 @@ cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, i
     if broken_through(rules, position):
         return ply - WIN_SCORE
     if ply >= MAX_PLY - 1:
-        return evaluate(rules, worker.evaluation, position, &node.accumulator)
+        return standing_of(rules, worker, node, alpha, beta)
 
     hunters = must_capture(rules, position)
     if hunters:
@@ -46,7 +46,7 @@ cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha, i
                 if best >= beta:
                     break
             return best
-        best = evaluate(rules, worker.evaluation, position, &node.accumulator)
+        best = standing_of(rules, worker, node, alpha, beta)
         if best >= beta:
             return best
         if not worker.tuning.horizon_crownings:

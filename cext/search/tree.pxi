@@ -97,7 +97,8 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     else:
         prefetch(bucket_of(hash_table, key))
         if not principal:
-            standing = evaluate(rules, worker.evaluation, position, &node.accumulator)
+            standing = standing_of(rules, worker, node, alpha,
+                                   beta + tuning.futility_margin * depth)
         count = add_quiet_moves(rules, position, node.moves)
     if count == 0:
         return score_without_move(rules, ply)

@@ -2,6 +2,7 @@
 
 cdef struct Tuning:
     int aspiration_window
+    int rough_margin  # So far outside the window, the evaluation may be rough.
     int futility_depth  # The most at which it is tried
     int futility_margin  # For each ply of depth
     int probcut_depth  # The least at which it is tried

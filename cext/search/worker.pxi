@@ -60,8 +60,8 @@ cdef struct Probing:  # Set by consult_tables
     int root_verdict
 
 cdef struct Worker:
+    EvaluationState state
     Shared* shared
-    const Evaluation* evaluation
     const Tuning* tuning
     uint64_t nodes
     uint64_t next_poll
@@ -123,11 +123,18 @@ cdef inline void descend(Rules* rules, Worker* worker, Node* node, const BitMove
     """Set up the next node with one of this node's `count` moves made."""
     cdef Node* child = node + 1
     play(rules, &node.position, move, &child.position)
-    update(worker.evaluation, &node.position, move, &child.position, &node.accumulator,
+    update(&worker.state, &node.position, move, &child.position, &node.accumulator,
            &child.accumulator)
     child.moves = node.moves + count
     child.last_move = move_slot(move)
     worker.nodes += 1
+
+
+cdef inline int standing_of(Rules* rules, Worker* worker, Node* node, int alpha,
+                            int beta) noexcept nogil:
+    """Evaluate a node, with less care if it is far outside the window."""
+    return evaluate(rules, &worker.state, &node.position, &node.accumulator,
+                    alpha - worker.tuning.rough_margin, beta + worker.tuning.rough_margin)
 
 
 cdef inline bint within_tables(const Worker* worker, const Position* position) noexcept nogil:

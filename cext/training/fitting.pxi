@@ -31,8 +31,7 @@ cdef void activate(Fit* fit, const Sample* sample, Position* position,
     cdef const Factor* factor
     cdef Lanes lanes
     cdef int waiting, pair, number, entry, digits, index, count
-    position.own, position.other, position.kings = sample.own, sample.other, sample.kings
-    position.turn = sample.turn
+    place_sample(sample, position)
     fill_lanes(&fit.layout.lanes, position, &lanes)
     count = fit.variant.list_terms(NULL, position, active.index)
     for waiting in range(2):
@@ -52,16 +51,8 @@ cdef void activate(Fit* fit, const Sample* sample, Position* position,
     active.count = count
 
 
-cdef float visit(Fit* fit, const Position* position, const Active* active, float target,
-                 float rate, float decay) noexcept nogil:
-    """Return the position's logit, after which take a step if `rate` is not 0."""
-    cdef Parameter* parameter
-    cdef float phase = min(<float>count_bits(position.own | position.other)
-                           / fit.variant.full_board, <float>1)
-    cdef float late = 1 - phase
+cdef inline float sum_active(const Fit* fit, const Active* active, float phase) noexcept nogil:
     cdef float opening = 0, endgame = 0
-    cdef float value, logit, error, gradient, size, squared, shrink
-    cdef float* scale
     cdef int index
     for index in range(active.positive):
         opening += fit.parameters[active.index[index]].opening
@@ -69,13 +60,34 @@ cdef float visit(Fit* fit, const Position* position, const Active* active, float
     for index in range(active.positive, active.count):
         opening -= fit.parameters[active.index[index]].opening
         endgame -= fit.parameters[active.index[index]].endgame
-    value = opening * phase + endgame * late
-    parameter = &fit.parameters[scale_term(position, value >= 0)]
-    scale = &parameter.opening if value >= 0 else &parameter.endgame
+    return opening * phase + endgame * (1 - phase)
+
+
+cdef inline float opening_share(const Fit* fit, const Position* position) noexcept nogil:
+    return min(<float>count_bits(position.own | position.other) / fit.variant.full_board, <float>1)
+
+
+cdef inline float* scale_for(const Fit* fit, const Position* position,
+                             bint mover_leads) noexcept nogil:
+    cdef Parameter* parameter = &fit.parameters[scale_term(position, mover_leads)]
+    return &parameter.opening if mover_leads else &parameter.endgame
+
+
+cdef float visit(Fit* fit, const Position* position, const Active* active, const Sample* sample,
+                 float rate, float decay) noexcept nogil:
+    """Return the position's logit, after which take a step if `rate` is not 0."""
+    cdef float phase = opening_share(fit, position)
+    cdef float late = 1 - phase
+    cdef float value = sum_active(fit, active, phase)
+    cdef Parameter* parameter = &fit.parameters[scale_term(position, value >= 0)]
+    cdef float* scale = scale_for(fit, position, value >= 0)
+    cdef float logit, error, gradient, size, squared, shrink
+    cdef int index
+    value += <float>sample.held / <float>UNITS
     logit = value * (1 + scale[0])
     if rate == 0:
         return logit
-    error = logistic(logit) - target
+    error = logistic(logit) - sample.target
     gradient = error * value
     parameter.squared_gradients += gradient * gradient
     gradient = rate * parameter.rate_scale * gradient / sqrtf(parameter.squared_gradients)
@@ -108,7 +120,32 @@ cdef double sweep(Fit* fit, double first_rate, double last_rate, float decay) no
     for index in range(size):
         activate(fit, &samples[index + 1], &positions[~index & 1], &active[~index & 1])
         error = samples[index].target - logistic(
-            visit(fit, &positions[index & 1], &active[index & 1], samples[index].target,
+            visit(fit, &positions[index & 1], &active[index & 1], &samples[index],
                   first_rate + (last_rate - first_rate) * index / size, decay))
         total += error * error
     return total / max(size, <size_t>1)
+
+
+cdef void hold_patterns(Fit* fit) noexcept nogil:
+    cdef Sample* samples = fit.batch.samples
+    cdef Position positions[2]
+    cdef Active active[2]
+    cdef size_t index
+    cdef float value
+    activate(fit, &samples[0], &positions[0], &active[0])
+    for index in range(fit.batch.size):
+        activate(fit, &samples[index + 1], &positions[~index & 1], &active[~index & 1])
+        value = sum_active(fit, &active[index & 1], opening_share(fit, &positions[index & 1]))
+        samples[index].held = clamp(<int>(value * <float>UNITS), -32767, 32767)
+
+
+cdef void hold_network(Fit* fit, const Network* network) noexcept nogil:
+    cdef Position position
+    cdef Sums sums
+    cdef size_t index
+    cdef int value
+    clear_sums(network, &sums)
+    for index in range(fit.batch.size):
+        place_sample(&fit.batch.samples[index], &position)
+        value = run_network(network, &sums, &position, phase_of(&position, fit.variant.full_board))
+        fit.batch.samples[index].held = clamp(value, -32767, 32767)

@@ -24,7 +24,8 @@ cdef struct Sample:
     Bitboard own
     Bitboard other
     Bitboard kings
-    int32_t turn
+    int16_t turn
+    int16_t held  # In UNITS: the part of the evaluation that is not being fitted
     float target  # The expected result for the side to move, from 0 to 1
 
 cdef struct Batch:
@@ -32,10 +33,31 @@ cdef struct Batch:
     uint8_t* seen  # A bit for each position key's top SEEN_BITS
     size_t size
     size_t capacity
+    const Endgames* endgames  # NULL for none
+    # How far the tables' draws and wins overrule the games, from 0 to 1
+    double draw_trust
+    double win_trust
 
 
 cdef inline double logistic(double logit) noexcept nogil:
     return 1 / (1 + exp(-logit))
+
+
+cdef int table_points(const Endgames* endgames, const Position* position) noexcept nogil:
+    """Return 0, 1 or 2 for the side to move, with the draw counts started afresh; or -1."""
+    cdef Position fresh = position[0]
+    cdef Standing standing
+    if endgames == NULL or not fits_tables(endgames, position):
+        return -1
+    endgames.variant.start_counts(NULL, &fresh)
+    if not find_standing(endgames, &fresh, &standing):
+        return -1
+    return 1 if standing.spoilt else 1 + standing.verdict
+
+
+cdef inline void place_sample(const Sample* sample, Position* position) noexcept nogil:
+    position.own, position.other, position.kings = sample.own, sample.other, sample.kings
+    position.turn = sample.turn
 
 
 cdef int twin_rank(const BitMove* moves, int count, const BitMove* move) noexcept nogil:
@@ -55,8 +77,8 @@ cdef bint add_game(const Variant* variant, Batch* batch, const GameHeader* heade
     cdef BitMove moves[MAX_MOVES]
     cdef Bitboard occupied = header.own | header.other
     cdef double target = header.result / 2.0
-    cdef double score
-    cdef int ply, count, index, code
+    cdef double score, trust
+    cdef int ply, count, index, code, points
     if (header.plies > LONGEST_GAME or header.turn > 1 or header.result > 2
             or header.own & header.other or header.kings & ~occupied
             or occupied & ~variant.squares):
@@ -85,6 +107,10 @@ cdef bint add_game(const Variant* variant, Batch* batch, const GameHeader* heade
             target = foresight * (1 - target) + (1 - foresight) * score
         else:
             target = 1 - target
+        points = table_points(batch.endgames, &positions[ply])
+        if points >= 0:
+            trust = batch.draw_trust if points == 1 else batch.win_trust
+            target += trust * (points / 2.0 - target)
         if quiet[ply]:
             add_sample(batch, &positions[ply], target)
     return True
@@ -95,5 +121,27 @@ cdef void add_sample(Batch* batch, const Position* position, double target) noex
     if batch.size < batch.capacity and not batch.seen[slot >> 3] >> (slot & 7) & 1:
         batch.seen[slot >> 3] |= 1 << (slot & 7)
         batch.samples[batch.size] = Sample(position.own, position.other, position.kings,
-                                           position.turn, target)
+                                           position.turn, 0, target)
         batch.size += 1
+
+
+cdef void shuffle(Batch* batch, uint64_t seed) noexcept nogil:
+    cdef Sample* samples = batch.samples
+    cdef size_t index, other
+    for index in range(1, batch.size):
+        other = random_below(&seed, index + 1)
+        samples[index], samples[other] = samples[other], samples[index]
+
+
+cdef void fill_planes(const Variant* variant, const Sample* sample, float* planes) noexcept nogil:
+    """Mark the mover's men and kings and then the other's, by square as the mover sees them."""
+    cdef Bitboard pieces = sample.own | sample.other
+    cdef int square, kind, number
+    memset(planes, 0, 4 * variant.square_count * sizeof(float))
+    while pieces:
+        square = lowest(pieces)
+        pieces &= pieces - 1
+        kind = 2 * (sample.other >> square & 1) + (sample.kings >> square & 1)
+        number = variant.number_of[square]
+        planes[kind * variant.square_count
+               + (number - 1 if sample.turn == WHITE else variant.square_count - number)] = 1

@@ -17,10 +17,12 @@ from dxp_engine import _core
 from dxp_engine.errors import DataFileError
 from dxp_engine.files.binary import BinaryFormat
 
-WEIGHTS_FORMAT = BinaryFormat("weights", b"DXPEWGTS", 1)
+WEIGHTS_FORMAT = BinaryFormat("weights", b"DXPEWGTS", 2)
 SHIPPED = Path(__file__).parent.parent / "data" / "weights"
 _LENGTH = struct.Struct("<I")
 _LONGEST_HEADER = 1 << 20
+_LARGEST_NETWORK = 1 << 17
+_ARMY_KINGS, _ARMIES = 6, 126  # How version 1 numbers a side's men and kings
 _CACHED_EVALUATORS = 3
 
 
@@ -51,26 +53,39 @@ class Weights:
     # Those of the core's terms, then of each factor in order: opening and endgame, as int16.
     parameters: "array[int]"
     score_per_logit: int  # Chosen so that a man is worth about 100.
+    network: "array[int] | None" = None  # As int32, in the order of cext/bindings/network.pxi
+
+    @property
+    def kind(self) -> str:
+        return "network" if self.network else "patterns"
 
     def features(self) -> _core.Features:
         return _core.Features(self.variant, self.regions)
 
     def evaluator(self) -> _core.Evaluator:
         read = io.BytesIO(self.parameters).read
-        return _core.Evaluator(self.features(), read, self.score_per_logit)
+        return _core.Evaluator(self.features(), read, self.score_per_logit, self.network)
 
     def save(self, path: Path) -> None:
-        header = json.dumps({"regions": self.regions, "score_per_logit": self.score_per_logit})
-        body = _LENGTH.pack(len(header)) + header.encode() + self.parameters.tobytes()
+        network = self.network or array("i")
+        header = json.dumps(
+            {
+                "kind": self.kind,
+                "regions": self.regions,
+                "score_per_logit": self.score_per_logit,
+                "network_size": len(network),
+            }
+        )
+        body = b"".join([_LENGTH.pack(len(header)), header.encode(), network, self.parameters])
         WEIGHTS_FORMAT.write(path, self.variant, zlib.compress(body))
 
     @classmethod
     def load(cls, path: Path, variant: str) -> Self:
-        with _opened(path, variant) as (regions, read, score_per_logit):
+        with _opened(path, variant) as (regions, read, score_per_logit, network):
             length = 4 * _core.Features(variant, regions).parameter_count
             if len(data := read(length)) != length:
                 raise ValueError("there are too few weights")
-            return cls(variant, regions, array("h", data), score_per_logit)
+            return cls(variant, regions, array("h", data), score_per_logit, network)
 
 
 class _Inflater:
@@ -87,9 +102,9 @@ class _Inflater:
 @contextlib.contextmanager
 def _opened(
     path: Path, variant: str
-) -> Iterator[tuple[tuple[Region, ...], Callable[[int], bytes], int]]:
-    """Give the regions, a reader of the parameters and the scale; name the file in any error."""
-    read = _Inflater(WEIGHTS_FORMAT.read(path, variant)).read
+) -> Iterator[tuple[tuple[Region, ...], Callable[[int], bytes], int, "array[int] | None"]]:
+    """Give the regions, a reader of their parameters, the scale and the network."""
+    read: Callable[[int], bytes] = _Inflater(WEIGHTS_FORMAT.read(path, variant)).read
     try:
         header = json.loads(read(min(_LENGTH.unpack(read(_LENGTH.size))[0], _LONGEST_HEADER) or 1))
         regions = tuple(
@@ -101,12 +116,39 @@ def _opened(
         )
         if not 1 <= (score_per_logit := int(header["score_per_logit"])) <= 1000:
             raise ValueError("its score scale is out of range")
-        yield regions, read, score_per_logit
+        if "kind" not in header and variant == "international":
+            read = _with_drawn_endings(read)
+        kind, network = header.get("kind", "patterns"), None  # Version 1 names no kind.
+        if kind == "network":
+            if not 1 <= (size := header["network_size"]) <= _LARGEST_NETWORK:
+                raise ValueError("its network's size is out of range")
+            network = array("i", read(4 * size))
+        elif kind != "patterns":
+            raise ValueError(f"its kind is {kind!r:.40}, not patterns or network")
+        yield regions, read, score_per_logit, network
     except (
-        ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError,
+        ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError, IndexError,
         struct.error, zlib.error,
     ) as error:  # fmt: skip
         raise DataFileError(f"weights file {path} is damaged: {error}") from error
+
+
+def _with_drawn_endings(read: Callable[[int], bytes]) -> Callable[[int], bytes]:
+    """Upgrade version 1, which was played with an eighth of its score in the 16-move endings."""
+    layout, one = _core.TERM_LAYOUT, _core.WEIGHT_UNITS
+    terms = array("h", read(4 * layout["count"]))
+    for men, kings in (0, 1), (0, 2), (0, 3), (1, 1), (1, 2), (2, 1):
+        army, lone_king = men * (_ARMY_KINGS) + kings, 1
+        for scale in {army * _ARMIES + lone_king, lone_king * _ARMIES + army}:
+            for index in 2 * scale, 2 * scale + 1:
+                terms[index] = (one + terms[index]) // 8 - one
+    head = io.BytesIO(terms)
+
+    def upgraded(length: int) -> bytes:
+        data = head.read(length)
+        return data + read(length - len(data)) if len(data) < length else data
+
+    return upgraded
 
 
 def shipped_weights(variant: str) -> Path:
@@ -118,7 +160,7 @@ _cache_lock = threading.Lock()
 
 
 def load_evaluator(variant: str, path: Path | None = None) -> _core.Evaluator:
-    """Return the tables for a weights file, shared by all engines of the process."""
+    """Return the evaluation in a weights file, shared by all engines of the process."""
     path = path or shipped_weights(variant)
     try:
         key = (variant, path, path.stat().st_mtime_ns)
@@ -127,8 +169,9 @@ def load_evaluator(variant: str, path: Path | None = None) -> _core.Evaluator:
         raise DataFileError(f"cannot read weights file {path}: {cause}") from error
     with _cache_lock:
         if key not in _cache:
-            with _opened(path, variant) as (regions, read, scale):
-                _cache[key] = _core.Evaluator(_core.Features(variant, regions), read, scale)
+            with _opened(path, variant) as (regions, read, scale, network):
+                features = _core.Features(variant, regions)
+                _cache[key] = _core.Evaluator(features, read, scale, network)
         _cache.move_to_end(key)
         if len(_cache) > _CACHED_EVALUATORS:
             _cache.popitem(last=False)

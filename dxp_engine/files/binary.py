@@ -18,7 +18,7 @@ class BinaryFormat:
 
     name: str
     magic: bytes
-    version: int
+    version: int  # The one that is written. The earlier ones are read too.
 
     def write(self, path: Path, variant: str, payload: bytes) -> None:
         header = _HEADER.pack(
@@ -41,8 +41,8 @@ class BinaryFormat:
         _, version, stored_name, length, checksum = _HEADER.unpack_from(data)
         stored = stored_name.rstrip(b"\0").decode("ascii", "replace")
         payload = data[_HEADER.size :]
-        if version != self.version:
-            fault = f"has format version {version}; this release reads version {self.version}"
+        if not 1 <= version <= self.version:
+            fault = f"has format version {version}; this release reads up to version {self.version}"
         elif stored != variant:
             fault = f"is for {stored!r}, not {variant!r}"
         elif len(payload) != length:

@@ -1,4 +1,4 @@
-"""Fitting weights to self-play games, a batch at a time, so that the data need not fit memory."""
+"""Fitting weights to self-play games: the network first, if there is one, and then the patterns."""
 
 import random
 from array import array
@@ -10,21 +10,24 @@ import numpy as np
 
 from dxp_engine import _core
 from dxp_engine.engine.weights import Weights
-from dxp_engine.errors import DataFileError
 from dxp_engine.game import Position
-from dxp_engine.training.games import GAMES_FORMAT
+from dxp_engine.training.samples import Samples
+from dxp_engine.training.settings import TrainSettings
 
-_BYTES_A_PLY = 4
 _LARGE_FACTOR = 10_000
 
 
 @dataclass(frozen=True, slots=True)
 class FitSettings:
-    epochs: int = 2
+    epochs: int = TrainSettings().epochs
     rate: float | None = None  # Falls in a straight line to nothing; None suits it to the start.
     decay: float = 0.02
     foresight: float = 0.85  # The share of the next position's target in this one's.
-    batch_plies: int = 6_000_000  # Shuffled together; 32 bytes each.
+    draw_trust: float = 0.9
+    win_trust: float = 0.0
+    batch_plies: int = 12_000_000  # Shuffled together; 32 bytes each.
+    network_blocks: int = 0  # Of a network to add, to weights that have none
+    network_epochs: int = TrainSettings().network_epochs
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,43 +45,41 @@ def fit(
     settings: FitSettings,
     seed: int,
     progress: Callable[[float], None] = lambda _: None,
+    tables: _core.Tables | None = None,
 ) -> Fit:
     rng = random.Random(seed)
-    plies = {path: path.stat().st_size // _BYTES_A_PLY for path in (*files, *held_out)}
-    capacity = min(sum(plies.values()), settings.batch_plies + max(plies.values()))
+    capacity = Samples.capacity([*files, *held_out], settings.batch_plies)
     fitter = _core.Fitter(start.features(), start.parameters, rate_scales(start), capacity)
+    if tables:
+        fitter.consult(tables, settings.draw_trust, settings.win_trust)
+    samples = Samples(fitter, start.variant, settings.foresight, settings.batch_plies, rng)
 
-    def add(path: Path) -> None:
-        try:
-            fitter.add_games(GAMES_FORMAT.read(path, start.variant), settings.foresight)
-        except ValueError as error:
-            raise DataFileError(f"self-play file {path} is damaged: {error}") from error
-
-    def held_out_loss() -> float:
-        fitter.empty(forget=True)
-        for path in held_out:
-            add(path)
+    def held_out_loss(weights: Weights) -> float:
+        samples.load(held_out)
+        fitter.hold_network(weights.evaluator())
         return fitter.loss()
 
-    loss_before = held_out_loss()
-    rate = settings.rate or _rate_for(start)
-    total = settings.epochs * sum(plies[path] for path in files)
-    read = trained = positions = 0
-    for _ in range(settings.epochs):
-        fitter.empty(forget=True)
-        order = rng.sample(files, len(files))
-        for path in order:
-            add(path)
-            read += plies[path]
-            if fitter.size >= settings.batch_plies or path is order[-1]:
-                rates = [rate * (1 - done / total) for done in (trained, read)]
-                fitter.train(rates[0], rates[1], settings.decay, rng.getrandbits(64))
-                positions += fitter.size
-                trained = read
-                fitter.empty(forget=False)
-                progress(read / total)
-    weights = calibrate(replace(start, parameters=_quantise(fitter, len(start.parameters))))
-    return Fit(weights, positions // settings.epochs, loss_before, held_out_loss())
+    loss_before = held_out_loss(start)
+    weights, done = start, 0.0
+    if start.network or settings.network_blocks:
+        from dxp_engine.training.network import fit_network
+
+        done = 0.8
+        batches = samples.batches(files, settings.network_epochs, fitter.hold_patterns)
+        network = fit_network(
+            start, settings.network_blocks, fitter, batches, seed, lambda s: progress(done * s)
+        )
+        weights = replace(start, network=network)
+
+    rate, evaluator, positions = settings.rate or _rate_for(start), weights.evaluator(), 0
+    for begun, ended in samples.batches(
+        files, settings.epochs, lambda: fitter.hold_network(evaluator)
+    ):
+        fitter.train(rate * (1 - begun), rate * (1 - ended), settings.decay)
+        positions += fitter.size
+        progress(done + (1 - done) * ended)
+    weights = calibrate(replace(weights, parameters=_quantise(fitter, len(start.parameters))))
+    return Fit(weights, positions // settings.epochs, loss_before, held_out_loss(weights))
 
 
 def _rate_for(start: Weights) -> float:

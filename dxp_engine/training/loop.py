@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from dxp_engine import _core
 from dxp_engine.arena.engine_limit import EngineLimit
 from dxp_engine.engine.weights import Weights
 from dxp_engine.errors import ConfigError, DataFileError
@@ -39,6 +40,8 @@ class Plan:
     seed: int
     threads: int
     fitting: FitSettings = field(default_factory=FitSettings)
+    refit: bool = False  # The fit starts from the folder's first weights, not its latest.
+    tables: _core.Tables | None = None  # They correct the games' results.
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +93,7 @@ class Training:
         self._play(number, plan, best, self_play, progress)
 
         # A candidate that lost its match is still the better start: it has seen more games.
-        latest = Weights.load(self._weights_of(number - 1), self.variant)
+        latest = Weights.load(self._weights_of(0 if plan.refit else number - 1), self.variant)
         rounds = range(max(1, number - plan.window + 1), number + 1)
         files = [path for n in rounds for i, path in self._files(n) if i % _HELD_OUT_SHARE]
         held_out = [path for i, path in self._files(number) if i % _HELD_OUT_SHARE == 0]
@@ -100,7 +103,7 @@ class Training:
             progress(_FIT_STARTS + (_GATE_STARTS - _FIT_STARTS) * share, "fit")
 
         fitted(0)
-        result = fit(latest, files, held_out, plan.fitting, seed, fitted)
+        result = fit(latest, files, held_out, plan.fitting, seed, fitted, plan.tables)
         result.weights.save(self._weights_of(number))
 
         losses, draws, wins = self._gate(result.weights, best, plan, number, progress)

@@ -1,5 +1,7 @@
 """The evaluation is the same whether it is updated, made afresh, or worked out by the fitter."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -36,7 +38,7 @@ def test_an_updated_evaluation_equals_a_fresh_one(variant, choices, first):
 def test_the_fitter_values_a_position_as_the_engine_does(variant):
     weights = Weights.load(shipped_weights(variant), variant)
     fitter = _core.Fitter(weights.features(), weights.parameters, rate_scales(weights), 1)
-    evaluator = weights.evaluator()
+    evaluator = replace(weights, network=None).evaluator()
 
     @settings(max_examples=10)
     @given(CHOICES)

@@ -10,7 +10,7 @@ from dxp_engine import _core
 from dxp_engine.cli.main import main
 from dxp_engine.engine.weights import Weights
 from dxp_engine.game import VARIANTS
-from dxp_engine.training.fit import FitSettings, fit, paces
+from dxp_engine.training.fit import FitSettings, fit, rate_scales
 from dxp_engine.training.games import GAMES_FORMAT, Shard, on_threads
 from dxp_engine.training.layouts import hand_set_weights
 
@@ -120,7 +120,7 @@ def test_data_larger_than_a_batch_is_all_fitted(trained):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_games_of_every_variant_replay(variant):
     weights = hand_set_weights(VARIANTS[variant])
-    fitter = _core.Fitter(weights.features(), weights.parameters, paces(weights), 10_000)
+    fitter = _core.Fitter(weights.features(), weights.parameters, rate_scales(weights), 10_000)
     fitter.add_games(_core.play_games(weights.evaluator(), 10, 100, seed=1), 0.5)
     assert fitter.size > 50
 
@@ -128,7 +128,7 @@ def test_games_of_every_variant_replay(variant):
 def test_garbled_games_are_refused_and_never_crash(trained):
     games = bytes(GAMES_FORMAT.read(next((trained / "games").iterdir()), "english"))
     weights = Weights.load(trained / "best.weights", "english")
-    fitter = _core.Fitter(weights.features(), weights.parameters, paces(weights), 1000)
+    fitter = _core.Fitter(weights.features(), weights.parameters, rate_scales(weights), 1000)
     refused = []
 
     @settings(max_examples=200)

@@ -1,0 +1,52 @@
+"""What training starts from: its first weights, the endgame tables, and the extras."""
+
+import importlib.util
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+from dxp_engine import _core
+from dxp_engine.engine import EngineOptions, Tablebase, build_small_tables
+from dxp_engine.engine.tablebase.catalog import build_advice, small_pieces
+from dxp_engine.engine.weights import Weights, shipped_weights
+from dxp_engine.errors import ConfigError
+from dxp_engine.game import VARIANTS, Variant
+
+_log = logging.getLogger(__name__)
+_EXTRAS = {"train": ("numpy", "NumPy"), "network": ("torch", "PyTorch, to fit a network")}
+
+
+def require_extra(extra: str) -> None:
+    module, name = _EXTRAS[extra]
+    if importlib.util.find_spec(module) is None:
+        raise ConfigError(f"training needs {name}: install dxp-engine with its '{extra}' extra")
+
+
+def training_tables(variant: str, pieces: int | None, folder: Path | None) -> _core.Tables | None:
+    """Return the tables of so many pieces, or else the small ones, and never any larger."""
+    wanted = small_pieces(variant) if pieces is None else pieces
+    if wanted < 2:
+        return None
+    build_small_tables(variant, EngineOptions(bb_size=wanted, bb_dir=folder))
+    tablebase = Tablebase(variant, folder, max_pieces=wanted)
+    if tablebase.pieces == wanted:
+        return tablebase._tables
+    lack = f"the {variant} tables of {wanted} pieces; {build_advice(folder, variant, wanted)}"
+    if pieces is not None:
+        raise ConfigError(f"training needs {lack}")
+    _log.warning("Endings are learned without %s", lack)
+    return None
+
+
+def first_weights(start: str | None, variant: Variant) -> Weights | None:
+    if start is None:
+        return None
+    if start not in VARIANTS:
+        return Weights.load(Path(start), variant.name)
+    lender = VARIANTS[start]
+    if (lender.square_count, lender.coordinates(1)) != (
+        variant.square_count,
+        variant.coordinates(1),
+    ):
+        raise ConfigError(f"{start} is not played on the same squares as {variant.name}")
+    return replace(Weights.load(shipped_weights(start), start), variant=variant.name)
