@@ -18,10 +18,11 @@ from dxp_engine import Game, write_pdn
 
 _GROWTH = 10
 _ENGINE = "--threads 1 --tt-size 16 --bb-size 0"
+# With the plies of each game. Those of a book must be long enough to keep bringing new positions.
 COMMANDS = {
-    "analyze": "analyze {games} --depth 1 --out {out}.pdn --html {out}.html",
-    "puzzles": "puzzles {games} --nodes 1000 --out {out}.json",
-    "book import": "book import {games} --nodes 1 --out {out}.book",
+    "analyze": ("analyze {games} --depth 1 --out {out}.pdn --html {out}.html", 2),
+    "puzzles": ("puzzles {games} --nodes 1000 --out {out}.json", 2),
+    "book import": ("book import {games} --nodes 1 --out {out}.book", 6),
 }
 
 
@@ -55,16 +56,17 @@ def measure(command: str, games: Path) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
     parser.add_argument("--games", type=int, default=1000, help="in the shorter file")
-    parser.add_argument("--plies", type=int, default=6, help="in each game")
+    parser.add_argument("--plies", type=int, help="in each game (default: 2, or 6 for a book)")
     parser.add_argument("--only", choices=COMMANDS)
     args = parser.parse_args()
     worst, sizes = 0.0, (args.games, args.games * _GROWTH)
     with tempfile.TemporaryDirectory() as scratch:
         files = [Path(scratch, f"{size}.pdn") for size in sizes]
-        for file, size in zip(files, sizes, strict=True):
-            write_pdn(file, random_games(size, args.plies))
         for name in [args.only] if args.only else COMMANDS:
-            (time, memory), (more_time, more_memory) = (measure(COMMANDS[name], f) for f in files)
+            command, plies = COMMANDS[name]
+            for file, size in zip(files, sizes, strict=True):
+                write_pdn(file, random_games(size, args.plies or plies))
+            (time, memory), (more_time, more_memory) = (measure(command, file) for file in files)
             print(
                 f"{name}: {sizes[0]:,} to {sizes[1]:,} games; {time:.1f} to {more_time:.1f} s; "
                 f"{memory:.0f} to {more_memory:.0f} MiB",

@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import re
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -23,6 +22,7 @@ from dxp_engine.engine.pool import AnalystPool
 from dxp_engine.errors import PdnError
 from dxp_engine.files.output import Output
 from dxp_engine.game import Position, get_variant
+from dxp_engine.game.pdn import parse_moves
 from dxp_engine.game.score import Score
 from dxp_engine.settings import Settings, options_of, setting, shared
 from dxp_engine.settings.common import VARIANT
@@ -34,7 +34,6 @@ dxp-engine book import games.pdn --plies 16 --min-games 2 --out club.book
 dxp-engine book show --variant english --book-file my.book
 """
 
-_MOVE_NUMBER = re.compile(r"[0-9]+\.+")
 _BUILD_TT_SIZE, _IMPORT_TT_SIZE = 20, 16
 
 
@@ -160,8 +159,8 @@ def _saying_that_it_resumes(progress: Progress) -> Iterator[None]:
 def _show(args: argparse.Namespace) -> int:
     options = engine_options(args)
     position = Position(args.fen, **read_flags(args, [VARIANT]))
-    for text in _MOVE_NUMBER.sub(" ", args.moves or "").split():
-        position = position.play(text)
+    for move in parse_moves(args.moves or "", position):
+        position = position.play(move)
     book = load_book(position.variant.name, options.book_file)
     if not options.book_file and not any(book.records()):
         name = position.variant.name
