@@ -16,85 +16,26 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
-from dxp_engine import DraughtsError, Game, append_game, read_pdn
+from crash_writers import WRITERS, TrialError, Writer
+from event_crashes import event_trials
 
-_ENGINE = (sys.executable, "-m", "dxp_engine")
-_APPENDED_GAMES = 60
+from dxp_engine import DraughtsError
+
 _LARGEST_DISK_BYTES = 256 << 20  # Anything larger is surely not meant to be filled.
 _POLL_SECONDS = 0.002
 _PATIENCE_SECONDS = 600
 
 
-class TrialError(Exception):
-    """A writer has broken its promise."""
-
-
-@dataclass(frozen=True, slots=True)
-class Writer:
-    name: str
-    command: tuple[str, ...]  # The folder is added.
-    finished: Callable[[Path], dict[str, object]]  # What in the folder passes for whole
-
-
-def whole_games(folder: Path) -> dict[str, object]:
-    games: dict[str, object] = {}
-    if (path := folder / "games.pdn").exists():
-        for game in read_pdn(path):
-            if not (game.errors or game.warnings) and "Result" in game.tags:
-                if (label := game.tags["Round"]) in games:
-                    raise TrialError(f"round {label} is there twice")
-                games[label] = (game.tags["Result"], list(map(str, game.moves())))
-    return games
-
-
-def named_files(folder: Path) -> dict[str, object]:
-    """Return the files that are written once. A partial one must not yet have its name."""
-    suffixes = (".wdl", ".dtw", ".dtc", ".games", ".weights")
-    paths = (p for p in folder.rglob("*") if p.suffix in suffixes and p.stem != "best")
-    return {path.name: path.read_bytes() for path in paths}
-
-
-def append_games(folder: Path) -> None:
-    """Be a program that saves games. They are long, so that a write takes many pages."""
-    saved = whole_games(folder)
-    for label in map(str, range(_APPENDED_GAMES)):
-        if label not in saved:
-            game, rng = Game(), random.Random(label)
-            game.tags["Round"] = label
-            while not game.outcome():
-                game.play(rng.choice(game.position.legal_moves()), "a remark " * 20)
-            append_game(folder / "games.pdn", game)
-
-
-def _engine(arguments: str) -> tuple[str, ...]:
-    return (*_ENGINE, *arguments.split())
-
-
-WRITERS = (
-    Writer(
-        "match",
-        _engine("match --engine self --engine self --variant english --depth 2 --games 12 --out"),
-        whole_games,
-    ),
-    Writer(
-        "training",
-        _engine(
-            "train --variant english --games 750 --nodes 50 --gate-games 4 --threads 1 "
-            "--rounds 2 --out"
-        ),
-        named_files,
-    ),
-    Writer(
-        "tables",
-        _engine("tablebase build --variant english --pieces 3 --threads 1 --dir"),
-        named_files,
-    ),
-    Writer("append", (sys.executable, __file__, "--append-to"), whole_games),
-)
+def _journals(folder: Path) -> dict[Path, bytes]:
+    """Return the whole lines of each journal."""
+    found = {}
+    for path in folder.glob("*.journal"):
+        with contextlib.suppress(FileNotFoundError):
+            found[path] = path.read_bytes().rpartition(b"\n")[0]
+    return found
 
 
 def _sizes(folder: Path | str) -> dict[str, int]:
@@ -106,8 +47,9 @@ def _sizes(folder: Path | str) -> dict[str, int]:
 
 
 class Trial:
-    def __init__(self, writer: Writer, scratch: Path, rng: random.Random) -> None:
+    def __init__(self, writer: Writer, scratch: Path, port: int, rng: random.Random) -> None:
         self._writer = writer
+        self._scratch, self._port = scratch, port
         self._rng = rng
         self.counts: Counter[str] = Counter()
         self.errors: set[str] = set()
@@ -117,6 +59,8 @@ class Trial:
             self._judge(process, folder, None)
         self._seconds = time.monotonic() - started
         self._expected = writer.finished(folder)
+        if not self._expected:
+            raise TrialError("an undisturbed run wrote nothing")
         shutil.rmtree(folder)
 
     def run(self, folder: Path, faults: int, ballast: Path | None) -> None:
@@ -125,7 +69,8 @@ class Trial:
         while self.counts[kind] < faults:
             while self._disturb(folder, ballast, self.counts[kind] < faults):
                 self.counts[kind] += 1
-            if self._writer.finished(folder) != self._expected:
+            end = self._writer.finished(folder)
+            if not end or (self._writer.repeatable and end != self._expected):
                 raise TrialError("the end differs from that of an undisturbed run")
             self.counts["runs completed"] += 1
             self.counts["temporary files left"] += len(list(folder.rglob("*.tmp")))
@@ -137,7 +82,7 @@ class Trial:
             if not wanted:
                 return self._judge(process, folder, None)
             time.sleep(self._rng.uniform(0, self._seconds / 3))
-            before = self._writer.finished(folder)
+            before, noted = self._writer.finished(folder), _journals(folder)
             if self._rng.random() < 0.7:
                 self._await_write(process, folder)
             if ballast:
@@ -156,18 +101,30 @@ class Trial:
         after = self._writer.finished(folder)
         if lost := [name for name in before if name not in after]:
             raise TrialError(f"finished and then lost: {lost}")
-        if partial := [name for name in after if after[name] != self._expected[name]]:
+        whole = self._expected if self._writer.repeatable else after | before
+        if partial := [name for name in after if after[name] != whole[name]]:
             raise TrialError(f"partial, but taken as whole: {partial}")
+        kept = _journals(folder)
+        if after != whole and not all(kept.get(p, b"").startswith(noted[p]) for p in noted):
+            raise TrialError("a journal lost entries before the result was whole")
         return stopped
 
     @contextlib.contextmanager
     def _running(self, folder: Path) -> Iterator[subprocess.Popen[str]]:
         """Start the writer, and wait until it has begun to write."""
         folder.mkdir(exist_ok=True)
-        command = [*self._writer.command, str(folder)]
-        with subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-        ) as process:
+        command = [word.format(out=folder, port=self._port) for word in self._writer.command]
+        with (
+            (self._scratch / "typed.txt").open() as typed,
+            subprocess.Popen(
+                command,
+                cwd=self._scratch,
+                stdin=typed,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                text=True,
+            ) as process,
+        ):
             try:
                 self._await_write(process, folder)
                 yield process
@@ -193,27 +150,23 @@ class Trial:
 
 
 def main() -> None:
+    names = [*(writer.name for writer in WRITERS), "events"]
     parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
     parser.add_argument("--disk", type=Path, help="a file system of 16 to 256 MiB, to be filled")
     parser.add_argument("--faults", type=int, default=12, help="of each kind, for each writer")
-    parser.add_argument("--only", choices=[writer.name for writer in WRITERS])
+    parser.add_argument("--only", nargs="+", choices=names, default=names, metavar="WRITER")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--append-to", type=Path, help=argparse.SUPPRESS)
     args = parser.parse_args()
-    if args.append_to:
-        try:
-            return append_games(args.append_to)
-        except (DraughtsError, OSError) as error:
-            sys.exit(str(error))
     if args.disk and shutil.disk_usage(args.disk).total > _LARGEST_DISK_BYTES:
         parser.error(f"{args.disk} is on a disk of over 256 MiB; mount a small one there")
 
     failed = False
-    for writer in (writer for writer in WRITERS if args.only in (None, writer.name)):
+    for writer in (writer for writer in WRITERS if writer.name in args.only):
         with contextlib.ExitStack() as stack:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory())).resolve()
             try:
-                trial = Trial(writer, scratch, random.Random(args.seed))
+                port = stack.enter_context(writer.prepared(scratch))
+                trial = Trial(writer, scratch, port, random.Random(args.seed))
                 trial.run(scratch / "run", args.faults, None)
                 if args.disk:
                     small = stack.enter_context(tempfile.TemporaryDirectory(dir=args.disk))
@@ -224,6 +177,8 @@ def main() -> None:
             else:
                 counts = ", ".join(f"{count} {name}" for name, count in trial.counts.items())
                 print(f"{writer.name}: {counts}", *sorted(trial.errors)[:1], sep="\n  ", flush=True)
+    if "events" in args.only:
+        failed |= event_trials(args.faults, args.seed)
     sys.exit(failed)
 
 
