@@ -108,7 +108,7 @@ def suite_report(folder: Path) -> dict[str, object]:
 def stored_games(folder: Path) -> dict[str, object]:
     # A database that is only just being made holds no game yet.
     with contextlib.suppress(DraughtsError), Collection(folder / "out.db", create=False) as games:
-        return {game.tags["Round"]: game.pdn() for game in games.find()}
+        return {f"game {n}": game.pdn() for n, game in enumerate(games.find(), 1)}
     return {}
 
 
