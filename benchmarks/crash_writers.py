@@ -102,7 +102,9 @@ def suite_report(folder: Path) -> dict[str, object]:
     def untimed(entries: dict[str, object]) -> object:
         return {key: value for key, value in entries.items() if "seconds" not in key}
 
-    return {p.name: json.loads(p.read_bytes(), object_hook=untimed) for p in folder.glob("out.json")}
+    return {
+        p.name: json.loads(p.read_bytes(), object_hook=untimed) for p in folder.glob("out.json")
+    }
 
 
 def stored_games(folder: Path) -> dict[str, object]:
