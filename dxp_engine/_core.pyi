@@ -189,6 +189,9 @@ class TableTally(NamedTuple):
     faults: int  # Values that disagree with their successors
     first_fault: Board | None
 
+def explain_faults(mapped: memoryview, message: bytes) -> None:
+    """Have the message written to stderr if reading this mapped file ends the process."""
+
 @final
 class Solver:
     """Gives both tables of a material their cells, which stay until the Tables release them.
@@ -207,6 +210,19 @@ class Solver:
         """Yield each level, once every ``solve`` of the one before has returned."""
     def solve(self, level: int) -> None:
         """Solve slices of this level until none is left. Call it on many threads at once."""
+    def open_slice(self) -> None:
+        """Start on an ending of kings alone, for threads to share in place of ``solve``.
+
+        Call ``survey``, ``pass_on`` and ``keep`` for every share, side by side, and let all return
+        before the next step or turn.
+        """
+    def survey(self, turn: int, share: int, shares: int) -> None: ...
+    @property
+    def last_due(self) -> int: ...
+    def pass_on(self, turn: int, due: int, share: int, shares: int) -> bool:
+        """Take back the moves to what is decided at distance ``due - 1``; tell if there was any."""
+    def keep(self, turn: int, share: int, shares: int) -> None: ...
+    def close_slice(self) -> None: ...
     def blocks(self, turn: int) -> int: ...
     def choose_codes(self, turn: int) -> bytes:
         """Return the codes that ``pack`` will use for a solved table."""

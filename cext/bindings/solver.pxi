@@ -4,12 +4,19 @@ TableTally = namedtuple("TableTally", "wins draws losses longest_win faults firs
                         module="dxp_engine._core")
 
 
+cdef uint64_t share_start(const Army* army, uint64_t share, uint64_t shares) noexcept:
+    """Divide a side's king parts, keeping the states of one placement together."""
+    cdef uint64_t states = army.states
+    return ((army.king_ways // states) * share // shares) * states
+
+
 @cython.final
 cdef class Solver:
     """Gives both tables of a material their cells, which stay until the Tables release them."""
 
     cdef Tables tables
     cdef Pair pair
+    cdef Slice whole  # An ending of kings alone, while threads share it
     cdef Packer packers[2]
     cdef list memory
 
@@ -30,6 +37,11 @@ cdef class Solver:
                              or pair.sides[BLACK].army.holds_diagonal)
         start_material(pair.endgames.variant, pair.sides[WHITE].table, &pair.blank)
         prime_counts(&pair.blank)
+        self.add_lanes(WHITE)
+        self.add_lanes(BLACK)
+
+    def __dealloc__(self):
+        free_slice(&self.whole)
 
     cdef void* allocate(self, uint64_t size) except NULL:
         cdef bytearray block = bytearray(size)
@@ -59,6 +71,23 @@ cdef class Solver:
             list_marks(colour, side)
             order_men(self.pair.endgames, colour, side)
 
+    cdef add_lanes(self, int colour):
+        cdef Side* side = &self.pair.sides[colour]
+        if side.army.kings == 0 or side.army.states > 1:
+            return
+        if self.pair.has_diagonal or drawn_by_rule(&self.pair):
+            return
+        side.rest_ways = choose(self.pair.endgames.variant.square_count, side.army.kings - 1)
+        side.rests = <Bitboard*>self.allocate(side.rest_ways * sizeof(Bitboard))
+        list_placements(self.pair.endgames, colour, side.army.kings - 1, side.rest_ways, 1,
+                        side.rests)
+
+    cdef bytearray new_keys(self):
+        """Return one thread's scratch space for a row."""
+        cdef uint64_t white = self.pair.sides[WHITE].army.king_ways
+        cdef uint64_t black = self.pair.sides[BLACK].army.king_ways
+        return bytearray(max(white, black) * sizeof(uint64_t))
+
     cdef Endgame* table(self, int turn, uint64_t end=0) except NULL:
         if not 0 <= turn <= 1 or end > block_count(self.pair.sides[turn].table):
             raise ValueError("no such side or block")
@@ -84,11 +113,77 @@ cdef class Solver:
 
     def solve(self, int level):
         cdef bint had_memory
+        cdef bytearray scratch = self.new_keys()
+        cdef uint64_t* keys = <uint64_t*><char*>scratch
         self.table(WHITE)
         with nogil:
-            had_memory = solve_level(&self.pair, level)
+            had_memory = solve_level(&self.pair, level, keys)
         if not had_memory:
             raise MemoryError()
+
+    def open_slice(self):
+        if self.pair.sides[WHITE].army.men or self.pair.sides[BLACK].army.men:
+            raise ValueError("only an ending of kings alone is one slice")
+        self.whole.pair = &self.pair
+        self.whole.count[WHITE] = 1
+        self.whole.count[BLACK] = 1
+        if not make_room(&self.whole):
+            raise MemoryError()
+
+    def close_slice(self):
+        free_slice(&self.whole)
+
+    @property
+    def last_due(self):
+        return self.whole.last_due
+
+    cdef Slice borrow_slice(self, int turn, int share, int shares) except *:
+        """Return a copy with counts of its own, for one thread."""
+        self.table(turn)
+        if self.whole.values == NULL or not 0 <= share < shares:
+            raise ValueError("no slice is open, or it has no such share")
+        return self.whole
+
+    cdef void return_slice(self, const Slice* before, const Slice* after) noexcept:
+        cdef int turn
+        for turn in range(2):
+            self.whole.undecided[turn] += after.undecided[turn] - before.undecided[turn]
+        if after.last_due > self.whole.last_due:
+            self.whole.last_due = after.last_due
+
+    def survey(self, int turn, int share, int shares):
+        cdef Slice before = self.borrow_slice(turn, share, shares)
+        cdef Slice part = before
+        cdef uint64_t first = share_start(&self.pair.sides[turn ^ 1].army, share, shares)
+        cdef uint64_t end = share_start(&self.pair.sides[turn ^ 1].army, share + 1, shares)
+        cdef bytearray scratch = self.new_keys()
+        cdef uint64_t* keys = <uint64_t*><char*>scratch
+        with nogil:
+            survey(&part, turn, 0, first, end, keys)
+        self.return_slice(&before, &part)
+        if turn < kept_turns(&part):
+            add_shared(&self.pair.done, (end - first) * self.pair.sides[turn].army.king_ways)
+
+    def pass_on(self, int turn, int due, int share, int shares):
+        cdef Slice before = self.borrow_slice(turn, share, shares)
+        cdef Slice part = before
+        cdef uint64_t first = share_start(&self.pair.sides[turn].army, share, shares)
+        cdef uint64_t end = share_start(&self.pair.sides[turn].army, share + 1, shares)
+        cdef bint found
+        if not 1 <= due <= LONGEST_DISTANCE + 1:
+            raise ValueError("no entry can be due then")
+        with nogil:
+            found = pass_on(&part, turn, due, first, end)
+        self.return_slice(&before, &part)
+        return found
+
+    def keep(self, int turn, int share, int shares):
+        cdef Slice part = self.borrow_slice(turn, share, shares)
+        cdef uint64_t first = self.pair.king_ways * <uint64_t>share // <uint64_t>shares
+        cdef uint64_t end = self.pair.king_ways * <uint64_t>(share + 1) // <uint64_t>shares
+        if turn < kept_turns(&part):
+            with nogil:
+                keep_values(&part, turn, 0, first, end)
 
     def blocks(self, int turn):
         return block_count(self.table(turn))

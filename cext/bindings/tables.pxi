@@ -29,6 +29,13 @@ cdef check_packed(const Endgame* table, const uint8_t[::1] data):
         raise ValueError("its blocks run past its end")
 
 
+def explain_faults(const uint8_t[::1] mapped not None, bytes message not None):
+    cdef const char* text = message
+    cdef size_t length = len(message)
+    if mapped.shape[0]:
+        watch_mapping(&mapped[0], mapped.shape[0], text, length)
+
+
 @cython.final
 cdef class Tables:
     """The endgame tables of one variant. Any threads may read them once all are attached."""

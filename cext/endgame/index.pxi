@@ -160,6 +160,10 @@ cdef inline int plies_left(const Variant* variant, const Position* position) noe
     """Return what the running draw count has left. A countdown always ends before the others."""
     if position.countdown_rule != PLAYING:
         return position.countdown
+    if position.one_count:  # Distances end at 4 pieces, where its only other count is this one.
+        if same_material_plies(position):
+            return same_material_plies(position) - position.material_plies
+        return LONGEST_DISTANCE
     if variant.endgame.no_progress_plies:
         return variant.endgame.no_progress_plies - <int>min(position.reversible_plies, 255U)
     return LONGEST_DISTANCE

@@ -27,6 +27,7 @@ cdef inline int within_limit(const Endgame* table, int value) noexcept nogil:
 
 cdef inline void prime_counts(Position* position) noexcept nogil:
     """Set the counts so that after a move they show whether they ran on or started afresh."""
+    position.one_count = False  # The tables are built under the standard reading.
     position.reversible_plies = 0
     position.countdown = position.countdown_rule != PLAYING
 
@@ -47,6 +48,20 @@ cdef inline int value_of_move(const Endgames* endgames, Measure measure, const P
                         or (child.countdown_rule != PLAYING and child.countdown == 0))
 
 
+cdef inline int best_value(const Endgames* endgames, Measure measure, const Position* primed,
+                           const BitMove* moves, int count) noexcept nogil:
+    cdef int best = -WON
+    cdef int index, value
+    for index in range(count):
+        value = value_of_move(endgames, measure, primed, &moves[index])
+        if value == UNKNOWN:
+            return UNKNOWN
+        best = max(best, value)
+        if best >= WON - 1:
+            break
+    return best
+
+
 cdef int value_by_moves(const Endgames* endgames, const Endgame* table,
                         const Position* position) noexcept nogil:
     """Work out the value of a position of this table from those of its successors."""
@@ -54,22 +69,15 @@ cdef int value_by_moves(const Endgames* endgames, const Endgame* table,
     cdef Position primed = position[0]
     cdef BitMove moves[MAX_MOVES]
     cdef int count = variant.list_moves(NULL, position, moves, True)
-    cdef int best = -WON
-    cdef int index, value
+    cdef int best
     if count <= 0:
         return value_without_move(variant)
     if variant.endgame.one_piece_each_draws:
         if variant.find_ending(NULL, position, 1) == ONE_PIECE_EACH:
             return 0
     prime_counts(&primed)
-    for index in range(count):
-        value = value_of_move(endgames, table.measure, &primed, &moves[index])
-        if value == UNKNOWN:
-            return UNKNOWN
-        best = max(best, value)
-        if best >= WON - 1:
-            break
-    return within_limit(table, best)
+    best = best_value(endgames, table.measure, &primed, moves, count)
+    return best if best == UNKNOWN else within_limit(table, best)
 
 
 cdef int look_up(const Endgames* endgames, Measure measure,

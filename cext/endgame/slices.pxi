@@ -15,6 +15,8 @@ cdef struct Side:
     Bitboard* men  # By rank
     Bitboard* kings  # By king_part, like the next
     uint8_t* marks  # The run or the diagonal's count, as a Position has it
+    Bitboard* rests  # By rank: all its kings but one
+    uint64_t rest_ways  # 0 for a side that has no lanes
     uint64_t* order  # Of the men: level << 56 | their rows << 32 | rank, sorted
     uint32_t* places  # By rank: where in the order
     uint32_t level_starts[LEVELS + 1]
@@ -32,6 +34,12 @@ cdef struct Pair:
     uint64_t done
     uint64_t stop
 
+cdef struct Lane:  # See lanes.pxi. Each set is of squares for the one king.
+    Bitboard empty
+    Bitboard pending  # From here its moves are still an option of the entry.
+    Bitboard unrefuted  # A move to here is not known to lose.
+    Bitboard winning  # A move to here has just been found to win.
+
 cdef struct Slice:
     Pair* pair
     uint32_t first[2]  # By colour: a range of the side's order
@@ -43,6 +51,10 @@ cdef struct Slice:
     uint8_t* due  # 1 + the distance at which to pass the value on, or 0
     uint64_t undecided[2]  # By colour: entries with options
     int last_due
+    # By colour, then by row and rest
+    Lane* lanes[2]
+    uint8_t* touched[2]  # Whether a lane has news to pass on
+    uint64_t room  # The most entries that these arrays can hold
 
 
 cdef void list_placements(const Endgames* endgames, int colour, int pieces, uint64_t ways,
@@ -118,6 +130,15 @@ cdef inline uint32_t group_size(const Pair* pair, int colour, uint32_t first) no
         while end < side.army.men_ways and side.order[end] >> 32 == side.order[first] >> 32:
             end += 1
     return end - first
+
+
+cdef inline bint drawn_by_rule(const Pair* pair) noexcept nogil:
+    return pair.endgames.variant.endgame.one_piece_each_draws and pair.pieces == 2
+
+
+cdef inline int kept_turns(const Slice* part) noexcept nogil:
+    """A slice that is its own mirror image has the same positions for both sides."""
+    return 1 if part.pair.symmetric and part.first[WHITE] == part.first[BLACK] else 2
 
 
 cdef inline uint64_t men_rank(const Slice* part, int colour, uint64_t group) noexcept nogil:

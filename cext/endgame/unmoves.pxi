@@ -120,7 +120,11 @@ cdef inline void unmove(Slice* part, int turn, uint64_t entry) noexcept nogil:
     occupied = (moved.men[moved_men] | moved.kings[moved_kings]
                 | waiting.men[waiting_men] | waiting.kings[waiting_kings])
     row = mover * part.half + group * pair.king_ways + waiting_kings * moved.army.king_ways
-    unmove_kings(part, mover, row, moved.kings[moved_kings], occupied, moved.marks[moved_kings]
-                 + (waiting.marks[waiting_kings] if pair.has_diagonal else 0), value)
+    if moved.rest_ways:
+        tell_lanes(part, mover, group * waiting.army.king_ways + waiting_kings,
+                   moved.kings[moved_kings], value)
+    else:
+        unmove_kings(part, mover, row, moved.kings[moved_kings], occupied, moved.marks[moved_kings]
+                     + (waiting.marks[waiting_kings] if pair.has_diagonal else 0), value)
     if part.count[mover] > 1:
         unmove_men(part, mover, row + moved_kings, moved_men, occupied, value)

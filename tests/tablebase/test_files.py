@@ -4,6 +4,7 @@ import errno
 import itertools
 import os
 import shutil
+import signal
 import struct
 import subprocess
 import sys
@@ -226,3 +227,28 @@ def test_the_default_folder_follows_the_platform(monkeypatch, platform, data):
     monkeypatch.setenv("LOCALAPPDATA", "local")
     monkeypatch.setattr(sys, "platform", platform)
     assert default_directory() == Path(data, "dxp-engine", "tables")
+
+
+@pytest.mark.parametrize("variant", ["russian", "frisian", "turkish"])
+def test_threads_that_share_an_ending_of_kings_write_the_same_files(built, tmp_path, variant):
+    Build(variant, 3, tmp_path, threads=1).run()
+    for path in (tmp_path / variant).iterdir():
+        assert path.read_bytes() == (built(variant) / variant / path.name).read_bytes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Windows refuses to write over a mapped file")
+def test_a_crash_from_writing_over_a_mapped_table_names_the_file(english):
+    code = """if True:
+        import os, resource, sys
+        from dxp_engine import Position, Tablebase
+        from dxp_engine.engine.tablebase import files
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        files._LARGEST_SMALL = 0
+        tablebase = Tablebase("english", sys.argv[1])
+        os.truncate(sys.argv[2], 0)
+        tablebase.probe(Position("B:WK1:BK30,K31", "english"))
+    """
+    path = english / "english" / "0201.wdl"
+    child = subprocess.run([sys.executable, "-c", code, english, path], capture_output=True)
+    assert child.returncode == -signal.SIGBUS
+    assert f"the endgame table {path} was written over" in child.stderr.decode()

@@ -97,3 +97,28 @@ def test_asking_for_more_than_is_there_gives_one_notice(english, caplog):
     (notice,) = [record for record in caplog.records if record.levelno == logging.WARNING]
     assert "for 3 pieces, not 6" in notice.getMessage()
     assert f'build --variant english --pieces 6 --bb-dir "{english}"' in notice.getMessage()
+
+
+def test_the_tables_count_as_the_positions_reading_of_the_rules_does(built):
+    tablebase, random = Tablebase("russian", built("russian", 4)), Random(1)
+
+    def late_win():
+        """Move kings at random until, 32 to 45 plies on, the mover has a win without a capture."""
+        position = Position("W:WKa1,Kc1:BKh4,Kd8", "russian", draw_rules="lidraughts")
+        for ply in range(45):
+            if position.outcome():
+                break
+            if ply >= 32 and tablebase.probe(position) == "win":
+                return position
+            after = [position.play(move) for move in sorted(position.legal_moves(), key=str)]
+            quiet = [p for p in after if not any(move.is_capture for move in p.legal_moves())]
+            if not quiet:
+                break
+            position = random.choice(quiet)
+        return None
+
+    position = next(filter(None, (late_win() for _ in range(2000))))
+    assert tablebase.outcome(position).winner is position.turn
+    assert tablebase.outcome(position.with_draw_rules("standard")).winner is None
+    last_ply = Position(f"{position.fen()}:H59", "russian", draw_rules="lidraughts")
+    assert tablebase.outcome(last_ply).winner is None

@@ -50,7 +50,7 @@ class Build:
         pool.work(functools.partial(self._make, pool), report)
 
     def _make(self, pool: SolverPool, entry: Entry, solver: _core.Solver) -> None:
-        pool.solve()
+        pool.solve(entry)
         sections = [_pack(pool, solver, turn) for turn in range(len(entry.material.sides()))]
         write_table(self.folder, self._variant, entry, sections)
 

@@ -19,6 +19,10 @@ _PREFACE = struct.Struct("<8sQ")
 _SMALLEST_MAPPED = 1 << 18
 # The small tables are read into memory, where nothing that is done to their files can harm them.
 _LARGEST_SMALL = 1 << 25
+_OVERWRITTEN = (
+    "dxp-engine: error: the endgame table {} was written over, or became unreadable, while in "
+    "use; to replace a table, delete the old file first\n"
+)
 
 
 def write_table(folder: Path, variant: str, entry: Entry, sections: Sequence[bytes]) -> None:
@@ -67,6 +71,7 @@ def _attach(tables: _core.Tables, path: Path, variant: str, entry: Entry) -> Non
             data = memoryview(file.read(size))
         else:
             data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            _core.explain_faults(data, os.fsencode(_OVERWRITTEN.format(path)))
     payload = TABLE_FORMAT.unwrap(data, path, variant)
     try:
         name, length = _PREFACE.unpack_from(payload)

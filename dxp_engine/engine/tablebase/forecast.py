@@ -20,6 +20,7 @@ from dxp_engine.game import Variant
 _CORE_SECONDS = 60e-9  # Flying kings double it, and so do men that go sideways.
 _FILE_BYTES = {Measure.WDL: 0.04, Measure.DTW: 0.25, Measure.DTC: 0.1}
 _CELL_BYTES = {Measure.WDL: 0.25, Measure.DTW: 2, Measure.DTC: 2}
+_ENTRY_BYTES, _LANE_BYTES = 4, 33
 _PROGRAM_BYTES = 40 << 20
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -39,7 +40,9 @@ class Forecast:
         for entry, wanted, released in steps:
             cells = count_cells(tables, entry)
             held += cells * _CELL_BYTES[entry.measure]
-            seconds += cells * cell_seconds / _useful(entry, variant, threads)
+            kings_alone = not entry.material.men + entry.material.other_men
+            busy = threads if kings_alone else _useful(entry, variant, threads)
+            seconds += cells * cell_seconds / busy
             working = cells / 8
             if wanted:
                 disk += (size := cells * _FILE_BYTES[entry.measure] + 2200)
@@ -82,7 +85,7 @@ def installed_memory() -> float:
 
 
 def _useful(entry: Entry, variant: Variant, threads: int) -> int:
-    """Return how many threads find work: with few men, a level has few slices."""
+    """Return how many slices are worked on at once: with few men, a level has few."""
     men = entry.material.men + entry.material.other_men
     width: int = (variant.size // 2) ** men
     return min(threads, width)
@@ -92,4 +95,6 @@ def _slice_bytes(tables: _core.Tables, variant: Variant, entry: Entry, threads: 
     entries = 2 * tables.extent(*entry)[1]
     if variant.orthogonal:  # Men go sideways, so a slice has whole rows.
         entries *= variant.size ** (entry.material.men + entry.material.other_men)
-    return 4 * entries * _useful(entry, variant, threads)
+    kings = (entry.material.kings, entry.material.other_kings)
+    lanes = sum(count / (variant.square_count - count + 1) for count in kings) / 2  # An entry
+    return (_ENTRY_BYTES + _LANE_BYTES * lanes) * entries * _useful(entry, variant, threads)

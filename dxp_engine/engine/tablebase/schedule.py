@@ -14,6 +14,8 @@ from dxp_engine.errors import ConfigError
 Report = Callable[[float, str], object]
 
 _BLOCKS_A_CALL = 1024
+_SURVEYS_A_THREAD = 8
+_TURNS = (0, 1)
 _T = TypeVar("_T")
 
 
@@ -80,9 +82,29 @@ class SolverPool:
                 for unneeded in released:
                     self._tables.release(*unneeded)
 
-    def solve(self) -> None:
+    def solve(self, entry: Entry) -> None:
+        if self._threads > 1 and not entry.material.men + entry.material.other_men:
+            self._solve_one_slice(self._solver)
+            return
         for level in self._solver.levels():
             self.run([functools.partial(self._solver.solve, level)] * self._threads)
+
+    def _solve_one_slice(self, solver: _core.Solver) -> None:
+        """Kings alone are one slice, so the threads share each pass over it."""
+        solver.open_slice()
+        for turn in _TURNS:
+            self._share(functools.partial(solver.survey, turn), _SURVEYS_A_THREAD)
+        due = 1
+        while due <= solver.last_due:
+            passes = [self._share(functools.partial(solver.pass_on, t, due)) for t in _TURNS]
+            due += not any(map(any, passes))
+        for turn in _TURNS:
+            self._share(functools.partial(solver.keep, turn))
+        solver.close_slice()
+
+    def _share(self, call: Callable[[int, int], _T], each: int = 1) -> list[_T]:
+        shares = each * self._threads
+        return self.run(functools.partial(call, share, shares) for share in range(shares))
 
     def unpack(self, entry: Entry) -> None:
         for turn in range(len(entry.material.sides())):

@@ -1,0 +1,154 @@
+# Taking all squares of one king at once.
+#
+# A row is the entries that differ only in the mover's kings. A lane is those of a row that differ
+# only in one of them, so an entry lies in a lane for each king, and a bitboard covers a lane. The
+# king's captures are worked out once for each line on which it can approach a victim, and its
+# moves are taken back by whole sets. An entry then has one option for each king that can move.
+# A side whose kings have a state has no lanes, since a move changes that too.
+
+cdef enum:
+    VALUE_BITS = 16  # A capture's key is its rank + 1, then its value + 2 * WON. 0 is no capture.
+
+
+cdef inline uint64_t capture_key(const Pair* pair, const Position* position,
+                                 const Hunt* hunt) noexcept nogil:
+    cdef int value = best_value(pair.endgames, pair.sides[position.turn].table.measure, position,
+                                hunt.moves, hunt.count)
+    return (<uint64_t>(hunt.best_rank + 1) << VALUE_BITS) + <uint64_t>(value + 2 * WON)
+
+
+cdef inline int value_of_key(uint64_t key) noexcept nogil:
+    return <int>(key & (bit(VALUE_BITS) - 1)) - 2 * WON
+
+
+cdef void start_lane(const Pair* pair, const Position* without, Lane* lane, uint64_t* keys,
+                     uint8_t* options) noexcept nogil:
+    """Enter one king's captures and options in its row. `without` has all other pieces."""
+    cdef const Endgames* endgames = pair.endgames
+    cdef const EndgameRules* rules = &endgames.variant.endgame
+    cdef Bitboard rest = without.own & without.kings
+    cdef Bitboard empty = endgames.variant.squares & ~(without.own | without.other)
+    cdef Bitboard pending = rules.king_sources(NULL, empty, empty)
+    cdef Bitboard squares = empty & ~pending
+    cdef Position position = without[0]
+    cdef int turn = without.turn
+    cdef Jump jumps[8 * MOST_TABLE_PIECES]
+    cdef BitMove moves[MAX_MOVES]
+    cdef Hunt hunt
+    cdef uint64_t key, rank
+    cdef int count = rules.list_jumps(NULL, without, jumps)
+    cdef int index
+    while squares:
+        options[rank_of(endgames, turn, rest | bit(lowest(squares)))] -= 1
+        squares &= squares - 1
+    for index in range(count):
+        position.own = without.own | bit(jumps[index].nearest)
+        position.kings = without.kings | bit(jumps[index].nearest)
+        rules.follow_jump(NULL, &position, &jumps[index], moves, &hunt)
+        key = capture_key(pair, &position, &hunt)
+        squares = jumps[index].sources
+        pending &= ~squares
+        while squares:
+            rank = rank_of(endgames, turn, rest | bit(lowest(squares)))
+            keys[rank] = max(keys[rank], key)
+            squares &= squares - 1
+    lane.empty = empty
+    lane.unrefuted = empty
+    lane.pending = pending
+    lane.winning = 0
+
+
+cdef bint start_lanes(Slice* part, const Position* kingless, uint64_t row,
+                      uint64_t* keys) noexcept nogil:
+    """Start a row's lanes, keys and options; tell whether a man may have a capture in it."""
+    cdef int turn = kingless.turn
+    cdef const Side* side = &part.pair.sides[turn]
+    cdef uint8_t* options = part.options + turn * part.half + row * side.army.king_ways
+    cdef Lane* lanes = part.lanes[turn] + row * side.rest_ways
+    cdef Bitboard occupied = kingless.own | kingless.other
+    cdef Position without = kingless[0]
+    cdef BitMove moves[MAX_MOVES]
+    cdef Hunt hunt
+    cdef uint64_t rest
+    memset(keys, 0, side.army.king_ways * sizeof(uint64_t))
+    memset(options, side.army.kings, side.army.king_ways)
+    for rest in range(side.rest_ways):
+        if not side.rests[rest] & occupied:
+            without.own = kingless.own | side.rests[rest]
+            without.kings = kingless.kings | side.rests[rest]
+            start_lane(part.pair, &without, lanes + rest, keys, options)
+    return part.pair.endgames.variant.endgame.hunt_with_men(NULL, kingless, moves, &hunt)
+
+
+cdef uint64_t with_captures_of_men(const Pair* pair, const Position* position,
+                                   uint64_t key) noexcept nogil:
+    cdef BitMove moves[MAX_MOVES]
+    cdef Hunt hunt
+    cdef uint64_t rival
+    if not pair.endgames.variant.endgame.hunt_with_men(NULL, position, moves, &hunt):
+        return key
+    if <uint64_t>(hunt.best_rank + 1) < (key >> VALUE_BITS):
+        return key
+    rival = capture_key(pair, position, &hunt)
+    return max(key, rival)
+
+
+cdef inline void tell_lanes(Slice* part, int mover, uint64_t row, Bitboard kings,
+                            int value) noexcept nogil:
+    """Note in a row's lanes what it is worth to bring the kings to these squares."""
+    cdef const Endgames* endgames = part.pair.endgames
+    cdef uint64_t first = row * part.pair.sides[mover].rest_ways
+    cdef Bitboard movers = kings
+    cdef Bitboard king, won
+    cdef uint64_t number
+    while movers:
+        king = bit(lowest(movers))
+        movers ^= king
+        won = king * <Bitboard>(value > 0)
+        number = first + rank_of(endgames, mover, kings ^ king)
+        part.lanes[mover][number].winning |= won
+        part.lanes[mover][number].unrefuted &= ~(king ^ won)
+        part.touched[mover][number] = 1
+
+
+cdef inline void offer_to_squares(Slice* part, int mover, uint64_t first_entry, Bitboard rest,
+                                  Bitboard squares, int value) noexcept nogil:
+    while squares:
+        offer(part, mover,
+              first_entry + rank_of(part.pair.endgames, mover, rest | bit(lowest(squares))), value)
+        squares &= squares - 1
+
+
+cdef void offer_from_lanes(Slice* part, int mover, int due, uint64_t first_row,
+                           uint64_t end_row) noexcept nogil:
+    """Pass on what the lanes of these rows have been told by the entries that were due."""
+    cdef const Side* side = &part.pair.sides[mover]
+    cdef const EndgameRules* rules = &part.pair.endgames.variant.endgame
+    cdef int win = value_before(side.table.measure, due - 1 - WON, True)
+    cdef uint8_t* mark = part.touched[mover] + first_row * side.rest_ways
+    cdef uint8_t* end = part.touched[mover] + end_row * side.rest_ways
+    cdef uint64_t number, first_entry
+    cdef Bitboard rest, won, lost
+    cdef Lane* lane
+    while mark < end:
+        if not mark[0]:
+            mark = <uint8_t*>memchr(mark, 1, end - mark)
+            if mark == NULL:
+                return
+        number = mark - part.touched[mover]
+        mark[0] = 0
+        mark += 1
+        lane = part.lanes[mover] + number
+        if not lane.pending:
+            continue
+        won = 0
+        if lane.winning:
+            won = lane.pending & rules.king_sources(NULL, lane.winning, lane.empty)
+        lost = lane.pending & ~rules.king_sources(NULL, lane.unrefuted, lane.empty)
+        lane.winning = 0
+        if won | lost:
+            lane.pending &= ~(won | lost)
+            first_entry = mover * part.half + (number // side.rest_ways) * side.army.king_ways
+            rest = side.rests[number % side.rest_ways]
+            offer_to_squares(part, mover, first_entry, rest, won, win)
+            offer_to_squares(part, mover, first_entry, rest, lost, -win)

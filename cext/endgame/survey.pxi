@@ -1,0 +1,246 @@
+# The first pass over a slice. Each position gets the best of its moves that leave the slice, and a
+# count of its options that stay.
+
+cdef struct Step:  # A man's move, to a square that a king may yet turn out to hold
+    BitMove move
+    bint sideways
+    bint direct  # It changes only the men's part of the index, which then starts at `index`.
+    uint64_t index
+
+cdef struct Steps:
+    int count
+    Step steps[3 * MOST_TABLE_PIECES]
+
+cdef struct Row:  # The entries that differ only in the mover's kings
+    int turn
+    Bitboard own_men
+    Bitboard other_men
+    uint64_t other_kings
+    uint64_t number  # Among the slice's rows with this side to move
+    uint64_t entry  # The first
+    uint64_t index  # Of that entry, in the table
+    bint kept  # Otherwise the table has it already, with the colours exchanged.
+    BitWriter wanted
+    Steps steps
+
+
+cdef void list_steps(const Pair* pair, int turn, Bitboard own_men, uint64_t other_rank,
+                     Steps* steps) noexcept nogil:
+    cdef const Variant* variant = pair.endgames.variant
+    cdef Bitboard occupied = own_men | pair.sides[turn ^ 1].men[other_rank]
+    cdef Bitboard men = own_men
+    cdef Bitboard targets, target
+    cdef Step* found
+    steps.count = 0
+    while men:
+        targets = variant.endgame.man_targets(NULL, turn, lowest(men)) & ~occupied
+        while targets:
+            target = bit(lowest(targets))
+            found = &steps.steps[steps.count]
+            steps.count += 1
+            add_quiet(&found.move, lowest(men), lowest(target))
+            found.sideways = (sidesteps(variant, turn, lowest(men)) & target) != 0
+            found.direct = not (target & variant.far_rows[turn] or pair.has_diagonal)
+            found.index = first_index(pair, turn ^ 1, other_rank, rank_of(
+                pair.endgames, turn, own_men ^ bit(lowest(men)) ^ target))
+            targets ^= target
+        men &= men - 1
+
+
+cdef inline int best_step(const Pair* pair, const Steps* steps, const Position* position,
+                          uint64_t kings_after, int* options) noexcept nogil:
+    """Return the best value of a forward step, or -WON; count the sideways ones as options."""
+    cdef const Endgame* table = pair.sides[position.turn ^ 1].table
+    cdef const Step* found
+    cdef int best = -WON
+    cdef int index
+    for index in range(steps.count):
+        found = &steps.steps[index]
+        if position.kings & bit(found.move.target):
+            continue
+        if found.sideways:
+            options[0] += 1
+        elif found.direct:
+            best = max(best, value_before(table.measure, cell_at(table, found.index + kings_after),
+                                          position.countdown_rule != PLAYING))
+        else:
+            best = max(best, value_of_move(pair.endgames, table.measure, position, &found.move))
+        if best >= WON - 1:
+            options[0] = 0
+            break
+    return best
+
+
+cdef inline int start_entry(Slice* part, uint64_t entry, int value, int options) noexcept nogil:
+    """Return when the entry is due. There is no branch, since none could be predicted."""
+    cdef int closed = options == 0
+    cdef int winning = value > 0
+    cdef int losing = value < 0
+    cdef int due = (distance_of(value) + 1) * (winning | (losing & closed))
+    part.values[entry] = value
+    part.options[entry] = options + 1 - (closed | losing)  # With a draw in hand it cannot lose.
+    part.due[entry] = due
+    return due
+
+
+cdef inline void survey_singly(Slice* part, Row* row) noexcept nogil:
+    cdef const Pair* pair = part.pair
+    cdef const EndgameRules* rules = &pair.endgames.variant.endgame
+    cdef const Side* own = &pair.sides[row.turn]
+    cdef uint64_t other_ways = pair.sides[row.turn ^ 1].army.king_ways
+    cdef Position position = pair.blank
+    cdef uint64_t own_kings, rested
+    cdef int options, value, due
+    for own_kings in range(own.army.king_ways):
+        options = value = 0
+        if set_up(pair, row.turn, row.own_men, row.other_men, own_kings, row.other_kings,
+                  &position):
+            options = rules.count_king_moves(NULL, &position)
+            if options >= 0 and row.kept:
+                put_bits(&row.wanted, row.index + own_kings, 1)
+            if options < 0 or drawn_by_rule(pair):
+                options, value = 0, value_by_moves(pair.endgames, own.table, &position)
+            else:
+                rested = own_kings  # A man's move ends the run of a king.
+                if own.army.states > 1:
+                    rested -= own_kings % own.army.states
+                value = best_step(pair, &row.steps, &position,
+                                  rested * other_ways + row.other_kings, &options)
+                if rules.no_move_wins and value == -WON and not options:
+                    value = value_by_moves(pair.endgames, own.table, &position)
+                value = within_limit(own.table, value)
+        due = start_entry(part, row.entry + own_kings, value, options)
+        part.last_due = max(part.last_due, due)
+        part.undecided[row.turn] += options != 0
+
+
+cdef void step_in_row(Slice* part, const Row* row, const Step* found,
+                      const uint64_t* keys) noexcept nogil:
+    """Enter one man's move in all entries of a row that has lanes."""
+    cdef const Pair* pair = part.pair
+    cdef const Bitboard* kings = pair.sides[row.turn].kings
+    cdef uint64_t ways = pair.sides[row.turn].army.king_ways
+    cdef uint64_t other_ways = pair.sides[row.turn ^ 1].army.king_ways
+    cdef Endgame table = pair.sides[row.turn ^ 1].table[0]  # A copy, which no store can alias
+    cdef bint counting = pair.blank.countdown_rule != PLAYING
+    cdef int16_t* values = part.values + row.entry
+    cdef Bitboard target = bit(found.move.target)
+    cdef uint64_t first = found.index + row.other_kings
+    cdef Position position = pair.blank
+    cdef uint64_t rank
+    cdef int value, blocked, best
+    if found.sideways:
+        for rank in range(ways):
+            part.options[row.entry + rank] += (kings[rank] & target) == 0
+    elif found.direct:
+        for rank in range(ways):
+            blocked = (kings[rank] & target) != 0
+            value = value_before(table.measure, cell_at(&table, first + rank * other_ways),
+                                 counting) - 2 * WON * blocked
+            best = values[rank]
+            values[rank] = max(best, value)
+    else:
+        for rank in range(ways):
+            best = values[rank]
+            if keys[rank] or best >= WON - 1 or kings[rank] & target:
+                continue
+            if set_up(pair, row.turn, row.own_men, row.other_men, rank, row.other_kings, &position):
+                value = value_of_move(pair.endgames, table.measure, &position, &found.move)
+                values[rank] = max(best, value)
+
+
+cdef void close_row(Slice* part, Row* row, const uint64_t* keys, Bitboard occupied) noexcept nogil:
+    """Start each entry of a row that has lanes, from its capture or else from its other moves."""
+    cdef Slice local = part[0]  # Copies, which no store can alias
+    cdef const Pair* pair = part.pair
+    cdef Endgame table = pair.sides[row.turn].table[0]
+    cdef BitWriter wanted = row.wanted
+    cdef const Bitboard* kings = pair.sides[row.turn].kings
+    cdef bint stalemate_wins = pair.endgames.variant.endgame.no_move_wins
+    cdef Position position = pair.blank
+    cdef uint64_t entry = row.entry
+    cdef uint64_t index = row.index
+    cdef uint64_t undecided = 0
+    cdef uint64_t rank
+    cdef int kept = row.kept
+    cdef int real, captures, quiet, value, options, unsettled, in_time, due
+    for rank in range(table.armies[0].king_ways):
+        real = (kings[rank] & occupied) == 0
+        captures = keys[rank] != 0
+        quiet = real & (captures ^ 1)
+        value = quiet * local.values[entry + rank] + captures * value_of_key(keys[rank])
+        unsettled = value < WON - 1
+        options = (quiet & unsettled) * local.options[entry + rank]
+        if stalemate_wins and quiet and value == -WON and not options:
+            set_up(pair, row.turn, row.own_men, row.other_men, rank, row.other_kings, &position)
+            value = value_by_moves(pair.endgames, pair.sides[row.turn].table, &position)
+        put_bits(&wanted, index + rank, quiet & kept)
+        in_time = distance_of(value) <= table.longest
+        due = start_entry(&local, entry + rank, value * in_time, options)
+        local.last_due = max(local.last_due, due)
+        undecided += options != 0
+    row.wanted = wanted
+    part.last_due = local.last_due
+    part.undecided[row.turn] += undecided
+
+
+cdef void survey_by_lanes(Slice* part, Row* row, uint64_t* keys) noexcept nogil:
+    cdef const Pair* pair = part.pair
+    cdef const Side* own = &pair.sides[row.turn]
+    cdef const Side* other = &pair.sides[row.turn ^ 1]
+    cdef uint64_t ways = own.army.king_ways
+    cdef int16_t* values = part.values + row.entry
+    cdef Position position = pair.blank
+    cdef Bitboard occupied = row.own_men | row.other_men | other.kings[row.other_kings]
+    cdef uint64_t rank
+    cdef int index
+    if count_bits(occupied) + own.army.kings != pair.pieces:  # All are holes.
+        for rank in range(ways):
+            start_entry(part, row.entry + rank, 0, 0)
+        return
+    position.turn = row.turn
+    position.own = row.own_men
+    position.other = occupied ^ row.own_men
+    position.kings = other.kings[row.other_kings]
+    position.runs[row.turn ^ 1] = other.marks[row.other_kings]
+    if start_lanes(part, &position, row.number, keys):
+        for rank in range(ways):
+            if set_up(pair, row.turn, row.own_men, row.other_men, rank, row.other_kings, &position):
+                keys[rank] = with_captures_of_men(pair, &position, keys[rank])
+    for rank in range(ways):
+        values[rank] = -WON
+    for index in range(row.steps.count):
+        if not occupied & bit(row.steps.steps[index].move.target):
+            step_in_row(part, row, &row.steps.steps[index], keys)
+    close_row(part, row, keys, occupied)
+
+
+cdef void survey(Slice* part, int turn, uint64_t group, uint64_t first_row, uint64_t end_row,
+                 uint64_t* keys) noexcept nogil:
+    """Start some rows of one placement of the men and one side to move. `keys` is scratch."""
+    cdef Pair* pair = part.pair
+    cdef const Side* own = &pair.sides[turn]
+    cdef const Side* other = &pair.sides[turn ^ 1]
+    cdef uint64_t own_rank = men_rank(part, turn, group)
+    cdef uint64_t other_rank = men_rank(part, turn ^ 1, group)
+    cdef uint64_t first = first_index(pair, turn, own_rank, other_rank)
+    cdef uint64_t other_kings
+    cdef Row row
+    row.turn = turn
+    row.own_men = own.men[own_rank]
+    row.other_men = other.men[other_rank]
+    row.kept = turn < kept_turns(part)
+    row.wanted = BitWriter(own.wanted, 0, 0)
+    list_steps(pair, turn, row.own_men, other_rank, &row.steps)
+    for other_kings in range(first_row, end_row):
+        if load_shared(&pair.stop):
+            return
+        row.other_kings = other_kings
+        row.number = group * other.army.king_ways + other_kings
+        row.entry = turn * part.half + row.number * own.army.king_ways
+        row.index = first + other_kings * own.army.king_ways
+        if own.rest_ways:
+            survey_by_lanes(part, &row, keys)
+        else:
+            survey_singly(part, &row)
+    flush_bits(&row.wanted)
