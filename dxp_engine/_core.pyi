@@ -310,7 +310,7 @@ class Fitter:
     ) -> None: ...
     @property
     def size(self) -> int: ...
-    def consult(self, tables: Tables, draw_trust: float, win_trust: float) -> None:
+    def consult(self, tables: Tables, draw_trust: float) -> None:
         """Move the targets of games added later so far, from 0 to 1, towards the tables."""
     def empty(self, *, forget: bool) -> None:
         """Drop the batch. With ``forget``, positions seen before may be added again."""

@@ -46,11 +46,11 @@ cdef class Fitter:
     def size(self):
         return self.batch.size
 
-    def consult(self, Tables tables not None, double draw_trust, double win_trust):
+    def consult(self, Tables tables not None, double draw_trust):
         tables.check(self.fit.variant)
         with self.lock:
             self.tables, self.batch.endgames = tables, &tables.endgames
-            self.batch.draw_trust, self.batch.win_trust = draw_trust, win_trust
+            self.batch.draw_trust = draw_trust
 
     def empty(self, *, bint forget):
         with self.lock:

@@ -34,25 +34,21 @@ cdef struct Batch:
     size_t size
     size_t capacity
     const Endgames* endgames  # NULL for none
-    # How far the tables' draws and wins overrule the games, from 0 to 1
-    double draw_trust
-    double win_trust
+    double draw_trust  # How far the tables' draws overrule the games, from 0 to 1
 
 
 cdef inline double logistic(double logit) noexcept nogil:
     return 1 / (1 + exp(-logit))
 
 
-cdef int table_points(const Endgames* endgames, const Position* position) noexcept nogil:
-    """Return 0, 1 or 2 for the side to move, with the draw counts started afresh; or -1."""
+cdef bint drawn_by_tables(const Endgames* endgames, const Position* position) noexcept nogil:
+    """Tell if the tables hold the position as a draw, with the draw counts started afresh."""
     cdef Position fresh = position[0]
     cdef Standing standing
     if endgames == NULL or not fits_tables(endgames, position):
-        return -1
+        return False
     endgames.variant.start_counts(NULL, &fresh)
-    if not find_standing(endgames, &fresh, &standing):
-        return -1
-    return 1 if standing.spoilt else 1 + standing.verdict
+    return find_standing(endgames, &fresh, &standing) and (standing.spoilt or standing.verdict == 0)
 
 
 cdef inline void place_sample(const Sample* sample, Position* position) noexcept nogil:
@@ -77,8 +73,8 @@ cdef bint add_game(const Variant* variant, Batch* batch, const GameHeader* heade
     cdef BitMove moves[MAX_MOVES]
     cdef Bitboard occupied = header.own | header.other
     cdef double target = header.result / 2.0
-    cdef double score, trust
-    cdef int ply, count, index, code, points
+    cdef double score
+    cdef int ply, count, index, code
     if (header.plies > LONGEST_GAME or header.turn > 1 or header.result > 2
             or header.own & header.other or header.kings & ~occupied
             or occupied & ~variant.squares):
@@ -107,10 +103,8 @@ cdef bint add_game(const Variant* variant, Batch* batch, const GameHeader* heade
             target = foresight * (1 - target) + (1 - foresight) * score
         else:
             target = 1 - target
-        points = table_points(batch.endgames, &positions[ply])
-        if points >= 0:
-            trust = batch.draw_trust if points == 1 else batch.win_trust
-            target += trust * (points / 2.0 - target)
+        if drawn_by_tables(batch.endgames, &positions[ply]):
+            target += batch.draw_trust * (0.5 - target)
         if quiet[ply]:
             add_sample(batch, &positions[ply], target)
     return True

@@ -24,7 +24,6 @@ class FitSettings:
     decay: float = 0.02
     foresight: float = 0.85  # The share of the next position's target in this one's.
     draw_trust: float = 0.9
-    win_trust: float = 0.0
     batch_plies: int = 12_000_000  # Shuffled together; 32 bytes each.
     network_blocks: int = 0  # Of a network to add, to weights that have none
     network_epochs: int = TrainSettings().network_epochs
@@ -51,7 +50,7 @@ def fit(
     capacity = Samples.capacity([*files, *held_out], settings.batch_plies)
     fitter = _core.Fitter(start.features(), start.parameters, rate_scales(start), capacity)
     if tables:
-        fitter.consult(tables, settings.draw_trust, settings.win_trust)
+        fitter.consult(tables, settings.draw_trust)
     samples = Samples(fitter, start.variant, settings.foresight, settings.batch_plies, rng)
 
     def held_out_loss(weights: Weights) -> float:
