@@ -73,7 +73,7 @@ async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[A
         rooms = Rooms(settings.max_games, store, opponents, advisers)
         stack.push_async_callback(rooms.close)
         lobby = Lobby(rooms, store, opponents, settings.engine.draw_rules)
-        study = await stack.enter_async_context(study_routes(settings, analysts))
+        study = await stack.enter_async_context(study_routes(settings))
         app.add_routes([*lobby.routes(), *study, *_file_routes()])
         runner = web.AppRunner(
             app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1

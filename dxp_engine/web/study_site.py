@@ -20,9 +20,7 @@ STUDY_PAGES = ("/analysis", "/games", "/puzzle", "/watch", "/worksheet")
 
 
 @asynccontextmanager
-async def study_routes(
-    settings: WebSettings, _advisers: object = None
-) -> AsyncIterator[list[web.RouteDef]]:
+async def study_routes(settings: WebSettings) -> AsyncIterator[list[web.RouteDef]]:
     """Yield the routes. The block lasts as long as the server."""
     with closing(HostData(settings.db)) as data:
         async with (

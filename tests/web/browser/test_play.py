@@ -115,7 +115,7 @@ def test_a_game_by_keyboard_alone(page):
     page.get_by_label("The engine").focus()
     keys("ArrowRight", "Enter")  # To "A friend, here", and start.
     hands.wait_for_turn(page)
-    keys(*["Tab"] * 8)  # Past the header.
+    keys(*["Tab"] * (page.locator("header a").count() + 1))
     expect(hands.board(page)).to_be_focused()
     keys("ArrowUp", "ArrowLeft", "Enter", "ArrowUp", "ArrowRight", "Enter")
     hands.expect_position(page, Position().play("32-28").fen())
