@@ -119,3 +119,13 @@ def test_an_invitation_can_be_cancelled(page, visitor):
     expect(guest.locator(".status")).to_contain_text("The invitation was cancelled.")
     page.locator(".unfinished").wait_for(state="attached")
     expect(page.locator(f'a[href$="{link.rpartition("/")[2]}"]')).to_have_count(0)
+
+
+def test_a_page_still_gives_the_moves_of_a_game_that_the_server_has_lost(visitor):
+    page = visitor()
+    page.add_init_script(BAD_LINE)
+    hands.start_game(page, "A friend, here")
+    hands.play(page, 32, 28)
+    hands.expect_position(page, AFTER_ONE.fen())
+    page.evaluate("socket.onmessage({ data: JSON.stringify({ fatal: 'there is no such game' }) })")
+    assert "1. 32-28 *" in hands.downloaded(page, "PDN")

@@ -1,8 +1,8 @@
 // The box that says where a game stands, and asks what must be asked: join, accept, resign.
+import { post } from "../api.js";
 import { button, capitalised, copyButton, download, h, labelled, redraw } from "../dom.js";
 import { recall } from "../memory.js";
 import { isLocal, sharedAddress } from "../site.js";
-import { Tree } from "./tree.js";
 
 const OFFERS = { draw: "offers a draw", undo: "asks to take back a move" };
 
@@ -41,12 +41,8 @@ export class GameStatus {
   }
 
   lost({ history, position, fileName }, reason) {
-    const nodes = history.map((step, ply) => ({
-      position: step,
-      move: step.move,
-      parent: ply - 1,
-    }));
-    const tree = new Tree({ variant: this.variant.name, nodes });
+    const nodes = history.map(({ move, fen }, ply) => (move ? { parent: ply - 1, move: move.text } : { fen }));
+    const pdn = async () => (await post("export", { variant: this.variant.name, nodes })).pdn;
     const query = new URLSearchParams({ variant: this.variant.name, fen: position.fen });
     const played = nodes.length > 1;
     this.element.className = "status";
@@ -57,7 +53,7 @@ export class GameStatus {
         "div.buttons",
         {},
         h("a.button.primary", { href: played ? `/?${query}` : "/" }, played ? "Play on from here" : "New game"),
-        played && button("PDN", async () => download(fileName, await tree.pdn())),
+        played && button("PDN", async () => download(fileName, await pdn())),
       ),
     );
   }

@@ -169,7 +169,8 @@ class GamePage {
   lost(reason) {
     if (this.#leaving) return location.replace(`/?variant=${this.variant.name}`);
     this.#offline = reason;
-    this.refused("", "move");
+    this.refused(reason, "move");
+    this.stage.tray.say(""); // The status box says it.
     for (const action of Object.values(this.actions)) action.disabled = true;
     this.state.clocks = {};
     this.#drawPlayers();
