@@ -28,18 +28,14 @@ class BinaryFormat:
 
     def read(self, path: Path, variant: str) -> memoryview:
         """Return the payload, or raise DataFileError with the file's name and its fault."""
-        try:
-            data = path.read_bytes()
-        except OSError as error:
-            raise DataFileError(f"cannot read {self.name} file {path}: {error.strerror}") from error
-        return self.unwrap(memoryview(data), path, variant)
+        return self.unwrap(self._bytes_of(path), path, variant)
+
+    def variant_of(self, path: Path) -> str:
+        return self._header(self._bytes_of(path), path)[1]
 
     def unwrap(self, data: memoryview, path: Path, variant: str) -> memoryview:
         """Check the bytes of a whole file, read or mapped from ``path``, and return the payload."""
-        if len(data) < _HEADER.size or data[:8] != self.magic:
-            raise DataFileError(f"{path} is not a dxp-engine {self.name} file")
-        _, version, stored_name, length, checksum = _HEADER.unpack_from(data)
-        stored = stored_name.rstrip(b"\0").decode("ascii", "replace")
+        version, stored, length, checksum = self._header(data, path)
         payload = data[_HEADER.size :]
         if not 1 <= version <= self.version:
             fault = f"has format version {version}; this release reads up to version {self.version}"
@@ -52,3 +48,15 @@ class BinaryFormat:
         else:
             return payload
         raise DataFileError(f"{self.name} file {path} {fault}")
+
+    def _bytes_of(self, path: Path) -> memoryview:
+        try:
+            return memoryview(path.read_bytes())
+        except OSError as error:
+            raise DataFileError(f"cannot read {self.name} file {path}: {error.strerror}") from error
+
+    def _header(self, data: memoryview, path: Path) -> tuple[int, str, int, int]:
+        if len(data) < _HEADER.size or data[:8] != self.magic:
+            raise DataFileError(f"{path} is not a dxp-engine {self.name} file")
+        _, version, variant, length, checksum = _HEADER.unpack_from(data)
+        return version, variant.rstrip(b"\0").decode("ascii", "replace"), length, checksum

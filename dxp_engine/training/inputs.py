@@ -8,9 +8,9 @@ from pathlib import Path
 from dxp_engine import _core
 from dxp_engine.engine import EngineOptions, Tablebase, build_small_tables
 from dxp_engine.engine.tablebase.catalog import build_advice, small_pieces
-from dxp_engine.engine.weights import Weights, shipped_weights
+from dxp_engine.engine.weights import WEIGHTS_FORMAT, Weights, shipped_weights
 from dxp_engine.errors import ConfigError
-from dxp_engine.game import VARIANTS, Variant
+from dxp_engine.game import VARIANTS, Variant, get_variant
 
 _log = logging.getLogger(__name__)
 _EXTRAS = {"train": ("numpy", "NumPy"), "network": ("torch", "PyTorch, to fit a network")}
@@ -41,12 +41,11 @@ def training_tables(variant: str, pieces: int | None, folder: Path | None) -> _c
 def first_weights(start: str | None, variant: Variant) -> Weights | None:
     if start is None:
         return None
-    if start not in VARIANTS:
-        return Weights.load(Path(start), variant.name)
-    lender = VARIANTS[start]
+    path = shipped_weights(start) if start in VARIANTS else Path(start)
+    lender = get_variant(WEIGHTS_FORMAT.variant_of(path))
     if (lender.square_count, lender.coordinates(1)) != (
         variant.square_count,
         variant.coordinates(1),
     ):
-        raise ConfigError(f"{start} is not played on the same squares as {variant.name}")
-    return replace(Weights.load(shipped_weights(start), start), variant=variant.name)
+        raise ConfigError(f"{lender.name} is not played on the same squares as {variant.name}")
+    return replace(Weights.load(path, lender.name), variant=variant.name)

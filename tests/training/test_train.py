@@ -1,5 +1,6 @@
 import json
 import threading
+from dataclasses import replace
 
 import pytest
 from distributed import LocalCluster
@@ -9,9 +10,11 @@ from hypothesis import strategies as st
 from dxp_engine import _core
 from dxp_engine.cli.main import main
 from dxp_engine.engine.weights import Weights
+from dxp_engine.errors import ConfigError
 from dxp_engine.game import VARIANTS
 from dxp_engine.training.fit import FitSettings, fit, rate_scales
 from dxp_engine.training.games import GAMES_FORMAT, Shard, on_threads
+from dxp_engine.training.inputs import first_weights
 from dxp_engine.training.layouts import hand_set_weights
 
 TINY = "train --variant english --games 750 --nodes 150 --gate-games 20 --threads 2 --rounds 1"
@@ -102,6 +105,14 @@ def test_a_cluster_plays_the_same_games(trained, tmp_path):
 def test_a_start_from_other_squares_is_refused(tmp_path, capsys):
     assert train(tmp_path, "--start", "italian") == 1
     assert "italian is not played on the same squares as english" in capsys.readouterr().err
+
+
+def test_a_start_may_be_the_file_of_a_variant_on_the_same_squares(trained):
+    path = trained / "best.weights"
+    borrowed = first_weights(str(path), VARIANTS["russian"])
+    assert borrowed == replace(Weights.load(path, "english"), variant="russian")
+    with pytest.raises(ConfigError, match="english is not played on the same squares as killer"):
+        first_weights(str(path), VARIANTS["killer"])
 
 
 def test_a_folder_of_another_variant_is_refused(trained, capsys):
