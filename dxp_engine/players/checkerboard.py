@@ -5,11 +5,11 @@ import math
 import os
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from dxp_engine.engine import Limit
+from dxp_engine.engine import Info, Limit
 from dxp_engine.errors import ConfigError, DraughtsError, MoveError
 from dxp_engine.game import Game, Position, Variant
 from dxp_engine.players.player import Choice, Player, Terms
@@ -23,7 +23,7 @@ from dxp_engine.protocols.checkerboard.board import (
 )
 from dxp_engine.protocols.checkerboard.calls import Answer, EngineCommand, GetMove, Poll, Return
 from dxp_engine.protocols.checkerboard.history import history_command
-from dxp_engine.protocols.checkerboard.status import read_depth, read_score
+from dxp_engine.protocols.checkerboard.status import gives_scores, read_depth, read_score
 from dxp_engine.transport.command import Command
 from dxp_engine.transport.fault import Fault, PlayerError, fault_of
 from dxp_engine.transport.process import Process
@@ -158,6 +158,17 @@ class CheckerBoardPlayer(Player):
         except DraughtsError:
             await self._drop()
             raise
+
+    async def search(
+        self, game: Game, limit: Limit, report: Callable[[Info], object], *, analyze: bool
+    ) -> Choice:
+        await self.start()
+        if analyze and not gives_scores(self._name):
+            raise ConfigError(
+                f"it cannot analyse: the score in the status line of {self._name} is in no known "
+                "form; it can play"
+            )
+        return await self.play(game, limit)
 
     async def moved(self, game: Game, limit: Limit) -> None:
         """The interface has no pondering."""

@@ -25,6 +25,8 @@ _WATCH_SECONDS = 0.05
 _FIRST_ROUND_SECONDS = 0.2
 _FIRST_LINE = Limit(move_time=1)
 _MOVES_ON_A_CLOCK = 30
+# Engines remember their settings, so we do not turn a book off unasked.
+_BOOK_HINT = "; if it plays from a book, give it book=0"
 
 _log = logging.getLogger(__name__)
 
@@ -141,7 +143,8 @@ class Consultant:
             info = await self._first_line(question)
         if info.scored or question.stop.is_set():
             return info
-        raise PlayerError(f"{self._spec.name} gave no score for {question.position.fen()}")
+        hint = _BOOK_HINT if self._spec.protocol == "checkerboard" else ""
+        raise PlayerError(f"{self._spec.name} gave no score for {question.position.fen()}{hint}")
 
     async def _first_line(self, question: Question) -> Info:
         """Search on to the first score: Scan 2.0 reports nothing of its shallow depths."""

@@ -133,6 +133,12 @@ def test_another_line_is_no_call(line):
         ("KestoG engine v1.4", "[done][depth 15][move 22-17][time 0.32s][eval 110]", 1.1, 15),
         ("KestoG engine v1.4", "[only move][depth 0][move 22x17][time 0.00s][eval 0]", None, 0),
         ("GuiNN Checkers 2.06 avx2", "Eval: -137  Depth: 14/31 (0/7)  Move: 8-12", None, 14),
+        ("dxp-engine 1 english", "depth 9 score -0.25 time 0.01s", -0.25, 9),
+        ("dxp-engine 1 english", "depth 2 score +#1 time 0.01s", 20, 2),
+        ("dxp-engine 1 english", "depth 24 score -#8 time 0.01s", -20, 24),
+        ("dxp-engine 1 english", "depth 1 score table win in 33 time 0.01s", 20, 1),
+        ("dxp-engine 1 english", "depth 9 score table loss time 0.01s", -20, 9),
+        ("Another", "depth 9 score win", None, 9),
         ("Another", "depth 12 value=-88", None, 12),
     ],
 )

@@ -17,6 +17,7 @@ _SCORES = {
     "KestoG": (re.compile(r"\[eval (-?\d{1,6})\]"), 100),
     OWN_NAME: (re.compile(r"\bscore ([-+]\d{1,3}\.\d\d)\b"), 1),
 }
+_OWN_VERDICT = re.compile(r"\bscore (?:table )?(?:(?P<won>\+#|win)|-#|loss)")
 # Cake and KestoG give a move that they take to be forced a depth of 0 or 1, and any score.
 _SEARCHED_DEPTH = 3
 # Each engine has its own numbers for a won game, which would read as distances to our win.
@@ -59,10 +60,20 @@ def read_depth(status: str) -> int | None:
     return int(found[1]) if found else None
 
 
+def gives_scores(name: str) -> bool:
+    return _family(name) in _SCORES
+
+
 def read_score(name: str, status: str) -> float | None:
     """Return the score in men for the mover, if this engine's line is known to hold one."""
-    pattern, units = _SCORES.get(name.partition(" ")[0], (None, 1))
+    if _family(name) == OWN_NAME and (verdict := _OWN_VERDICT.search(status)):
+        return _MAX_MEN if verdict["won"] else -_MAX_MEN
+    pattern, units = _SCORES.get(_family(name), (None, 1))
     found = pattern.search(status) if pattern else None
     if not found or (read_depth(status) or 0) < _SEARCHED_DEPTH:
         return None
     return max(-_MAX_MEN, min(float(found[1]) / units, _MAX_MEN))
+
+
+def _family(name: str) -> str:
+    return name.partition(" ")[0]
