@@ -5,13 +5,15 @@ is a loss for both that the other did not win, so each loses it to all its oppon
 """
 
 import math
+import operator
 
 from dxp_engine.arena.scores import Scores
 from dxp_engine.arena.statistics import Z95, expected_score
 
 MAX_EXACT = 200  # Players in a group. Inverting a larger matrix would take too long.
 
-_MAX_ITERATIONS = 2000
+_MAX_STEPS = 200
+_SETTLED_LOGITS = 1e-6
 _ELO_PER_LOGIT = 400 / math.log(10)
 
 
@@ -46,18 +48,62 @@ def ratings(scores: Scores) -> list[float | None]:
 
 
 def _fit(group: list[int], points: list[dict[int, float]]) -> dict[int, float]:
-    stakes = {a: [(b, made + points[b][a]) for b, made in points[a].items()] for a in group}
-    won = {a: sum(points[a].values()) for a in group}
-    strength = dict.fromkeys(group, 1.0)
-    for _ in range(_MAX_ITERATIONS):
-        change = 0.0
-        for a in group:
-            own = strength[a]
-            strength[a] = won[a] / sum(stake / (own + strength[b]) for b, stake in stakes[a])
-            change = max(change, abs(strength[a] / own - 1))
-        if change < 1e-7:
+    """Use Newton's method. Fitting one player at a time hardly moves groups that few games link."""
+    places = {seat: place for place, seat in enumerate(group)}
+    pairs = [
+        (places[a], places[b], made, made + points[b][a])
+        for a in group
+        for b, made in points[a].items()
+        if a < b
+    ]
+    logits = [0.0] * len(group)
+    for _ in range(_MAX_STEPS):
+        surplus, links = [0.0] * len(group), []
+        for i, j, made, stake in pairs:
+            share = (1 + math.tanh((logits[i] - logits[j]) / 2)) / 2
+            surplus[i] += made - stake * share
+            surplus[j] -= made - stake * share
+            links.append((i, j, stake * share * (1 - share)))
+        step = _balance(links, surplus)
+        widest = max(abs(step[i] - step[j]) for i, j, _ in links)
+        if widest < _SETTLED_LOGITS:
             break
-    return {a: 400 * math.log10(value) for a, value in strength.items()}
+        scale = math.log1p(widest) / widest  # So much of a step always raises the likelihood.
+        logits = _moved(logits, scale, step)
+    return {seat: _ELO_PER_LOGIT * logits[place] for seat, place in places.items()}
+
+
+def _balance(links: list[tuple[int, int, float]], surplus: list[float]) -> list[float]:
+    """Return the changes whose differences, times the links' weights, take up each surplus.
+
+    This is the method of conjugate gradients, which needs no matrix.
+    """
+    count = len(surplus)
+    weights = [0.0] * count
+    for i, j, weight in links:
+        weights[i] += weight
+        weights[j] += weight
+    rest = _moved(surplus, -sum(surplus) / sum(weights), weights)  # Rounding left that sum.
+    changes, direction, last, enough = [0.0] * count, [0.0] * count, 1.0, 0.0
+    for _ in range(2 * count):
+        scaled = list(map(operator.truediv, rest, weights))
+        size = sum(map(operator.mul, rest, scaled))
+        enough = enough or size * 1e-12
+        direction, effect = _moved(scaled, size / last, direction), [0.0] * count
+        for i, j, weight in links:
+            flow = weight * (direction[i] - direction[j])
+            effect[i] += flow
+            effect[j] -= flow
+        bend = sum(map(operator.mul, direction, effect))
+        if size <= enough or bend <= 0:
+            break
+        changes, rest = _moved(changes, size / bend, direction), _moved(rest, -size / bend, effect)
+        last = size
+    return changes
+
+
+def _moved(values: list[float], scale: float, direction: list[float]) -> list[float]:
+    return [value + scale * change for value, change in zip(values, direction, strict=True)]
 
 
 def margins(scores: Scores, elos: list[float | None]) -> list[float | None]:

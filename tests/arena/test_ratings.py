@@ -33,6 +33,33 @@ def test_ratings_recover_known_strengths():
     assert (winner, loser, absent) == (pytest.approx(139.8, abs=0.1), pytest.approx(-winner), None)
 
 
+@pytest.mark.parametrize(
+    "links",
+    [
+        [[20, 50, 30]] * 99,  # Each version of an engine against the one before
+        [[5000, 20000, 5500], [0, 0, 2], [5000, 20000, 5500]],
+        [[0, 0, 10**6], [10**6, 0, 0], [0, 1, 0], [0, 0, 10**6]],
+    ],
+)
+def test_a_chain_of_matches_has_the_difference_of_each(links):
+    found = ratings(scores_of(len(links) + 1, {(a, a + 1): g for a, g in enumerate(links)}))
+    gaps = [estimate([losses, draws + 1, wins]).elo for losses, draws, wins in links]
+    assert [a - b for a, b in itertools.pairwise(found)] == pytest.approx(gaps, abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ratings_expect_the_points_that_each_player_made(seed):
+    rng = random.Random(seed)
+    results = {
+        tuple(sorted(rng.sample(range(15), 2))): rng.choices((0, 0, 1, 30, 10**5), k=3)
+        for _ in range(25)
+    }
+    found = ratings(scores := scores_of(15, results))
+    for a, row in enumerate(scores.against):
+        due = (2 * (sum(s.games) + 1) * expected_score(found[a] - found[b]) for b, s in row.items())
+        assert sum(due) == pytest.approx(scores.total(a) + len(row), rel=1e-5)
+
+
 def test_a_double_forfeit_lowers_both_ratings():
     scores = scores_of(4, {pair: [0, 2, 0] for pair in itertools.combinations(range(4), 2)})
     scores.add(0, 1, (0, 0))
