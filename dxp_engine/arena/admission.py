@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from dxp_engine.arena.differences import differences
 from dxp_engine.arena.event import Event
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.resumption import continued
@@ -57,17 +58,20 @@ def _admit(folder: Folder, event: Event) -> Event | None:
 def _lengthen(folder: Folder, event: Event) -> bool:
     """Add games to a running event. Return False if there are new engines too."""
     busy = f"{folder.path} is in use by another match or tournament"
-    # A runner that left version 1 there is of a release that would not notice.
-    if not folder.settings_file.exists() or folder.settings()["version"] == 1:
+    if not folder.settings_file.exists() or folder.is_of_version_1():
         raise InUseError(busy)
-    plan = folder.plan()
     try:
-        event = continued(event, plan, folder.settings())
+        event = continued(event, folder)
     except ConfigError as error:
         raise InUseError(f"{busy}, with other settings: {error}") from None
-    if event.schedule == plan.schedule:
+    stored = folder.settings()["engines"]
+    engines = [entrant.identity() for entrant in event.conditions.entrants]
+    # Even an engine with no game on disk may be playing one.
+    for difference in differences(stored, engines[: len(stored)], "engines"):
+        raise InUseError(f"{busy}, with other settings: {difference}; 'event pause' stops it")
+    if event.schedule == folder.plan().schedule:
         raise InUseError(busy)
-    if len(event.names) > len(plan.names):
+    if len(engines) > len(stored):
         return False
     folder.save_settings(event.identity(), event.plan)
     return True
@@ -83,7 +87,7 @@ def _fitted(folder: Folder, event: Event) -> Event:
     if not folder.settings_file.exists():
         raise ConfigError(f"{folder.games} is not from a match or tournament; use another folder")
     try:
-        return continued(event, folder.plan(), folder.settings())
+        return continued(event, folder)
     except ConfigError as error:
         raise ConfigError(
             f"{folder.path} holds an event with other settings: {error}. "

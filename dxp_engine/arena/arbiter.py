@@ -37,6 +37,7 @@ def pause(folder: Folder) -> bool:
     folder.require_event()
     with folder.desk():
         if running := _is_running(folder):
+            _require_a_runner_that_listens(folder)
             folder.pause_file.touch()
         return running
 
@@ -111,7 +112,12 @@ def _rule(folder: Folder, decide: _Decider, reason: str) -> State:
     with folder.desk():
         tally = folder.count()
         made = tally.rulings.made
-        folder.save_rulings([*made, Ruling(len(made) + 1, *decide(tally), reason)])
+        ruling = Ruling(len(made) + 1, *decide(tally), reason)
+        if _is_running(folder):
+            _require_a_runner_that_listens(folder)
+        elif folder.is_of_version_1():  # Its own release would resume it, and ignore the ruling.
+            folder.save_settings(folder.settings(), tally.plan)
+        folder.save_rulings([*made, ruling])
         tally = folder.count()
         if not folder.take():
             return State(tally, True, folder.pause_file.exists())
@@ -126,6 +132,14 @@ def _is_running(folder: Folder) -> bool:
     if free := folder.take():
         folder.leave()
     return not free
+
+
+def _require_a_runner_that_listens(folder: Folder) -> None:
+    if folder.is_of_version_1():
+        raise ConfigError(
+            f"{folder.path} is being played by an earlier release, which would not notice; "
+            "stop that command first, and resume with this release"
+        )
 
 
 def _fixture(tally: Tally, label: str) -> Fixture:

@@ -18,7 +18,7 @@ from dxp_engine.arena.documents import read_document, write_document
 from dxp_engine.arena.games_file import read_records, set_aside_unfinished
 from dxp_engine.arena.live import LIVE_FILE, live_totals
 from dxp_engine.arena.page import event_page, tie_breaks_in
-from dxp_engine.arena.plan import Plan
+from dxp_engine.arena.plan import VERSION_1_SCHEDULE, Plan
 from dxp_engine.arena.record import Record
 from dxp_engine.arena.report import RESULTS_FORMAT, results
 from dxp_engine.arena.rulings import Ruling, Rulings
@@ -104,7 +104,14 @@ class Folder:
             return Plan.from_settings(settings)
 
     def save_settings(self, fixed: Mapping[str, object], plan: Plan) -> None:
-        write_document(self.settings_file, {**SETTINGS_FORMAT, **fixed, **plan.settings()})
+        """Write the present version, even if what is ``fixed`` was read from an earlier one."""
+        outdated = *SETTINGS_FORMAT, *VERSION_1_SCHEDULE
+        kept = {key: value for key, value in fixed.items() if key not in outdated}
+        write_document(self.settings_file, SETTINGS_FORMAT | kept | plan.settings())
+
+    def is_of_version_1(self) -> bool:
+        """The releases that wrote it know of no rulings, no pause and no added games."""
+        return bool(self.settings()["version"] == 1)
 
     def rulings(self) -> Rulings:
         if not self.rulings_file.exists():
@@ -115,6 +122,16 @@ class Folder:
 
     def save_rulings(self, rulings: Iterable[Ruling]) -> None:
         write_document(self.rulings_file, RULINGS_FORMAT | {"rulings": [*map(asdict, rulings)]})
+
+    def names_that_played(self) -> set[str]:
+        """Return the entrants that have a game on disk, whether it counts or not."""
+        plan, names = self.plan(), set[str]()
+        for record in read_records(self.games):
+            if fixture := plan.schedule.find(record.tags.get("Round", "")):
+                names |= {plan.names[fixture.first], plan.names[fixture.second]}
+            if len(names) == len(plan.names):
+                break
+        return names
 
     def count(
         self,

@@ -1,6 +1,5 @@
 """The earlier name of the limit's options, by which tests/promises reads them."""
 
-from dxp_engine.arena.engine_limit import LIMIT_FIELDS, LIMIT_OPTIONS, EngineLimit
+from dxp_engine.arena.engine_limit import LIMIT_OPTIONS
 
 PACE_OPTIONS = LIMIT_OPTIONS
-PACE_FIELDS, Pace = LIMIT_FIELDS, EngineLimit

@@ -10,6 +10,8 @@ from dxp_engine.arena.standings import TIE_BREAKS, USUAL_TIE_BREAKS
 from dxp_engine.arena.statistics import Sprt
 from dxp_engine.game import get_variant
 
+VERSION_1_SCHEDULE = ("games", "cycles", "pairings")  # The keys that version 2 has no more
+
 
 @dataclass(frozen=True, slots=True)
 class Plan:

@@ -1,97 +1,40 @@
-"""Fitting a command to the event that a folder holds: it may add to it, and change nothing."""
+"""Fitting a command to the event that a folder holds: it may add to it, and change no game."""
 
-import itertools
 import json
-import os
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
-from dxp_engine.arena.entrant import Entrant
+from dxp_engine.arena.differences import differences
 from dxp_engine.arena.event import Event
-from dxp_engine.arena.plan import Plan
+from dxp_engine.arena.folder import Folder
+from dxp_engine.arena.plan import VERSION_1_SCHEDULE
 from dxp_engine.arena.schedule import GAUNTLET, SWISS, Schedule
+from dxp_engine.arena.seating import Seats, seated
 from dxp_engine.errors import ConfigError
-from dxp_engine.transport.command import Command
-from dxp_engine.transport.dxp_endpoint import Route
 
-_NOT_COMPARED = ("format", "version", "games", "cycles", "pairings")
-_SHOWN = 100
-_CONTEXT = 20
+_NOT_COMPARED = ("format", "version", "engines")
 
 
-def continued(event: Event, plan: Plan, settings: Mapping[str, Any]) -> Event:
-    """Return the event as it goes on from these stored settings and their plan.
+def continued(event: Event, folder: Folder) -> Event:
+    """Return the event as it goes on from what the folder holds.
 
     Raise ConfigError with the first difference that is no addition.
     """
-    entrants, engines = _in_stored_order(event, plan), list(settings["engines"])
-    for seat, stored in enumerate(engines):
-        entrants[seat], engines[seat] = reconciled(entrants[seat], stored)
-    event = replace(event, conditions=replace(event.conditions, entrants=tuple(entrants)))
-    new = json.loads(json.dumps(event.identity()))
-    del new["engines"][len(plan.names) :]
-    ignored = {*_NOT_COMPARED, *plan.settings()}
-    old = {key: value for key, value in settings.items() if key not in ignored}
-    for difference in differences(old | {"engines": engines}, new):
+    settings, plan = folder.settings(), folder.plan()
+    seats = Seats(settings["engines"], folder.names_that_played(), folder.rulings().withdrawals)
+    entrants, first = seated(event.conditions.entrants, seats), event.names[0]
+    # A match is scored for its first engine.
+    if first != entrants[0].name and (len(entrants) == 2 or event.schedule.system == GAUNTLET):
+        raise ConfigError(f"the first engine was {plan.names[0]} and is now {first}")
+    ignored = {*_NOT_COMPARED, *plan.settings(), *VERSION_1_SCHEDULE}
+    old, new = (
+        {key: value for key, value in stored.items() if key not in ignored}
+        for stored in (settings, json.loads(json.dumps(event.identity())))
+    )
+    for difference in differences(old, new):
         raise ConfigError(difference)
-    return replace(event, schedule=_grown(plan.schedule, event.schedule))
-
-
-def differences(old: Any, new: Any, place: str = "") -> Iterator[str]:
-    if place == "engines" and isinstance(old, list) and len(old) == len(new):
-        for number, pair in enumerate(zip(old, new, strict=True), 1):
-            yield from differences(*pair, f"engine {number}")
-    elif isinstance(old, dict) and isinstance(new, dict):
-        for key in old | new:
-            yield from differences(old.get(key), new.get(key), f"{place} {key}".strip())
-    elif old != new:
-        texts = [json.dumps(value, ensure_ascii=False) for value in (old, new)]
-        alike = itertools.takewhile(lambda two: two[0] == two[1], zip(*texts, strict=False))
-        start = max(sum(1 for _ in alike) - _CONTEXT, 0)
-        was, now = (_excerpt(text, start) for text in texts)
-        yield f"{place} was {was} and is now {now}"
-
-
-def reconciled(entrant: Entrant, stored: dict[str, Any]) -> tuple[Entrant, dict[str, Any]]:
-    """Return an entrant and its stored identity, which do not differ by where we were started.
-
-    A command with no folder of its own keeps to the one in which it first ran, while that exists.
-    """
-    engine = entrant.engine
-    command = engine.command if isinstance(engine, Route) else engine
-    if not isinstance(command, Command) or command.folder != Path.cwd().resolve():
-        return entrant, stored
-    relative = (word for word in command.words if not Path(word).is_absolute())
-    if any(map(os.path.isfile, relative)):  # Here it is another file.
-        return entrant, stored
-    folder = Path(str(stored.get("folder")))
-    if not folder.is_dir():
-        return entrant, stored | {"folder": str(command.folder)}
-    command = replace(command, folder=folder)
-    moved = replace(engine, command=command) if isinstance(engine, Route) else command
-    return replace(entrant, engine=moved), stored
-
-
-def _excerpt(text: str, start: int) -> str:
-    if len(text) <= _SHOWN:
-        return text
-    return "..." * (start > 0) + text[start : start + _SHOWN] + "..." * (len(text) > start + _SHOWN)
-
-
-def _in_stored_order(event: Event, plan: Plan) -> list[Entrant]:
-    """An entrant keeps its seat wherever it stands in the file, and a new one sits last."""
-    entrants, names = list(event.conditions.entrants), event.names
-    if len(names) < len(plan.names):
-        gone = next(name for name in plan.names if name not in names)
-        raise ConfigError(f"{gone} is missing; leave it in, and use 'event withdraw'")
-    if len(names) == 2 or not set(plan.names) <= set(names):
-        return entrants  # A match is scored for its first engine.
-    if event.schedule.system == GAUNTLET and names[0] != plan.names[0]:
-        raise ConfigError(f"the first engine was {plan.names[0]} and is now {names[0]}")
-    seats = {name: seat for seat, name in enumerate(plan.names)}
-    return sorted(entrants, key=lambda entrant: seats.get(entrant.name, len(seats)))
+    asked = replace(event.schedule, sizes=(event.schedule.size._replace(entrants=len(entrants)),))
+    conditions = replace(event.conditions, entrants=tuple(entrants))
+    return replace(event, conditions=conditions, schedule=_grown(plan.schedule, asked))
 
 
 def _grown(old: Schedule, new: Schedule) -> Schedule:

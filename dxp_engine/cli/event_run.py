@@ -12,7 +12,7 @@ from dxp_engine.arena.event import Event
 from dxp_engine.arena.executor import Executor, LocalExecutor
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.record import Record
-from dxp_engine.arena.report import next_pairings, running_score
+from dxp_engine.arena.report import next_pairings, running_score, tournament_summary
 from dxp_engine.arena.runner import Runner
 from dxp_engine.arena.tally import Tally
 from dxp_engine.cli.event_settings import EventSettings
@@ -30,7 +30,7 @@ def run_event(event: Event, settings: EventSettings, replay: str | None, summary
         elif replay is not None:
             _replay(folder, ours, settings, replay)
         else:
-            _play(folder, ours, settings, summary)
+            _play(folder, ours, settings, summary if len(ours.names) == 2 else tournament_summary)
     return 0
 
 

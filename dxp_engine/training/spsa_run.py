@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from dxp_engine.arena.cluster import connect, is_abandoned
+from dxp_engine.arena.differences import differences
 from dxp_engine.arena.documents import read_document, write_document
 from dxp_engine.arena.event import Event
 from dxp_engine.arena.openings import BUILT_IN, Opening, Openings, uneven_openings
-from dxp_engine.arena.resumption import differences, reconciled
 from dxp_engine.arena.schedule import Schedule
+from dxp_engine.arena.seating import reconciled
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.errors import ConfigError, DataFileError, DraughtsError, ProtocolError
 from dxp_engine.files.atomic import remove_leftovers

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import pytest
 from dxp_engine.arena.live import read_live
 from dxp_engine.arena.referee import Referee
 from dxp_engine.cli.main import main
+from dxp_engine.files.lock import lock_folder
 from dxp_engine.game.pdn import parse_pdn
 from dxp_engine.players.trace import read_trace
 from tests.arena import mock_dxp
@@ -115,6 +117,74 @@ def test_games_cycles_and_engines_are_added(cup, capsys):
     cup.enter("abc")
     assert cup.play("--games", 3, "--cycles", 2) == 1
     assert "d is missing; leave it in, and use 'event withdraw'" in capsys.readouterr().err
+
+
+def test_an_engine_with_no_game_can_be_put_right(cup, capsys):
+    cup.enter("ab")
+    assert cup.play() == 0
+    played = cup.played()
+    cup.enter("ab", "", '[[engines]]\nspec = "hub:./misspelt hub"')
+    assert cup.play() == 1
+    cup.enter("cab")
+    assert cup.play() == 0
+    assert (cup.played().startswith(played), cup.points()) == (True, dict.fromkeys("abc", 4))
+    cup.enter("dab")
+    assert cup.play() == 1
+    assert 'engine 3 name was "c" and is now "d"' in capsys.readouterr().err
+
+
+def test_an_absent_entrant_can_be_given_its_right_address(cup, late):
+    wrong = Latecomer()
+    with wrong.socket:
+        cup.enter("ab", 'absent = "forfeit"', wrong.entry + "start-timeout = 0.1")
+        assert cup.play() == 0
+    cup.enter("ab", "", late.entry)
+    cup.event("undo")
+    late.come()
+    assert cup.play() == 0
+    assert cup.points() == {"a": 4, "b": 4, "late": 4}
+
+
+@pytest.mark.parametrize("entry", ["", '[[engines]]\nname = "b"\nspec = "hub:./deleted hub"'])
+def test_a_withdrawn_engine_is_needed_only_once_that_is_undone(cup, capsys, entry):
+    cup.enter("abc")
+    assert cup.play("--until-round", 1) == 0
+    cup.event("withdraw", "b")
+    cup.enter("acd", "", entry)
+    assert cup.play() == 0
+    assert cup.points() == {"a": 8, "b": 2, "c": 6, "d": 8}
+    cup.event("undo")
+    assert cup.play() == 1
+    assert ("engine 2" if entry else "b is missing") in capsys.readouterr().err
+    cup.enter("abcd")
+    assert cup.play() == 0
+    assert cup.points() == dict.fromkeys("abcd", 6)
+
+
+def test_a_running_event_stops_if_it_lacks_an_engine_that_is_to_play_again(cup, late):
+    cup.enter("abc", "", late.entry)
+    assert cup.play("--until-round", 0) == 0
+    cup.event("withdraw", "b")
+    cup.enter("ac", "", late.entry)
+    with launch(["tournament", cup.file], stderr=subprocess.PIPE) as run:
+        try:
+            wait_for(lambda: saved(cup.out) == 2)
+            cup.enter("ac", "", late.entry + "numbering = 'index'")
+            assert cup.play() == 1  # No engine changes under a running event.
+            cup.event("undo")
+            assert "b is to play again" in run.communicate(timeout=PATIENCE)[1]
+        finally:
+            run.kill()
+
+
+def test_no_ruling_is_left_for_an_earlier_release_to_ignore(cup):
+    shutil.copytree(Path(__file__).parents[1] / "promises/samples/event-1", cup.out)
+    with lock_folder(cup.out):
+        assert "earlier release" in cup.event("pause", status=1)
+        assert "earlier release" in cup.event("result", "1", "0-0", status=1)
+    assert not (cup.out / "rulings.json").exists()
+    cup.event("result", "1", "0-0")
+    assert json.loads((cup.out / "settings.json").read_text())["version"] == 2
 
 
 def test_a_result_is_ruled_and_undone(cup, capsys):
