@@ -45,7 +45,7 @@ def seated(entrants: Sequence[Entrant], seats: Seats) -> list[Entrant]:
     names = [stored["name"] for stored in seats.identities]
     known = {entrant.name: entrant for entrant in entrants if entrant.name in names}
     new = [entrant for entrant in entrants if entrant.name not in names]
-    taken = []
+    taken: list[Entrant] = []
     for number, (name, stored) in enumerate(zip(names, seats.identities, strict=True), 1):
         may_leave = name in seats.withdrawn and len(names) > 2
         departed = _Departed(name, "hub", Command((), Path()), stored=stored)
