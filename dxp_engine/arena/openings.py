@@ -3,6 +3,7 @@
 import itertools
 import os
 import random
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ _TRIES_TO_DOUBLE = 50  # Where few positions are level, the bound gives way.
 _UNEVEN_PLIES = (6, 12)
 _UNEVEN_HUNDREDTHS = 70
 _UNEVEN_NODES = 2000
+_COMMENT = re.compile(r'("[^"]*")|#.*')  # A # between quotes starts none.
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +162,7 @@ def numbered_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[in
         for piece in itertools.chain(TextStream(file, encoding), "\n"):
             *lines, rest = (rest + piece).split("\n")
             for line, number in zip(lines, numbers, strict=False):
-                if text := line.partition("#")[0].strip(" \t\ufeff\x1a\xa0"):
+                if text := _COMMENT.sub(r"\1", line).strip(" \t\ufeff\x1a\xa0"):
                     yield number, text
 
 

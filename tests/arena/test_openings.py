@@ -3,7 +3,7 @@ from itertools import islice
 import pytest
 
 from dxp_engine.arena.ballots import ballots
-from dxp_engine.arena.openings import Opening, Openings, uneven_openings
+from dxp_engine.arena.openings import Opening, Openings, numbered_lines, uneven_openings
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import VARIANTS
@@ -34,6 +34,11 @@ def test_generated_openings_are_varied_and_follow_the_seed(variant):
     assert drawn(1) == drawn(1)
     assert len({*drawn(1), *drawn(2)}) == 6
     assert all(opening.game(VARIANTS[variant]).outcome() is None for opening in drawn(1))
+
+
+def test_a_number_sign_between_quotes_starts_no_comment(tmp_path):
+    (path := tmp_path / "a.fen").write_text('# "One"\nfen id "Shot #4"; bm 1-6 # "Two #2"\n"a # b')
+    assert list(numbered_lines(path)) == [(2, 'fen id "Shot #4"; bm 1-6'), (3, '"a')]
 
 
 def test_no_uneven_opening_comes_twice():
