@@ -4,6 +4,7 @@ import asyncio
 import concurrent.futures
 import logging
 import platform
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -61,6 +62,7 @@ class ClusterExecutor:
                     "a DXP engine needs port 0 and a command with {port}"
                 )
         self.referees: list[Referee] = []
+        self.missed: Counter[int] = Counter()
         self._conditions = conditions
         self._scheduler = scheduler
         self._concurrency = concurrency

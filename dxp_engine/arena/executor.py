@@ -1,7 +1,9 @@
 """Playing games on this machine, with engines that are kept running from one to the next."""
 
 import asyncio
+import logging
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple, Protocol
@@ -20,6 +22,8 @@ Keeper = Callable[[Record], Awaitable[None]]
 
 _PROMPT_SECONDS = 0.5  # A program that is there answers within this, and so plays in its turn.
 
+_log = logging.getLogger(__name__)
+
 
 class Executor(Protocol):
     """Runs games, here or on a cluster. Whoever makes one must ``close`` it.
@@ -28,6 +32,7 @@ class Executor(Protocol):
     """
 
     referees: list[Referee]  # Of the games in progress that can be watched.
+    missed: Counter[int]  # By seat: how often in a row it was called to a game and did not begin
 
     async def open(self, seats: Collection[int]) -> int:
         """Get ready for these entrants, and return how many games to play at once."""
@@ -55,6 +60,7 @@ class _Call(NamedTuple):
 class LocalExecutor:
     def __init__(self, conditions: Conditions, concurrency: int = 1) -> None:
         self.referees: list[Referee] = []
+        self.missed: Counter[int] = Counter()
         self.proven: set[int] = set()  # The entrants that have begun a game on this machine.
         self._conditions = conditions
         self._concurrency = concurrency
@@ -103,9 +109,12 @@ class LocalExecutor:
             await self._dismiss(players.pop(error.color))
             seat = referee.seats[error.color]
             self._call(seat, self._hire(seat), began)
+            self.missed[seat] += 1
+            _log.warning("round %s is put off: %s", fixture.round, error)
         finally:
             self.referees.remove(referee)
         if record:
+            del self.missed[fixture.first], self.missed[fixture.second]
             await keep(self._with_traces(record, players))
         for player in players.values():
             await player.end_game(referee.game)

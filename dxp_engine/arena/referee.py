@@ -29,7 +29,7 @@ class AbsentError(PlayerError):
     """A program that its owner has to open did not come to begin a game."""
 
     def __init__(self, color: Color, entrant: Entrant) -> None:
-        super().__init__(f"{entrant.name} did not come in {entrant.start_timeout:g} s", Fault.HANG)
+        super().__init__(f"{entrant.name} did not begin the game", Fault.HANG)
         self.color = color
 
 

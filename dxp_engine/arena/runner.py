@@ -26,6 +26,7 @@ from dxp_engine.settings import setting
 
 _POLL_SECONDS = 0.25
 _RESULTS_SECONDS = 2.0
+_CHANCES = 2  # To begin a game, for a program that is connected
 _T = TypeVar("_T")
 
 _log = logging.getLogger(__name__)
@@ -107,10 +108,7 @@ class Runner:
             self.paused = self._folder.pause_file.exists()
             if not (self.paused or self.tally.verdict) and queue.first():
                 at_once = at_once or await self._executor.open(self.tally.active)
-                while len(self._playing) < at_once and (fixture := queue.take(self._free())):
-                    self._playing[asyncio.create_task(self._play(fixture))] = fixture
-                if not self._playing:
-                    await self._mind_the_absent(queue)
+                await self._begin_games(queue, at_once)
             elif not self._playing and (self.paused or not await self._pair()):
                 return
             if self._playing:
@@ -121,6 +119,21 @@ class Runner:
                     del self._playing[task]
                     if not task.result():
                         queue = self._queue()
+
+    async def _begin_games(self, queue: GameQueue, at_once: int) -> None:
+        """A program that has missed a start comes last: a connection does not prove it ready."""
+        while len(self._playing) < at_once:
+            if not self._begin(queue.take(self._free() - self._executor.missed.keys())):
+                break
+        if not self._playing:
+            await self._mind_the_absent(queue)
+            if self._folder.stamp() == self._seen and self._executor.missed:
+                self._begin(queue.take(self._free()))
+
+    def _begin(self, fixture: Fixture | None) -> bool:
+        if fixture:
+            self._playing[asyncio.create_task(self._play(fixture))] = fixture
+        return fixture is not None
 
     def _queue(self) -> GameQueue:
         playing = set(self._playing.values())
@@ -141,11 +154,13 @@ class Runner:
     async def _mind_the_absent(self, queue: GameQueue) -> None:
         """Nothing else is left to play. A forfeit is a ruling, so that it can be undone."""
         entrants, forfeit = self._event.conditions.entrants, self._direction.absent == FORFEIT
+        missed = self._executor.missed
         for seat in sorted(queue.awaited()):
             entrant, seconds = entrants[seat], self._executor.absence(seat)
-            if seconds is None:
+            if seconds is None and missed[seat] < _CHANCES:
                 continue
-            if forfeit and seconds >= entrant.start_timeout:
+            if forfeit and (seconds is None or seconds >= entrant.start_timeout):
+                del missed[seat]  # If the ruling is undone, it starts afresh.
                 reason = f"absent from {entrant.fixed_address} for {entrant.start_timeout:g} s"
                 with suppress(ConfigError):  # The director was quicker.
                     await self._aside(arbiter.withdraw, self._folder, entrant.name, FORFEIT, reason)

@@ -337,6 +337,25 @@ def test_an_absent_entrant_is_forfeited_until_that_is_undone(cup, late):
     assert cup.points() == {"a": 4, "b": 4, "late": 4}
 
 
+@pytest.mark.parametrize("absent", ["wait", "forfeit"])
+def test_a_program_that_listens_and_never_answers_holds_up_no_other_game(cup, late, absent):
+    late.socket.listen(100)
+    cup.enter("abc", f'absent = "{absent}"', late.entry + "start-timeout = 0.2")
+    with launch(["tournament", cup.file], stderr=subprocess.PIPE) as run:
+        try:
+            delays = 0
+            while saved(cup.out) < 6 and delays < 3:
+                delays += "is put off" in (run.stderr.readline() or "is put off")
+            assert saved(cup.out) == 6
+            if absent == "wait":
+                cup.event("withdraw", "late", "--reason", "silent")
+            assert run.wait(PATIENCE) == 0
+        finally:
+            run.kill()
+    assert cup.points() == {"a": 8, "b": 8, "c": 8, "late": 0}
+    assert (results(cup.out)["rulings"][0]["reason"] == "silent") == (absent == "wait")
+
+
 def test_a_peer_that_leaves_between_games_is_absent_and_loses_no_game_by_it(cup, late):
     def play_once():
         with late.socket.accept()[0] as connection:
