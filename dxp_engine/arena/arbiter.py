@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.games_file import read_records
 from dxp_engine.arena.rulings import Kind, Ruling
-from dxp_engine.arena.schedule import SWISS, Fixture
+from dxp_engine.arena.schedule import Fixture
 from dxp_engine.arena.tally import Tally
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Outcome
@@ -143,14 +143,7 @@ def _require_a_runner_that_listens(folder: Folder) -> None:
 
 
 def _fixture(tally: Tally, label: str) -> Fixture:
-    schedule = tally.plan.schedule
-    if (fixture := schedule.find(label.strip())) is None:
-        example = "1" if schedule.find("1") else "1.1"
-        swiss = ", and only once its round is paired" * (schedule.system == SWISS)
-        raise ConfigError(
-            f"this event has no game {label[:20]!r}: a game is named by its Round tag, "
-            f"such as {example}{swiss}"
-        )
+    fixture = tally.plan.schedule.named(label)
     for seat in tally.annulled & {fixture.first, fixture.second}:
         raise ConfigError(f"round {label} is annulled, since {tally.plan.names[seat]} is withdrawn")
     return fixture

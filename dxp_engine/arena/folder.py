@@ -20,7 +20,7 @@ from dxp_engine.arena.live import LIVE_FILE, live_totals
 from dxp_engine.arena.page import event_page, tie_breaks_in
 from dxp_engine.arena.plan import VERSION_1_SCHEDULE, Plan
 from dxp_engine.arena.record import Record
-from dxp_engine.arena.report import RESULTS_FORMAT, results
+from dxp_engine.arena.results import RESULTS_FORMAT, results
 from dxp_engine.arena.rulings import Ruling, Rulings
 from dxp_engine.arena.tally import Counted, Tally
 from dxp_engine.errors import DataFileError, DraughtsError
@@ -30,7 +30,7 @@ from dxp_engine.files.lock import InUseError, lock_folder, try_lock
 SETTINGS_FORMAT = {"format": "dxp-engine-event", "version": 2}
 RULINGS_FORMAT = {"format": "dxp-engine-rulings", "version": 1}
 FILES = (
-    *("games.pdn", "settings.json", "rulings.json", "unfinished.txt"),
+    *("games.pdn", "replays.pdn", "settings.json", "rulings.json", "unfinished.txt"),
     *("results.json", "standings.csv", "standings.html", LIVE_FILE),
 )
 
@@ -44,6 +44,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.games = path / "games.pdn"
+        self.replays = path / "replays.pdn"
         self.settings_file = path / "settings.json"
         self.rulings_file = path / "rulings.json"
         self.pause_file = path / "pause"  # While it exists, the runner begins no game.

@@ -7,7 +7,8 @@ from typing import Any
 
 from dxp_engine.arena.documents import read_document
 from dxp_engine.arena.referee import Referee
-from dxp_engine.arena.report import running_score, sprt_state
+from dxp_engine.arena.report import running_score
+from dxp_engine.arena.results import sprt_state
 from dxp_engine.arena.tally import Tally
 from dxp_engine.errors import DataFileError
 from dxp_engine.game import Color

@@ -1,64 +1,16 @@
-"""The totals of an event, as ``results.json`` and as text."""
+"""The totals and the next pairings of an event, as text."""
 
 import itertools
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 from dxp_engine.arena import cross_table
+from dxp_engine.arena.results import estimate_of
 from dxp_engine.arena.scores import HeadToHead
-from dxp_engine.arena.statistics import Estimate, Sprt, estimate
+from dxp_engine.arena.statistics import Sprt
 from dxp_engine.arena.tally import Tally
 from dxp_engine.game import get_variant
 
-RESULTS_FORMAT = {"format": "dxp-engine-results", "version": 1}
 _LISTED = 20
-
-
-def results(tally: Tally) -> dict[str, Any]:
-    names = tally.plan.names
-    rows = []
-    for row in tally.standings():
-        usage = tally.usage[row.seat]
-        fields = {key: value for key, value in asdict(row).items() if key != "seat"}
-        fields |= {"moves": usage.moves, "seconds": round(usage.seconds, 4), "late": usage.late}
-        rows.append(fields | {"faults": dict(tally.faults[row.seat])})
-    pairings = []
-    for a, against in enumerate(tally.scores.against):
-        for b in sorted(other for other in against if other > a):
-            score = against[b]
-            losses, draws, wins = score.games
-            found, model = _estimate(score)
-            pairings.append(
-                {"engine": names[a], "opponent": names[b], "wins": wins, "draws": draws}
-                | {"losses": losses, "both_lost": losses - tally.scores[b, a].games[2]}
-                | {"pentanomial": list(score.pairs), "model": model}
-                | asdict(found)
-            )
-    return RESULTS_FORMAT | {
-        "event": tally.plan.name,
-        "variant": tally.plan.variant,
-        "finished": tally.finished,
-        "played": tally.played,
-        "total": tally.total,
-        "standings": rows,
-        "pairings": pairings,
-        "sprt": sprt_state(tally),
-        "terminations": dict(tally.terminations),
-        "unresolved": list(tally.unresolved_rounds),
-        "withdrawn": [names[seat] for seat in tally.withdrawn],
-        "rulings": [asdict(ruling) for ruling in tally.rulings.in_force],
-    }
-
-
-def sprt_state(tally: Tally) -> dict[str, Any] | None:
-    if (sprt := tally.plan.sprt) is None:
-        return None
-    return asdict(sprt) | {
-        "llr": sprt.llr(tally.scores[0, 1].pairs),
-        "bounds": sprt.bounds,
-        "accepted": tally.verdict,
-        "history": tally.llr_history(),
-    }
 
 
 def running_score(tally: Tally) -> str:
@@ -67,7 +19,7 @@ def running_score(tally: Tally) -> str:
         leaders = sorted(tally.active, key=tally.scores.total, reverse=True)[:3]
         return ", ".join(f"{names[seat]} {tally.scores.total(seat)}" for seat in leaders)
     score = tally.scores[0, 1]
-    found = _estimate(score)[0]
+    found = estimate_of(score)[0]
     text = f"{_wins_draws_losses(score)}  Elo {_figure(found.elo)}"
     if found.margin is not None:
         text += f" +/- {found.margin:.1f}"
@@ -76,7 +28,7 @@ def running_score(tally: Tally) -> str:
 
 def match_summary(tally: Tally) -> list[str]:
     score, (first, second) = tally.scores[0, 1], tally.plan.names
-    found, model = _estimate(score)
+    found, model = estimate_of(score)
     los = "n/a" if found.los is None else f"{found.los:.1%}"
     lines = [
         f"{first} - {second}: {_wins_draws_losses(score)}, "
@@ -145,14 +97,6 @@ def conduct(tally: Tally) -> list[str]:
         rounds = tally.unresolved_rounds[:_LISTED] + ["..."] * (tally.unresolved > _LISTED)
         lines.append(f"Unresolved, and not counted: round {', '.join(rounds)}")
     return lines
-
-
-def _estimate(score: HeadToHead) -> tuple[Estimate, str]:
-    """Use pairs, unless unresolved or single games would leave more than a few games out."""
-    paired, games = 2 * sum(score.pairs), sum(score.games)
-    if paired and 10 * paired >= 9 * games:
-        return estimate(score.pairs), "logistic, pentanomial"
-    return estimate(score.games), "logistic, trinomial"
 
 
 def _wins_draws_losses(score: HeadToHead) -> str:

@@ -87,7 +87,7 @@ class Runner:
         """Play one game again, into ``replays.pdn``. The results stay as they are."""
 
         async def keep(record: Record) -> None:
-            append_game(self._folder.path / "replays.pdn", record)
+            append_game(self._folder.replays, record)
             self._on_game(record)
 
         try:

@@ -12,6 +12,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from dxp_engine.errors import ConfigError
+
 ROUND_ROBIN, GAUNTLET, SWISS = SYSTEMS = ("round-robin", "gauntlet", "swiss")
 
 Pairing = tuple[int, int]
@@ -161,6 +163,17 @@ class Schedule:
                 fixture = self.fixture(start + offset)
                 return fixture if fixture.round == label else None
         return None
+
+    def named(self, label: str) -> Fixture:
+        """Return the game that a user means, or raise ConfigError."""
+        if fixture := self.find(label.strip()):
+            return fixture
+        example = "1" if self.find("1") else "1.1"
+        swiss = ", and only once its round is paired" * (self.system == SWISS)
+        raise ConfigError(
+            f"this event has no game {label[:20]!r}: a game is named by its Round tag, "
+            f"such as {example}{swiss}"
+        )
 
     def _is_one_meeting(self, size: Size) -> bool:
         return self.system != SWISS and (size.entrants, size.cycles) == (2, 1)

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dxp_engine.arena.arbiter import State
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.live import read_live
-from dxp_engine.arena.report import match_summary, next_pairings, results, tournament_summary
+from dxp_engine.arena.report import match_summary, next_pairings, tournament_summary
+from dxp_engine.arena.results import results
 from dxp_engine.errors import DataFileError
 
 

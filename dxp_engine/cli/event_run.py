@@ -17,7 +17,6 @@ from dxp_engine.arena.runner import Runner
 from dxp_engine.arena.tally import Tally
 from dxp_engine.cli.event_settings import EventSettings
 from dxp_engine.cli.progress import Progress
-from dxp_engine.errors import ConfigError
 
 Summary = Callable[[Tally], list[str]]
 
@@ -41,11 +40,9 @@ def _executor(event: Event, settings: EventSettings) -> Executor:
 
 
 def _replay(folder: Folder, event: Event, settings: EventSettings, label: str) -> None:
-    if (fixture := event.schedule.find(label)) is None:
-        first = "1" if event.schedule.find("1") else "1.1"
-        raise ConfigError(f"this event has no round {label!r}; its first is {first}")
+    fixture = event.schedule.named(label)
     asyncio.run(Runner(folder, event, _executor(event, settings), print).replay(fixture))
-    print(f"Saved to {folder.path / 'replays.pdn'}")
+    print(f"Saved to {folder.replays}")
 
 
 def _play(folder: Folder, event: Event, settings: EventSettings, summary: Summary) -> None:

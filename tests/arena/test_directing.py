@@ -269,7 +269,8 @@ def test_a_bad_ruling_is_refused(cup, words, cause):
 def test_damaged_rulings_are_named_and_export_spares_the_folder(cup):
     cup.enter("ab")
     assert cup.play() == 0
-    assert "named twice" in cup.event("export", "--out", str(cup.out / "games.pdn"), status=1)
+    for name in "games.pdn", "replays.pdn":
+        assert "named twice" in cup.event("export", "--out", str(cup.out / name), status=1)
     text = '{"format": "dxp-engine-rulings", "version": 1, "rulings": [{"kind": 1}]}'
     (cup.out / "rulings.json").write_text(text)
     assert "rulings.json is damaged" in cup.event("status", status=1)

@@ -14,7 +14,8 @@ from dxp_engine.arena import cross_table
 from dxp_engine.arena.page import event_page
 from dxp_engine.arena.plan import Plan
 from dxp_engine.arena.record import Record
-from dxp_engine.arena.report import match_summary, results
+from dxp_engine.arena.report import match_summary
+from dxp_engine.arena.results import results
 from dxp_engine.arena.schedule import Schedule, Size, berger_table
 from dxp_engine.arena.statistics import Sprt
 from dxp_engine.arena.tally import Tally

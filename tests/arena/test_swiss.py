@@ -35,7 +35,7 @@ def play(count, rounds, seed, leaving=0.0):
 
 
 @settings(max_examples=12, deadline=None, derandomize=True)
-@given(st.integers(3, 30), st.integers(0, 1000))
+@given(st.integers(3, 30) | st.integers(31, 100), st.integers(0, 1000))
 @example(3, 0)
 @example(51, 0)
 @example(100, 0)
