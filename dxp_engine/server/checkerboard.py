@@ -48,7 +48,7 @@ class CheckerBoardServer:
         self._folder = folder
         self._engine = Engine(wait_for_tables=False)
         self._search: tuple[Position, Search, asyncio.Task[Info]] | None = None
-        self._lines: dict[int, Info] = {}  # The latest of each rank
+        self._lines: list[Info] = []
         self._take_up(variant)
 
     def close(self) -> None:
@@ -151,8 +151,8 @@ class CheckerBoardServer:
         if clock := request.clock:
             limit = Limit(clock=clock[0], increment=clock[1])
         self._engine.options = self._settings.engine_options()
-        self._lines = lines = {}
-        search = self._engine.start(position, limit, on_info=lambda i: lines.update({i.rank: i}))
+        self._lines = []
+        search = self._engine.start(position, limit, on_info=self._lines.append)
         self._search = position, search, asyncio.create_task(search.wait())
         return Busy()
 
@@ -174,7 +174,8 @@ class CheckerBoardServer:
         if not result.done():
             return Busy(status.describe(self._lines))
         self._search = None
-        best = self._lines[1] = result.result()
+        best = result.result()
+        self._lines.append(best)
         self._played = after = position.play(best.move)
         numbers = (*encode_board(after), *encode_record(position, best.move))
         return Return(_claim(after, best), status.describe(self._lines), numbers)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dxp_engine.engine import Info
 from dxp_engine.errors import InvalidPositionError, ProtocolError
 from dxp_engine.game import Game, Position, get_variant
 from dxp_engine.protocols.checkerboard import calls
@@ -13,7 +14,7 @@ from dxp_engine.protocols.checkerboard.board import (
     move_to,
 )
 from dxp_engine.protocols.checkerboard.history import history_command, read_history
-from dxp_engine.protocols.checkerboard.status import read_depth, read_score
+from dxp_engine.protocols.checkerboard.status import describe, read_depth, read_score
 
 BOARD = encode_board(Position(variant="english"))
 
@@ -144,3 +145,20 @@ def test_another_line_is_no_call(line):
 )
 def test_a_score_is_read_only_where_its_meaning_is_known(name, status, score, depth):
     assert (read_score(name, status), read_depth(status)) == (score, depth)
+
+
+def test_a_move_that_loses_its_rank_within_a_depth_keeps_its_score():
+    start = Position(variant="english")
+    reports = [
+        ("11-15", 0.02, 4, 1),
+        ("9-14", 0.01, 4, 2),
+        ("9-13", -0.1, 4, 3),
+        ("9-14", 0.05, 5, 1),
+    ]
+    lines = [
+        Info((start.parse_move(move),), score, depth, 900, 0.5, rank)
+        for move, score, depth, rank in reports
+    ]
+    assert describe(lines) == (
+        "depth 5 score +0.05 time 0.50s nodes 900 moves 9-14 +0.05, 11-15 +0.02, 9-13 -0.10"
+    )

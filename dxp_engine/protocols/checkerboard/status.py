@@ -1,7 +1,7 @@
 """The status line. It has no set form, so a score is read only from an engine that we know."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from dxp_engine.game import Move
@@ -32,6 +32,8 @@ class Finding(Protocol):
     @property
     def known_score(self) -> Score | None: ...
     @property
+    def rank(self) -> int: ...
+    @property
     def depth(self) -> int: ...
     @property
     def nodes(self) -> int: ...
@@ -39,20 +41,19 @@ class Finding(Protocol):
     def seconds(self) -> float: ...
 
 
-def describe(lines: Mapping[int, Finding]) -> str:
-    """Return the status line for a search of ours, from its latest line of each rank."""
-    if (best := lines.get(1)) is None:
+def describe(lines: Sequence[Finding]) -> str:
+    """Return the status line for a search of ours, from its lines in the order that they came."""
+    if (best := next((line for line in reversed(lines) if line.rank == 1), None)) is None:
         return "thinking"
     if (score := best.known_score) is None:
         return f"plays {best.pv[0]}"
     head = f"depth {best.depth} score {score.text} time {best.seconds:.2f}s nodes {best.nodes}"
-    if len(lines) == 1:
+    if all(line.rank == 1 for line in lines):
         return f"{head} pv {' '.join(map(str, best.pv))}"
-    scores: dict[Move, str] = {}  # Within a depth, a move may stand at its old rank too.
-    for _, line in sorted(lines.items()):
-        if line.known_score is not None:
-            scores.setdefault(line.pv[0], line.known_score.short)
-    return f"{head} moves {', '.join(f'{move} {text}' for move, text in scores.items())}"
+    # By move, since one that has just lost its rank has no other until the depth is finished.
+    scores = {line.pv[0]: line.known_score for line in lines if line.known_score is not None}
+    moves = sorted(scores, key=lambda move: (move != best.pv[0], -scores[move]))
+    return f"{head} moves {', '.join(f'{move} {scores[move].short}' for move in moves)}"
 
 
 def read_depth(status: str) -> int | None:
