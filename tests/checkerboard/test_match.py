@@ -16,7 +16,7 @@ def small(compile_library, tmp_path_factory):
 def test_two_whole_games(small, tmp_path):
     assert match(tmp_path / "out", SELF, [small], TERMS) == 0
     played = games(tmp_path / "out")
-    assert [tree.tags["Termination"] for tree in played] == ["no-moves"] * 2
+    assert [tree.tags["TerminationReason"] for tree in played] == ["no-moves"] * 2
     assert {tree.tags["White"] for tree in played} == {"dxp-engine", "small"}
 
 
