@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from dxp_engine.arena.openings import numbered_lines
-from dxp_engine.arena.referee import plain
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Move, Outcome, Position
 from dxp_engine.game.fen import is_fen
 from dxp_engine.game.pdn import GameTree, read_pdn
+from dxp_engine.players.player import printable
 
 WIN, DRAW, LOSS = RESULTS = ("win", "draw", "loss")
 MAX_PROBLEMS = 100_000
@@ -54,7 +54,7 @@ def read_problems(
         try:
             problems.append(read(place))
         except DraughtsError as error:
-            faults.append(plain(f"{path}, {place}: {error}"))
+            faults.append(printable(f"{path}, {place}: {error}"))
     if not problems:
         raise ConfigError(f"{path} holds no problem" + "".join(f"; {f}" for f in faults[:1]))
     if of_fens and not variant and all(max(p.position.pieces()) <= 32 for p in problems):
@@ -96,7 +96,7 @@ def _from_line(text: str, variant: str, place: str) -> Problem:
                 raise ConfigError(f"a result is win, draw, loss or as in PDN, not {word[:20]!r}")
             else:
                 moves[key].append(position.parse_move(word.rstrip("!?")))
-    return Problem(plain(place), position, tuple(moves["bm"]), tuple(moves["am"]), result)
+    return Problem(printable(place), position, tuple(moves["bm"]), tuple(moves["am"]), result)
 
 
 def _from_game(game: GameTree, place: str) -> Problem:
@@ -117,7 +117,7 @@ def _from_game(game: GameTree, place: str) -> Problem:
     if result == LOSS:  # The loser's first move is only one of many that lose.
         best = []
     title = tags.get("Event", "").strip("?- ")
-    name = plain(f"{place} ({title[:60]})" if title else place)
+    name = printable(f"{place} ({title[:60]})" if title else place)
     return Problem(name, root.position, tuple(best), tuple(avoid), result)
 
 

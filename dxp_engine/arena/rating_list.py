@@ -8,12 +8,12 @@ from typing import Any
 
 from dxp_engine.arena import cross_table
 from dxp_engine.arena.ratings import MAX_EXACT, groups, margins
-from dxp_engine.arena.referee import plain
 from dxp_engine.arena.scores import Scores, points_of
 from dxp_engine.arena.standings import standings
 from dxp_engine.errors import PdnError
 from dxp_engine.game import Color, Outcome
 from dxp_engine.game.pdn import GameTree
+from dxp_engine.players.player import printable
 
 RATINGS_FORMAT = {"format": "dxp-engine-ratings", "version": 1}
 MAX_CROSSED = 40  # With more players, a cross-table in text is too wide to read.
@@ -103,5 +103,5 @@ class RatingList:
 
 
 def _name(tag: str) -> str:
-    name = plain(" ".join(unicodedata.normalize("NFC", tag).split()))
+    name = printable(" ".join(unicodedata.normalize("NFC", tag).split()))
     return name if name.strip("?-") else ""

@@ -15,7 +15,7 @@ from dxp_engine.errors import DraughtsError
 from dxp_engine.game import Color, Outcome, Reason, get_variant
 from dxp_engine.game.pdn import termination_tags, time_commands, time_control_tags
 from dxp_engine.game.score import Score
-from dxp_engine.players.player import Choice, Claim, Player, Terms, failure_of
+from dxp_engine.players.player import Choice, Claim, Player, Terms, failure_of, printable
 from dxp_engine.protocols.dxp.session import MAX_PLIES
 from dxp_engine.transport.dxp_endpoint import Route
 from dxp_engine.transport.fault import Fault, PlayerError, fault_of
@@ -151,7 +151,7 @@ class Referee:
 
     def _forfeit(self, color: Color, player: Player, error: DraughtsError) -> Decision:
         fault = fault_of(error)
-        self._fault_tags = {"Fault": fault.value, "LastOutput": plain(player.last_output())}
+        self._fault_tags = {"Fault": fault.value, "LastOutput": printable(player.last_output())}
         outcome = Outcome(color.opponent, Reason.TIME if fault is Fault.TIME else Reason.FORFEIT)
         return Decision(outcome, f"{self.entrants[color].name}: {error}")
 
@@ -164,7 +164,7 @@ class Referee:
             "Replay": str(self.fixture.replay or ""),
             **{str(color): self.entrants[color].name for color in Color},
             "Result": outcome.result(game.variant) if outcome else "*",
-            **termination_tags(outcome, plain(decision.details)[:_MAX_DETAILS]),
+            **termination_tags(outcome, printable(decision.details)[:_MAX_DETAILS]),
             **self._fault_tags,
             "OpeningPlies": str(self._opening_plies or ""),
         }
@@ -179,8 +179,3 @@ class Referee:
 def by_hand(entrant: Entrant) -> bool:
     """Tell whether it is a DXP program that we do not launch, and so can only wait for."""
     return isinstance(entrant.engine, Route) and entrant.engine.command is None
-
-
-def plain(text: str) -> str:
-    """An engine's words end up on a terminal, where control codes would act."""
-    return "".join(c if c.isprintable() else "?" for c in text)

@@ -5,11 +5,11 @@ from collections import Counter
 from contextlib import aclosing
 
 from dxp_engine.arena.entrant import Entrant
-from dxp_engine.arena.referee import plain
 from dxp_engine.doctor.dxp import DxpExamination
 from dxp_engine.doctor.examination import Examination, Grade
 from dxp_engine.doctor.hub import HubExamination
 from dxp_engine.game import Variant
+from dxp_engine.players.player import printable
 from dxp_engine.protocols.dxp.dialect import Dialect
 from dxp_engine.protocols.numbering import Scheme
 from dxp_engine.transport.command import Command
@@ -22,7 +22,7 @@ async def examine(entrant: Entrant, variant: Variant, timeout: float) -> bool:
     async with aclosing(_examination(entrant, variant, timeout).findings()) as findings:
         async for finding in findings:
             counts[finding.grade] += 1
-            line, detail = f"{finding.grade:6}{finding.check}", plain(finding.detail)
+            line, detail = f"{finding.grade:6}{finding.check}", printable(finding.detail)
             if finding.grade is Grade.PASS:
                 line += f" ({detail[:60]})" if detail else ""
             elif detail:

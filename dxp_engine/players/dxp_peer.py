@@ -53,7 +53,8 @@ class DxpPeer(Player):
             return
         streams = await self._endpoint.open()
         link = Link(streams, self._tap, _TIMEOUTS)
-        self._connection = link, Session(_NAME, self._dialect, monotonic(), initiator=True)
+        session = Session(_NAME, self._dialect, monotonic(), initiator=True, timeouts=_TIMEOUTS)
+        self._connection = link, session
         self._said.clear()
         await self._carry_out([Send(Chat(text)) for text in self._chat])
 
@@ -74,10 +75,11 @@ class DxpPeer(Player):
                 self._has_played = True
                 return
             except DraughtsError as error:
+                silent = monotonic() >= self._session.deadline
                 failure = await self._fail(error)
             by_hand = self._endpoint.route.command is None
             # Only its owner can mend a peer opened by hand, so it is awaited, not forfeited.
-            awaited = by_hand and (self._has_played or failure.fault is Fault.CRASH)
+            awaited = by_hand and (self._has_played or silent or failure.fault is Fault.CRASH)
             if not (used_before or awaited):
                 raise failure
             _log.warning("%s: %s; connecting again", self._endpoint.route.address, failure)

@@ -103,11 +103,12 @@ class Player(ABC):
 def failure_of(name: str, player: Player, error: DraughtsError) -> DraughtsError:
     """Return the error under the engine's name, with its last words made safe for a terminal."""
     if isinstance(error, ConfigError):
-        return ConfigError(_printable(f"{name}: {error}"))
+        return ConfigError(printable(f"{name}: {error}"))
     output = player.last_output()
     text = f"{name}: {error}" + (f"; its last output: {output}" if output else "")
-    return PlayerError(_printable(text), fault_of(error))
+    return PlayerError(printable(text), fault_of(error))
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
+    """An engine's words end up on a terminal, where control codes would act."""
     return "".join(c if c.isprintable() else "?" for c in text)

@@ -1,5 +1,6 @@
 """What passes between a Player and its program."""
 
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -7,10 +8,12 @@ import pytest
 from dxp_engine.engine import EngineOptions, Limit
 from dxp_engine.game import Color, Game
 from dxp_engine.game.clock import TimeControl
+from dxp_engine.players import dxp_peer
 from dxp_engine.players.builtin import EnginePlayer
 from dxp_engine.players.player import Terms
 from dxp_engine.players.spec import read_spec, spec_values
 from dxp_engine.players.trace import read_trace
+from dxp_engine.protocols.dxp.session import Timeouts
 from dxp_engine.transport.trace import Trace
 from tests.arena.events import SELF, dxp, hub, match, saved
 
@@ -81,3 +84,24 @@ def test_a_misspelt_parameter_stops_a_match_before_its_first_game(tmp_path, caps
     assert match(tmp_path, [*hub(), "varient=normal"], SELF) == 1
     assert "no parameter 'varient' (did you mean 'variant'?)" in capsys.readouterr().err
     assert saved(tmp_path) == 0
+
+
+async def test_a_silent_dxp_program_that_is_opened_by_hand_is_called_again(monkeypatch):
+    monkeypatch.setattr(dxp_peer, "_TIMEOUTS", Timeouts(answer=0.01, game_end=0.01))
+    calls, game = asyncio.Queue(), Game()
+    async with await asyncio.start_server(
+        lambda _, w: calls.put_nowait(w), "127.0.0.1", 0
+    ) as server:
+        player = player_of([f"dxp:127.0.0.1:{server.sockets[0].getsockname()[1]}"], game)
+        terms = Terms(game.position, Color.WHITE, TimeControl(60), 0)
+        beginning = asyncio.create_task(player.begin_game(terms))
+        async with asyncio.timeout(30):
+            writers = [await calls.get() for _ in range(3)]
+        assert not beginning.done()
+        beginning.cancel()
+        await asyncio.wait([beginning])
+        await player.close()
+        while not calls.empty():
+            writers.append(calls.get_nowait())
+        for writer in writers:
+            writer.close()
