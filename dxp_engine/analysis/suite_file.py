@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from dxp_engine.arena.openings import numbered_lines
-from dxp_engine.errors import ConfigError, DraughtsError
+from dxp_engine.errors import ConfigError, DraughtsError, InvalidMoveError
 from dxp_engine.game import Move, Outcome, Position
 from dxp_engine.game.fen import is_fen
 from dxp_engine.game.pdn import GameTree, read_pdn
@@ -20,6 +20,8 @@ MAX_PROBLEMS = 100_000
 # A FEN may have spaces, but only beside its commas and colons.
 _FEN_END = re.compile(r"[;\t]|(?<![,:\s])\s++(?![,:])")
 _QUOTED = re.compile(r'\bid\s+"([^"]*)"', re.IGNORECASE)
+_WORD = re.compile(r"[^\s,]+")
+_MAX_WORDS = 40  # Of one move
 _GOOD, _BAD = {1, 3}, {2, 4}  # The glyphs ! and !!, and ? and ??
 _LINES_TO_TELL = 20
 
@@ -78,25 +80,49 @@ def _pdn_entries(path: Path, variant: str | None, encoding: str | None) -> _Entr
 def _from_line(text: str, variant: str, place: str) -> Problem:
     if quoted := _QUOTED.search(text):
         place, text = quoted[1], text.replace(quoted[0], "")
-    fen, *rest = _FEN_END.split(text, maxsplit=1)
+    end = _FEN_END.search(text, text.find(":"))  # A label may stand before the first colon.
+    fen, rest = (text[: end.start()], text[end.end() :]) if end else (text, "")
     position = Position(fen.strip('",'), variant)
     moves: dict[str, list[Move]] = {"bm": [], "am": []}
     result = None
-    for part in "".join(rest).split(";"):
-        words, key = part.replace(",", " ").replace('"', " ").split(), "bm"
-        for index, word in enumerate(words):
+    for part in rest.replace('"', " ").split(";"):
+        key, at = "bm", 0
+        while found := _WORD.search(part, at):
+            word, at = found[0], found.end()
             if word.lower() == "id":
-                place = " ".join(words[index + 1 :]) or place
+                place = " ".join(_WORD.findall(part, at)) or place
                 break
             if word.lower() in (*moves, "result"):
                 key = word.lower()
-            elif stated := _result(word, position):
-                result = stated
-            elif key == "result":
-                raise ConfigError(f"a result is win, draw, loss or as in PDN, not {word[:20]!r}")
+                continue
+            answer, at = _answer(part, found.start(), position, only_result=key == "result")
+            if isinstance(answer, Move):
+                moves[key].append(answer)
             else:
-                moves[key].append(position.parse_move(word.rstrip("!?")))
+                result = answer
     return Problem(printable(place), position, tuple(moves["bm"]), tuple(moves["am"]), result)
+
+
+def _answer(
+    text: str, start: int, position: Position, *, only_result: bool
+) -> tuple[Move | str, int]:
+    """Return the result or move in the fewest words from ``start``, and where it ends.
+
+    One may take several words, as ``1 - 1``, ``32 28`` and ``11x18 18x25`` do.
+    """
+    faults: list[DraughtsError] = []
+    for word in itertools.islice(_WORD.finditer(text, start), _MAX_WORDS):
+        words = text[start : word.end()]
+        if stated := _result(words, position):
+            return stated, word.end()
+        try:
+            if only_result:
+                raise ConfigError(f"a result is win, draw, loss or as in PDN, not {words[:20]!r}")
+            return position.parse_move(words), word.end()
+        except DraughtsError as error:
+            faults.append(error)
+    # A move that was read and is not legal says more than a part of it that is no move.
+    raise next((f for f in faults if not isinstance(f, InvalidMoveError)), faults[0])
 
 
 def _from_game(game: GameTree, place: str) -> Problem:

@@ -99,11 +99,6 @@ def _squares(move: str, variant: Variant) -> tuple[int, ...]:
     return tuple(map(variant.parse_square, _SQUARE.findall(move)))
 
 
-def read_squares(text: str, variant: Variant) -> tuple[int, ...]:
-    """Return the squares that a move names in full."""
-    return read_move(text, variant).routes[0]
-
-
 def matching_moves(board: Board, squares: Sequence[int]) -> list[Move]:
     """Return the legal moves that fit the squares best."""
     moves = board.moves_between(squares[0], squares[-1])

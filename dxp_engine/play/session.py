@@ -174,9 +174,9 @@ class Session:
             self._clock("")
 
     def _number(self) -> str:
-        game = self.live.game
-        plies = len(game.moves) + (game.start.turn is not game.variant.first_mover)
-        return f"{plies // 2 + 1}{'...' if plies % 2 else '.'}"
+        position = self._position
+        opens = position.turn is position.variant.first_mover
+        return f"{position.move_number}{'.' if opens else '...'}"
 
     def _require_game(self) -> None:
         if outcome := self.live.outcome():

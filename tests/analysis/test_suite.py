@@ -32,11 +32,18 @@ def stated(path):
         f'{QUIET} bm 33-29 28-22; result draw; id "a; b"',
         f'"{QUIET}";33-29!, 28-22;1-1;ID "a; b"  # A comment',
         'W: W28, 33: B12, 19\tid "a; b" BM 33-29 28-22 Result 1/2-1/2',
+        f'FEN "{QUIET}" bm 1. 33 - 29, 28 22; result 0,5 - 0,5; id "a; b"',
     ],
 )
 def test_a_line_as_people_write_it(tmp_path, line):
     (path := tmp_path / "a.txt").write_text(f"\n# Problems\n{line}\r\n")
     assert stated(path) == ([("a; b", ["33-29", "28-22"], [], "draw")], [])
+
+
+def test_a_best_move_jump_by_jump(tmp_path):
+    (path := tmp_path / "a.fen").write_text("B:W6,7,14,15:B2 bm 2x9 9x18 am 2x11 11x18")
+    (problem,), _ = read_problems(path, "english")
+    assert [*map(str, problem.best + problem.avoid)] == ["2x9x18", "2x11x18"]
 
 
 def test_a_line_that_is_no_problem_is_named(tmp_path):

@@ -25,6 +25,11 @@ A, C, E = "\u0430\u0441\u0435"  # Cyrillic
         ("international", None, "32\u201328", "32-28"),
         ("international", None, "3228", "32-28"),
         ("international", None, "1. 32-28!?", "32-28"),
+        ("international", None, "32 28", "32-28"),
+        ("international", None, "32,28", "32-28"),
+        ("international", None, "1\u00a0. 32\u00a0-\u00a028", "32-28"),
+        ("international", None, "32\t-\t28", "32-28"),
+        ("russian", "W:Wc3:Bd4", "c3\u00a0:\u00a0e5", "c3:e5"),
         ("international", "B:W50:B1", "12... 0107", "1-7"),
         ("english", None, "914", "9-14"),
         ("english", "B:W30:B4", "48", "4-8"),
@@ -50,6 +55,23 @@ def test_a_move_reads_the_same_typed_in_a_line_and_in_a_file(variant, fen, text,
 @pytest.mark.parametrize("text", ["32 28", "32,28", "'32-28'", "32-28."])
 def test_what_only_a_keyboard_gives(text):
     assert str(Position().parse_move(text)) == "32-28"
+
+
+def test_a_line_in_quotes_or_in_bare_squares():
+    for text in "'32-28 19-23 28x19'", "1. 32 28 19 23 2. 28 19", "32 28, 19 23, 28 19":
+        assert list(map(str, parse_moves(text, Position()))) == ["32-28", "19-23", "28x19"]
+    with pytest.raises(MoveError, match="invalid move '32'"):
+        parse_moves("32 28 19", Position())
+
+
+@pytest.mark.parametrize(
+    ("label", "code", "warns"),
+    [("Frisian", 20, True), ("Pool", 25, True), ("Standard", 25, False), ("Keller", 20, False)],
+)
+def test_a_variant_tag_is_not_overruled_in_silence(label, code, warns):
+    game = read(f'[Variant "{label}"] [GameType "{code}"] *', None)
+    assert game.variant.game_type.startswith(str(code))
+    assert (f"the Variant tag says '{label}'" in said(game.warnings)) is warns
 
 
 def test_a_short_move_that_fits_two_or_none():

@@ -255,3 +255,9 @@ def test_a_forced_move_is_announced_without_a_score(sit):
 def test_the_game_is_refereed_by_the_draw_rules_of_the_flag(tmp_path):
     result = play(tmp_path, "--variant", "russian", "--draw-rules", "lidraughts", typed="pdn\n")
     assert '[DrawRules "lidraughts"]' in result.stdout
+
+
+def test_moves_are_numbered_from_the_fens_move_number(sit):
+    sitting = sit(fen="B:W31,32:B1,2:H0:F20")
+    assert sitting.session.prompt == "20... Black> "
+    assert "Engine plays 21. " in sitting.type("1-6")

@@ -8,7 +8,7 @@ from dxp_engine.game.pdn.records import Record
 from dxp_engine.game.pdn.replay import Replay
 from dxp_engine.game.piece import Color
 from dxp_engine.game.spelling import plain
-from dxp_engine.game.variant import UNCODED, VARIANTS, get_variant
+from dxp_engine.game.variant import UNCODED, VARIANTS, Variant, get_variant
 
 _CODES = {variant.game_type[:2]: name for name, variant in reversed(list(VARIANTS.items()))}
 _CODES |= {"97": "frysk", "99": "international"}  # lidraughts
@@ -23,6 +23,7 @@ _OTHER_GAMES = {
     "41": "Spantsiretti",
 }
 _OTHER_NAMES = ("pool", "dameo", *(name.lower() for name in _OTHER_GAMES.values()))
+_ANY_RULES = ("standard", "normal", "from position")
 # Killer, bt and losing cannot be told from international by their moves.
 _NUMERIC = ("international", "english", "italian", "frisian", "russian", "brazilian")
 _ALGEBRAIC = ("russian", "brazilian", "turkish")
@@ -39,7 +40,7 @@ def stated_variant(record: Record, default: str | None) -> str | None:
     if game_type in ("", "?"):
         if named or label in ("", "?", "-"):
             return named or default
-        if any(word in _OTHER_NAMES for word in label.lower().split()):
+        if _is_other_game(label):
             raise UnknownVariantError(f"unsupported variant: {label[:40]}")
         if not default:  # Some mean an opening by this tag, so the caller may overrule it.
             raise UnknownVariantError(
@@ -57,6 +58,25 @@ def stated_variant(record: Record, default: str | None) -> str | None:
     if finer and coded == "international" and get_variant(finer).name in UNCODED:
         return finer
     return named if named and get_variant(named) == get_variant(coded) else coded
+
+
+def overruled_variant(record: Record, variant: Variant) -> str | None:
+    """Return a warning if the Variant tag names other rules than the GameType, which decides."""
+    label = record.tags.get("Variant", "").strip()
+    if _known(label):
+        differs = get_variant(label) != variant and label.lower() not in _ANY_RULES
+    else:
+        differs = bool(label) and _is_other_game(label)
+    if not differs:
+        return None
+    return (
+        f"the Variant tag says {label[:40]!r} but the GameType says {variant}; "
+        "followed the GameType: remove the tag that is wrong"
+    )
+
+
+def _is_other_game(label: str) -> bool:
+    return any(word in _OTHER_NAMES for word in label.lower().split())
 
 
 def replay_as(record: Record, name: str) -> Replay:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
 
 from dxp_engine.game.pdn.tokens import Token
 from dxp_engine.game.spelling import CAPTURE_SIGNS, plain
@@ -17,6 +18,8 @@ def with_digits_read(body: list[Token]) -> list[Token]:
     """
     signed = sum(token[0] == "move" for token in body)
     runs = sum(kind == "digits" and len(text) > 2 for kind, text, _ in body)
+    if not signed and not runs and (paired := _with_squares_paired(body)):
+        return paired
     unsigned = 4 * runs > signed or not signed
     read: list[Token] = []
     number, plies = 0, 2  # The last move number with no dot, and the moves since.
@@ -32,6 +35,20 @@ def with_digits_read(body: list[Token]) -> list[Token]:
                 kind = "move" if unsigned and len(text) == 2 else "junk"
         plies += kind == "move"
         read.append((kind, text, line))
+    return read
+
+
+def _with_squares_paired(body: list[Token]) -> list[Token] | None:
+    """Read ``1. 32 28 19 23``, if the game's bare numbers all stand two by two and in no prose."""
+    read: list[Token] = []
+    for kind, group in groupby(body, key=lambda token: token[0]):
+        tokens = list(group)
+        if kind == "digits":
+            if len(tokens) % 2 or (read and read[-1][0] == "junk"):
+                return None
+            pairs = zip(tokens[::2], tokens[1::2], strict=True)
+            tokens = [("move", f"{origin[1]} {target[1]}", origin[2]) for origin, target in pairs]
+        read += tokens
     return read
 
 

@@ -12,7 +12,7 @@ from dxp_engine._core import Move
 from dxp_engine.errors import DataFileError, MoveError, PdnError, UnknownVariantError
 from dxp_engine.files.text import TextStream
 from dxp_engine.game.outcome import Outcome
-from dxp_engine.game.pdn.game_type import Guesser, replay_as, stated_variant
+from dxp_engine.game.pdn.game_type import Guesser, overruled_variant, replay_as, stated_variant
 from dxp_engine.game.pdn.guess import Guess
 from dxp_engine.game.pdn.records import NoGamesError, Record, read_records
 from dxp_engine.game.pdn.replay import Replay
@@ -20,7 +20,7 @@ from dxp_engine.game.pdn.tokens import Token, scan
 from dxp_engine.game.pdn.tree import GameTree, Problem
 from dxp_engine.game.pdn.writer import comment_text, wrap
 from dxp_engine.game.position import Position
-from dxp_engine.game.spelling import plain_result
+from dxp_engine.game.spelling import QUOTES, plain_result
 from dxp_engine.game.variant import Variant, get_variant
 
 _BATCH_GAMES = 32
@@ -65,7 +65,7 @@ def parse_pdn(
 def parse_moves(text: str, start: Position) -> list[Move]:
     """Return the moves of a line that a person typed. Raise MoveError rather than guess at any."""
     tag = "tag", f'[FEN "{start.fen(counts=True)}"]', 1
-    record, *others = read_records(chain([tag], scan([text])))
+    record, *others = read_records(chain([tag], scan([text.strip().strip(QUOTES)])))
     replay = replay_as(record, start.variant.name)
     faults = [message for kind, message, _ in record.notes + replay.notes if kind == "error"]
     faults += [doubt.removesuffix("; took the first") for doubt in replay.doubts]
@@ -139,6 +139,8 @@ def _tree(record: Record, replay: Replay | str) -> tuple[GameTree, list[Token]]:
         notes.append(("error", replay, record.tag_lines.get("GameType", record.line)))
     else:
         notes += replay.notes
+        if "Variant" in record.tags and (warning := overruled_variant(record, replay.variant)):
+            notes.append(("warning", warning, record.tag_lines["Variant"]))
     if isinstance(replay, str) or replay.root is None:
         words = (comment_text(t[1:-1]) if kind == "comment" else t for kind, t, _ in record.body)
         return GameTree._unplayable(record.tags, wrap(words), record.plies), notes
@@ -150,7 +152,7 @@ def _tree(record: Record, replay: Replay | str) -> tuple[GameTree, list[Token]]:
             tree.tags.setdefault(str(color), tree.tags[name])
     first = next((t for t in record.body if t[0] in ("number", "move", "open")), None)
     if first and first[0] == "number":
-        number = int(first[1].rstrip(". \u2026"))
+        number = int(first[1].rstrip(".\u2026"))
         if number > 1:  # Else the FEN's, if it has one.
             tree.first_move_number = number
     return tree, notes

@@ -187,7 +187,7 @@ def _goes_on(record: Record, following: Token) -> bool:
     if not record.body or record.body[-1][0] not in ("move", "strength"):
         return False
     if kind == "number":
-        return text.rstrip(". ").lstrip("0") != "1"
+        return text.rstrip(".").rstrip().lstrip("0") != "1"
     return kind == "move" and line == record.body[-1][2] and not _opens_a_game(text)
 
 

@@ -12,18 +12,19 @@ Token = tuple[str, str, int]
 _LOOK_AHEAD = 1 << 16
 _LONGEST_COMMENT = 1 << 20
 _FILE = f"[{FILES}]"
-_SIGN = rf"(?:[ ]*[{CAPTURE_SIGNS}][ ]*|[{DASHES}][ ]*)"
-_TO = rf"[ ]?[{DASHES}:][ ]?"
+_GAP = r"[^\S\n]"  # Text from a web page or a table has no-break spaces and tabs.
+_SIGN = rf"(?:{_GAP}*[{CAPTURE_SIGNS}]{_GAP}*|[{DASHES}]{_GAP}*)"
+_TO = rf"{_GAP}?[{DASHES}:]{_GAP}?"
 _HALF = r"(?:1/2|\u00bd|0[.,]5)"
 # A word may touch a move, as in 8-11Flagfell, but 19-2e3 and 28x are broken moves.
 _MOVE_END = rf"(?:(?![\w:-])|(?![{CAPTURE_SIGNS}]\b)(?=[^\W\d_]++(?!\w)))"
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _TOKEN = re.compile(
     rf"""[^\S\n]*+(?:
-      (?P<number>[0-9]{{1,6}}+[ ]?(?:\.++|\u2026)(?!(?<=0\.)5{_TO}0))
+      (?P<number>[0-9]{{1,6}}+{_GAP}?(?:\.++|\u2026)(?!(?<=0\.)5{_TO}0))
     | (?P<result>\*|(?:[012]{_TO}0|0{_TO}[12]|1{_TO}1|{_HALF}{_TO}{_HALF})(?!:?[0-9]))
-    | (?P<move>(?:[0-9]{{1,2}}+(?:[ ]+(?=[{DASHES}]))?(?:{_SIGN}[0-9]{{1,2}}+){{1,40}}+
-        |{_FILE}(?:[1-8](?:[ ]+(?=[{DASHES}]))?|(?![ ]))(?:{_SIGN}?{_FILE}[1-8]){{1,40}}+
+    | (?P<move>(?:[0-9]{{1,2}}+(?:{_GAP}+(?=[{DASHES}]))?(?:{_SIGN}[0-9]{{1,2}}+){{1,40}}+
+        |{_FILE}(?:[1-8](?:{_GAP}+(?=[{DASHES}]))?|(?!{_GAP}))(?:{_SIGN}?{_FILE}[1-8]){{1,40}}+
         ){_MOVE_END})
     | (?P<newline>\n)
     | (?P<comment>\{{[^{{}}]*+\}})
