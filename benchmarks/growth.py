@@ -20,9 +20,11 @@ _GROWTH = 10
 _ENGINE = "--threads 1 --tt-size 16 --bb-size 0"
 # With the plies of each game. Those of a book must be long enough to keep bringing new positions.
 COMMANDS = {
-    "analyze": ("analyze {games} --depth 1 --out {out}.pdn --html {out}.html", 2),
-    "puzzles": ("puzzles {games} --nodes 1000 --out {out}.json", 2),
-    "book import": ("book import {games} --nodes 1 --out {out}.book", 6),
+    "analyze": ("analyze {games} --depth 1 --out {out}.pdn --html {out}.html " + _ENGINE, 2),
+    "puzzles": ("puzzles {games} --nodes 1000 --out {out}.json " + _ENGINE, 2),
+    "book import": ("book import {games} --nodes 1 --out {out}.book " + _ENGINE, 6),
+    "pdn check": ("pdn check {games}", 100),
+    "pdn convert": ("pdn convert {games} --out {out}.pdn", 100),
 }
 
 
@@ -38,7 +40,7 @@ def random_games(count: int, plies: int) -> Iterator[Game]:
 
 def measure(command: str, games: Path) -> tuple[float, float]:
     """Return the command's processor seconds, and its peak memory in MiB."""
-    words = (w.format(games=games, out=f"{games}.out") for w in f"{command} {_ENGINE}".split())
+    words = (w.format(games=games, out=f"{games}.out") for w in command.split())
     log = games.with_suffix(".log")
     to_log = (os.POSIX_SPAWN_OPEN, 1, str(log), os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
     process = os.posix_spawn(
@@ -56,13 +58,13 @@ def measure(command: str, games: Path) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
     parser.add_argument("--games", type=int, default=1000, help="in the shorter file")
-    parser.add_argument("--plies", type=int, help="in each game (default: 2, or 6 for a book)")
-    parser.add_argument("--only", choices=COMMANDS)
+    parser.add_argument("--plies", type=int, help="in each game (default: 2 to 100, by command)")
+    parser.add_argument("--only", nargs="+", choices=COMMANDS, default=list(COMMANDS))
     args = parser.parse_args()
     worst, sizes = 0.0, (args.games, args.games * _GROWTH)
     with tempfile.TemporaryDirectory() as scratch:
         files = [Path(scratch, f"{size}.pdn") for size in sizes]
-        for name in [args.only] if args.only else COMMANDS:
+        for name in args.only:
             command, plies = COMMANDS[name]
             for file, size in zip(files, sizes, strict=True):
                 write_pdn(file, random_games(size, args.plies or plies))

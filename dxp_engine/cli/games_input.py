@@ -4,6 +4,7 @@ import itertools
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import BinaryIO
 
 from dxp_engine.errors import PdnError
 from dxp_engine.game import Variant, get_variant
@@ -22,8 +23,13 @@ class PdnSettings(Settings):
     encoding: str | None = shared(ENCODING)
 
     def read(self, file: str, strict: bool = False) -> Iterator[GameTree]:
-        source = sys.stdin.buffer if file == "-" else file
-        return read_pdn(source, variant=self.variant, encoding=self.encoding, strict=strict)
+        return read_pdn(
+            source_of(file), variant=self.variant, encoding=self.encoding, strict=strict
+        )
+
+
+def source_of(file: str) -> str | BinaryIO:
+    return sys.stdin.buffer if file == "-" else file
 
 
 def read_games(file: str, settings: PdnSettings) -> Iterator[GameTree]:

@@ -9,13 +9,17 @@ from dataclasses import asdict
 from pathlib import Path
 
 from dxp_engine.cli.actions import add_action
-from dxp_engine.cli.games_input import PdnSettings
+from dxp_engine.cli.games_input import PdnSettings, source_of
+from dxp_engine.cli.progress import Progress
 from dxp_engine.errors import PdnError
 from dxp_engine.files.output import Output
 from dxp_engine.files.signals import interrupted_status
-from dxp_engine.game.pdn import GameTree, Problem, write_pdn
+from dxp_engine.game.pdn import GameTree, Problem
+from dxp_engine.game.pdn.conversion import converted_games, messages_of
+from dxp_engine.game.pdn.reading import Reading
 from dxp_engine.settings import options_of
 from dxp_engine.settings.flags import add_options, read_flags
+from dxp_engine.version import __version__
 
 EXAMPLE = """
 dxp-engine pdn check games.pdn --json
@@ -23,6 +27,7 @@ dxp-engine pdn convert old.pdn --variant russian --out clean.pdn
 """
 
 _JSON_VERSION = 1
+_QUIET_SECONDS = 5.0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,10 +48,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = PdnSettings(**read_flags(args, options_of(PdnSettings)))
-    games = settings.read(args.file, strict=args.action == "check" and args.strict)
-    if args.action == "convert":
-        return _convert(games, args.file, args.out)
-    return _check_as_json(games, args.file) if args.json else _check(games)
+    with Progress("games", delay=_QUIET_SECONDS) as progress:
+        if args.action == "convert":
+            return _convert(args.file, settings, args.out, progress)
+        games = _counted(settings.read(args.file, strict=args.strict), progress)
+        return _check_as_json(games, args.file) if args.json else _check(games, progress)
 
 
 class _Tally:
@@ -64,17 +70,19 @@ class _Tally:
         self.variants[game.variant.name if game.playable else "unsupported"] += 1
 
 
-def _messages(game: GameTree) -> Iterator[str]:
-    found = [("warning", p) for p in game.warnings] + [("error", p) for p in game.errors]
-    for level, problem in sorted(found, key=lambda entry: entry[1].line):
-        yield f"{level}: {problem}"
+def _counted(games: Iterator[GameTree], progress: Progress) -> Iterator[GameTree]:
+    with progress:  # It is gone before the summary.
+        for count, game in enumerate(games, 1):
+            yield game
+            progress.update(count)
 
 
-def _check(games: Iterator[GameTree]) -> int:
+def _check(games: Iterator[GameTree], progress: Progress) -> int:
     tally = _Tally()
     for game in games:
         tally.add(game)
-        for message in _messages(game):
+        for message in messages_of(game):
+            progress.erase()
             print(message)
     variants = ", ".join(f"{count} {name}" for name, count in tally.variants.most_common())
     print(
@@ -107,27 +115,32 @@ def _check_as_json(games: Iterator[GameTree], file: str) -> int:
     return int(bool(errors))
 
 
-def _convert(games: Iterator[GameTree], file: str, out: Path | None) -> int:
-    tally = _Tally()
-
-    def reported() -> Iterator[GameTree]:
-        for game in games:
-            tally.add(game)
-            for message in _messages(game):
-                print(message, file=sys.stderr)
-            yield game
-
-    stopped = False
+def _convert(file: str, settings: PdnSettings, out: Path | None, progress: Progress) -> int:
+    reading = Reading(source_of(file), settings.variant, settings.encoding)
+    games, bad = 0, False
     # Never over the input: a wrong guess at the variant or the encoding could not be undone.
     with Output(out, file) as output:
-        with output.writing() as target:
+        journal = output.journal(["convert", Path(file).name, asdict(settings), __version__])
+        if journal.resumed:
+            progress.say(f"resuming from {journal.path}")
+        with output.writing() as target, progress:
             try:
-                write_pdn(target, reported())
+                for game in converted_games(reading, journal):
+                    for message in game["messages"]:
+                        progress.say(message)
+                    if not out and sys.stdout.isatty():
+                        progress.erase()
+                    target.write(("\n" * bool(games) + game["pdn"]).encode(errors="replace"))
+                    games, bad = games + 1, bad or game["bad"]
+                    progress.update(games)
             except KeyboardInterrupt:
-                stopped = output.partial = True
+                output.partial = True
+        if not output.partial:
+            journal.remove()
         if output.note:
             print(output.note, file=sys.stderr)
-    if stopped:
-        print(f"stopped at game {tally.games}", file=sys.stderr)
+    if output.partial:
+        resumes = "; the same command resumes" if journal.path else ""
+        print(f"stopped at game {games}{resumes}", file=sys.stderr)
         return interrupted_status()
-    return int(tally.errors > 0)
+    return int(bad)

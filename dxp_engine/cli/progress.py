@@ -17,7 +17,8 @@ class Progress:
 
     With no total it shows only the count, and a total of 1 is shown as a share. ``done`` is
     what an earlier run had finished, which does not count towards the speed. When piped, it
-    writes a line at most every ``interval`` seconds, and the last state on closing.
+    writes a line at most every ``interval`` seconds, and the last state on closing. Work that
+    ends within ``delay`` seconds shows nothing.
     """
 
     def __init__(
@@ -27,6 +28,7 @@ class Progress:
         *,
         done: float = 0,
         interval: float = 10.0,
+        delay: float = 0.0,
         stream: TextIO | None = None,
         now: Callable[[], float] = time.monotonic,
     ) -> None:
@@ -39,6 +41,7 @@ class Progress:
         self._started, self._done_at_start = now(), done
         self._done, self._note = done, ""
         self._shown_at = -math.inf if self._live else self._started
+        self._quiet_until = self._started + delay if delay else -math.inf
         self._stale = False
         self._drawn = 0  # The width of the bar on the screen.
 
@@ -61,7 +64,7 @@ class Progress:
     def say(self, line: str) -> None:
         """Write a line that stays, above the bar."""
         drawn = self._drawn
-        self._erase()
+        self.erase()
         self._write(line + "\n")
         if drawn:
             self._show()
@@ -69,9 +72,17 @@ class Progress:
     def close(self) -> None:
         if self._stale and not self._live:
             self._show()
-        self._erase()
+        self.erase()
+
+    def erase(self) -> None:
+        """Clear the bar's line for other output. The next update draws it again."""
+        if self._drawn:
+            self._write(f"\r{' ' * self._drawn}\r")
+            self._drawn = 0
 
     def _show(self) -> None:
+        if self._now() < self._quiet_until:
+            return
         self._shown_at, self._stale = self._now(), False
         if not self._live:
             self._write(self._text() + "\n")
@@ -99,11 +110,6 @@ class Progress:
             each = (self._now() - self._started) / (done - self._done_at_start)
             left = f"{format_duration(each * (total - done))} left"
         return "  ".join(filter(None, (f"{self._title} {amount}", left, self._note)))
-
-    def _erase(self) -> None:
-        if self._drawn:
-            self._write(f"\r{' ' * self._drawn}\r")
-            self._drawn = 0
 
     def _write(self, text: str) -> None:
         with suppress(OSError):  # The work matters more than a reader that has gone.

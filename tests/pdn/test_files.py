@@ -7,11 +7,12 @@ import tracemalloc
 import pytest
 
 from dxp_engine import ConfigError, Game, PdnError, append_game, parse_pdn, read_pdn, write_pdn
-from dxp_engine.cli.games_input import PdnSettings
 from dxp_engine.cli.main import main
 from dxp_engine.files.output import Output
+from dxp_engine.game.pdn.reading import Reading
 
 GAME = '[White "Жёлтый"]\n[GameType "25"]\n\n1. c3-d4 {ход} f6-e5\n2. d4:f6 1-0\n\n'
+TREES = Reading.trees
 BAD = '[GameType "20"]\n1. 32-28 19-23 2. 31-27 *\n'
 
 
@@ -243,6 +244,45 @@ def test_bad_arguments(pdn, command, cause):
     assert cause in err
 
 
+def replays(monkeypatch, stop_after=None):
+    """Return the numbers of the games that get replayed. Ctrl-C comes after so many."""
+    numbers = []
+
+    def trees(reading, batch):
+        if stop_after is not None and len(numbers) >= stop_after:
+            raise KeyboardInterrupt
+        numbers.extend(record.number for record in batch.records)
+        return TREES(reading, batch)
+
+    monkeypatch.setattr(Reading, "trees", trees)
+    return numbers
+
+
+# Only the first batch shows that the games are italian, and its warnings are given once.
+ITALIAN = "2117 1215 *\n" * 32 + '[FEN "W:W22:B1"] 2218 *\n' * 8
+
+
+@pytest.mark.parametrize(("edit", "first"), [("", 34), ("{new} ", 1)])
+def test_convert_resumes_to_the_same_end(pdn, tmp_path, monkeypatch, edit, first):
+    text, command = BAD + ITALIAN, "convert in.pdn --out out.pdn"
+    status, whole, messages = pdn(text.replace("1. ", f"{edit}1. "), "convert in.pdn")
+    assert (status, whole.count('[GameType "22,')) == (1, 40)
+    replays(monkeypatch, stop_after=33)
+    assert pdn(text, command)[2].endswith("stopped at game 33; the same command resumes\n")
+    again = replays(monkeypatch)
+    status, _, err = pdn(text.replace("1. ", f"{edit}1. "), command)
+    assert (status, err.partition("\n")[2], again) == (1, messages, list(range(first, 42)))
+    assert (tmp_path / "out.pdn").read_text() == whole
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.pdn", "out.pdn"]
+
+
+@pytest.mark.parametrize("action", ["check", "convert"])
+def test_only_a_long_run_shows_progress(pdn, monkeypatch, action):
+    assert pdn(GAME * 2, f"{action} in.pdn")[2] == ""
+    monkeypatch.setattr("dxp_engine.cli.pdn._QUIET_SECONDS", 0)
+    assert pdn(GAME * 2, f"{action} in.pdn")[2] == "games 2\n"
+
+
 def test_convert_never_replaces_a_file_by_nothing_or_by_a_part(pdn, tmp_path, monkeypatch):
     out = tmp_path / "out.pdn"
     out.write_text("mine")
@@ -251,13 +291,10 @@ def test_convert_never_replaces_a_file_by_nothing_or_by_a_part(pdn, tmp_path, mo
     with Output(out):
         assert pdn(GAME, "convert in.pdn --out out.pdn")[0] == 1
 
-    def stopped(*_, **__):
-        yield from parse_pdn(GAME)
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(PdnSettings, "read", stopped)
+    replays(monkeypatch, stop_after=1)
     assert pdn(GAME * 2, "convert in.pdn --out out.pdn")[0] == 130
     assert out.read_text() == "mine"
+    replays(monkeypatch)
     assert [game.plies for game in read_pdn(tmp_path / "out.partial.pdn")] == [3]
 
 

@@ -1,6 +1,7 @@
 """Which variant a game is: what its tags say, or else what its moves allow."""
 
 import re
+from dataclasses import dataclass, field
 
 from dxp_engine.errors import UnknownVariantError
 from dxp_engine.game.pdn.guess import Guess
@@ -96,56 +97,59 @@ def _known(name: str) -> str | None:
     return name
 
 
+@dataclass(slots=True)
 class Guesser:
-    """Infers variants a batch at a time: a short game fits several, and its neighbours decide."""
+    """Infers variants a batch at a time: a short game fits several, and its neighbours decide.
 
-    def __init__(self) -> None:
-        self._usual: str | None = None
-        self._foreign = False
-        self._small_board = False
-        self._played: set[str] = set()  # The variants in which moves have been replayed.
-        self._rivals: dict[str, list[str]] = {}  # Of each: the others that fit all its games.
+    The fields are what it has learnt of the file so far.
+    """
+
+    usual: str | None = None
+    foreign: bool = False
+    small_board: bool = False
+    played: list[str] = field(default_factory=list)  # The variants in which moves were replayed
+    rivals: dict[str, list[str]] = field(default_factory=dict)  # Of each: others that fit as well
 
     def guess(self, replay: Replay) -> Guess:
         """Return what is known of the variant of a game in the last batch."""
         name = replay.variant.name
-        rivals = self._rivals.get(name, [])
-        if name not in self._played:
+        rivals = self.rivals.get(name, [])
+        if name not in self.played:
             # Any rules would do for a position, so offer those that usually write it this way.
-            usual = _ALGEBRAIC if replay.variant.algebraic else _NUMERIC[self._small_board : 3]
+            usual = _ALGEBRAIC if replay.variant.algebraic else _NUMERIC[self.small_board : 3]
             rivals = [rival for rival in rivals if rival in usual]
-        return Guess(tuple(VARIANTS[n] for n in (name, *rivals)), name in self._played)
+        return Guess(tuple(VARIANTS[n] for n in (name, *rivals)), name in self.played)
 
     def replay(self, records: list[Record]) -> list[Replay | str]:
         """Return each game's replay, or the reason to think its variant unsupported."""
-        if self._usual is None and _are_small_diagrams(records):
-            self._usual, self._small_board = "english", True
+        if self.usual is None and _are_small_diagrams(records):
+            self.usual, self.small_board = "english", True
         replays = [self._best(record) for record in records]
         found = list(dict.fromkeys(r.variant.name for r in replays if r.complete))
         if len(found) > 1:
             tries = {name: [_attempt(record, name) for record in records] for name in found}
-            self._usual = max(found, key=lambda n: sum(bool(r and r.complete) for r in tries[n]))
+            self.usual = max(found, key=lambda n: sum(bool(r and r.complete) for r in tries[n]))
             replays = [
                 usual if usual and _merit(usual) >= _merit(replay) else replay
-                for replay, usual in zip(replays, tries[self._usual], strict=True)
+                for replay, usual in zip(replays, tries[self.usual], strict=True)
             ]
         elif found:
-            self._usual = found[0]
+            self.usual = found[0]
         for record, replay in zip(records, replays, strict=True):
             self._weigh(record, replay)
         return self._without_foreign(records, replays)
 
     def _weigh(self, record: Record, replay: Replay) -> None:
         name = replay.variant.name
-        if replay.plies:
-            self._played.add(name)
+        if replay.plies and name not in self.played:
+            self.played.append(name)
         if replay.complete and (replay.plies or "FEN" in record.tags):
-            rivals = self._rivals.get(name, [n for n in _candidates(record) if n != name])
-            self._rivals[name] = [n for n in rivals if (r := _attempt(record, n)) and r.complete]
+            rivals = self.rivals.get(name, [n for n in _candidates(record) if n != name])
+            self.rivals[name] = [n for n in rivals if (r := _attempt(record, n)) and r.complete]
 
     def _best(self, record: Record) -> Replay:
         replays = []
-        for name in sorted(_candidates(record), key=lambda name: name != self._usual):
+        for name in sorted(_candidates(record), key=lambda name: name != self.usual):
             replays.append(Replay(record, name))
             if replays[-1].complete:
                 break
@@ -156,8 +160,8 @@ class Guesser:
         pairs = list(zip(records, replays, strict=True))
         fits = [replay.complete for r, replay in pairs if r.first_move() and _is_algebraic(r)]
         if len(fits) >= _ENOUGH_GAMES:
-            self._foreign = sum(fits) < len(fits) / 2
-        if not self._foreign:
+            self.foreign = sum(fits) < len(fits) / 2
+        if not self.foreign:
             return list(replays)
         reason = (
             "unsupported variant: there is no GameType, and most games near this one are illegal "

@@ -1,0 +1,40 @@
+"""Writing a file's games out clean, and resuming that from a journal."""
+
+from collections.abc import Iterator
+from typing import Any, TypedDict
+
+from dxp_engine.files.journal import Journal
+from dxp_engine.game.pdn.reading import Batch, Reading
+from dxp_engine.game.pdn.tree import GameTree
+
+
+class Converted(TypedDict):
+    """All that is kept of a game."""
+
+    pdn: str
+    messages: list[str]
+    bad: bool
+
+
+def messages_of(game: GameTree) -> list[str]:
+    """Return the game's warnings and errors, in the order of their lines."""
+    found = [("warning", p) for p in game.warnings] + [("error", p) for p in game.errors]
+    return [f"{level}: {p}" for level, p in sorted(found, key=lambda entry: entry[1].line)]
+
+
+def converted_games(reading: Reading, journal: Journal) -> Iterator[Converted]:
+    """Yield each game: from the journal while the file is as it was, and then by replay."""
+    memory = reading.memory
+
+    def convert(batches: Iterator[Batch]) -> Iterator[list[Any]]:
+        reading.memory = memory
+        for batch in batches:
+            games = [
+                Converted(pdn=game.pdn(), messages=messages_of(game), bad=bool(game.errors))
+                for game in reading.trees(batch)
+            ]
+            yield [games, reading.memory]
+
+    for entry in journal.carry_on(reading.batches(), Batch.digest, convert):
+        games, memory = entry
+        yield from games
