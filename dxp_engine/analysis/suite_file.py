@@ -44,13 +44,20 @@ class Problem:
 
 
 def read_problems(
-    path: Path, variant: str | None = None, encoding: str | None = None
+    path: Path,
+    variant: str | None = None,
+    encoding: str | None = None,
+    on_game: Callable[[GameTree], object] = lambda game: None,
 ) -> tuple[list[Problem], list[str]]:
-    """Return the problems, and a line about each entry that is not one."""
+    """Return the problems, and a line about each entry that is not one.
+
+    ``on_game`` sees each game of a PDN file, with the reader's warnings.
+    """
     head = [text for _, text in itertools.islice(numbered_lines(path, encoding), _LINES_TO_TELL)]
     of_fens = path.suffix.lower() in (".fen", ".epd") or any(map(is_fen, head))
     problems, faults = list[Problem](), list[str]()
-    for place, read in (_fen_entries if of_fens else _pdn_entries)(path, variant, encoding):
+    entries = _fen_entries if of_fens else partial(_pdn_entries, on_game)
+    for place, read in entries(path, variant, encoding):
         if len(problems) + len(faults) == MAX_PROBLEMS:
             raise ConfigError(f"{path} holds more than {MAX_PROBLEMS:,} problems")
         try:
@@ -72,8 +79,11 @@ def _fen_entries(path: Path, variant: str | None, encoding: str | None) -> _Entr
         yield f"line {number}", partial(_from_line, text, variant or "international")
 
 
-def _pdn_entries(path: Path, variant: str | None, encoding: str | None) -> _Entries:
+def _pdn_entries(
+    on_game: Callable[[GameTree], object], path: Path, variant: str | None, encoding: str | None
+) -> _Entries:
     for number, game in enumerate(read_pdn(path, variant=variant, encoding=encoding), 1):
+        on_game(game)
         yield f"game {number}", partial(_from_game, game)
 
 

@@ -104,7 +104,7 @@ def _analyze_games(args: argparse.Namespace, settings: AnalyzeSettings) -> int:
             batch.on_resume, batch.progress = progress.resume_at, progress.update
             if not args.out and sys.stdout.isatty():
                 batch.before_writing = progress.close  # The game takes the bar's line.
-            source = _games(args.file, settings, analysts, pool)
+            source = _games(args.file, settings, analysts, pool, progress)
             batch.run(source, out, html if args.html else None, journal)
     counts = ", ".join(f"{batch.marks[mark.symbol]} {mark.symbol}" for mark in Mark)
     total = "" if games is None and batch.stopped else f" of {games or batch.games}"
@@ -133,10 +133,10 @@ def _count(file: str, settings: AnalyzeSettings) -> tuple[int | None, int | None
 
 
 def _games(
-    file: str, settings: AnalyzeSettings, analysts: Analysts, pool: AnalystPool
+    file: str, settings: AnalyzeSettings, analysts: Analysts, pool: AnalystPool, progress: Progress
 ) -> Iterator[GameTree]:
     playable = False
-    for game in read_games(file, settings):
+    for game in read_games(file, settings, progress.say):
         if game.playable:
             playable = True
             analysts.prepare(pool, game.variant)

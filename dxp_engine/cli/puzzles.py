@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
     puzzles: list[Puzzle] = []
     with Output(args.out, args.file) as out:
         if args.file:
-            variant, games = games_of_one_variant(args.file, settings)
+            variant, games = games_of_one_variant(args.file, settings, progress.say)
         else:
             variant = get_variant(settings.variant or VARIANT.default)
         source = Path(args.file).name if args.file else settings.seed

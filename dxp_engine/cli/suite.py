@@ -9,7 +9,7 @@ from dxp_engine.analysis.suite import Attempt, Marking, SuiteReport, attempts
 from dxp_engine.analysis.suite_file import read_problems
 from dxp_engine.arena.engine_limit import LIMIT_OPTIONS, EngineLimit
 from dxp_engine.cli.engine_flag import add_engine_flag, chosen_engine
-from dxp_engine.cli.games_input import PdnSettings
+from dxp_engine.cli.games_input import PdnSettings, ReaderWarnings
 from dxp_engine.cli.progress import Progress
 from dxp_engine.engine import EngineOptions, Limit
 from dxp_engine.files.output import Output
@@ -51,7 +51,9 @@ def run(args: argparse.Namespace) -> int:
     spec, each = chosen_engine(args, EngineOptions()), EngineLimit.given(values) or _USUAL_LIMIT
     limit = Limit(each.move_time, each.depth, each.nodes)
     with Output(args.out, args.file) as out:
-        problems, skipped = read_problems(args.file, reading.variant, reading.encoding)
+        problems, skipped = read_problems(
+            args.file, reading.variant, reading.encoding, ReaderWarnings().add
+        )
         for fault in skipped:
             print(f"warning: {fault}", file=sys.stderr)
         journal = out.journal([spec, limit, marking, problems])

@@ -185,3 +185,21 @@ def test_a_limit_of_under_one_ply_gives_no_unsearched_score(capsys):
     assert main(["analyze", "--fen", "W:W31-50:B1-20", "--json", *QUICK, "--nodes", "1"]) == 0
     for line in map(json.loads, capsys.readouterr().out.splitlines()):
         assert (line["score"] is None) == (line["depth"] == 0)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["analyze", "in.pdn", *QUICK],
+        ["puzzles", "in.pdn", *QUICK],
+        ["book", "import", "in.pdn", *QUICK],
+        ["suite", "in.pdn", "--depth", "1", "--engine", "self", "bb-size=0"],
+    ],
+)
+def test_the_readers_doubts_are_passed_on(command, capsys):
+    Path("in.pdn").write_text('[FEN "W:WK48:B5,24,29,39,41"] 48x46 *\n' * 20)
+    assert main(command) == 0
+    warnings = [line for line in capsys.readouterr().err.splitlines() if "warning" in line]
+    assert "game 1: no GameType tag; guessed international" in warnings[0]
+    assert "game 1: 48x46 is ambiguous" in warnings[1]
+    assert warnings[10:] == ["warning: in.pdn has more warnings; pdn check lists them all"]
