@@ -14,11 +14,13 @@ from growth import random_games
 
 from dxp_engine import DraughtsError, Game, append_game, read_pdn, write_pdn
 from dxp_engine.collection.collection import Collection
+from dxp_engine.files.journal import Journal
 
 _ENGINE = (sys.executable, "-m", "dxp_engine")
 _SMALL = "--tt-size 16 --threads 1 --bb-size 0"
 _MATCH = "match --engine self --engine self --variant english --depth 2"
 _APPENDED_GAMES = 60
+_TUNED_PAIRS = 8
 
 
 class TrialError(Exception):
@@ -35,12 +37,13 @@ class Writer:
     before: tuple[str, ...] = ()  # A command that makes its input
     peer: tuple[str, ...] = ()  # A command that listens on {port} meanwhile
     typed: str = ""
+    games: int = 20  # In in.pdn. A run must last long enough to be disturbed.
     repeatable: bool = True  # Play against a clock is not.
 
     @contextlib.contextmanager
     def prepared(self, scratch: Path) -> Iterator[int]:
         """Make the inputs and start the peer. Yield its port."""
-        write_pdn(scratch / "in.pdn", random_games(20, 12))
+        write_pdn(scratch / "in.pdn", random_games(self.games, 12))
         (scratch / "typed.txt").write_text(self.typed)
         (scratch / "in.fen").write_text(
             "".join(
@@ -114,6 +117,15 @@ def stored_games(folder: Path) -> dict[str, object]:
     return {}
 
 
+def tuned_pairs(folder: Path) -> dict[str, object]:
+    """Return the pairs in the journal, and the values once they have learnt from them all."""
+    found = {f"pair {entry[0]}": entry for entry in Journal(folder / "pairs.journal")}
+    for path in folder.glob("tune.json"):
+        if (state := json.loads(path.read_bytes()))["pairs"] == _TUNED_PAIRS:
+            found["values"] = state["values"]
+    return found
+
+
 def saved_moves(folder: Path) -> dict[str, object]:
     path = folder / "out.pdn"
     games = list(read_pdn(path)) if path.exists() else []
@@ -139,6 +151,14 @@ WRITERS = (
             "--rounds 2 --out {out}"
         ),
         named_files,
+    ),
+    Writer(
+        "tune",
+        _engine(
+            f"tune --variant english --param futility_margin --nodes 200 --pairs {_TUNED_PAIRS} "
+            "--batch 2 --concurrency 1 --out {out}"
+        ),
+        tuned_pairs,
     ),
     Writer(
         "tables",
@@ -167,7 +187,7 @@ WRITERS = (
         results,
     ),
     Writer("suite", _engine("suite in.fen --nodes 20000 --out {out}/out.json"), suite_report),
-    Writer("convert", _engine("pdn convert in.pdn --out {out}/out.pdn"), results),
+    Writer("convert", _engine("pdn convert in.pdn --out {out}/out.pdn"), results, games=1000),
     Writer("games-import", _engine("games import in.pdn --db {out}/out.db"), stored_games),
     Writer(
         "games-find",

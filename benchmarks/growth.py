@@ -63,11 +63,12 @@ def main() -> None:
     args = parser.parse_args()
     worst, sizes = 0.0, (args.games, args.games * _GROWTH)
     with tempfile.TemporaryDirectory() as scratch:
-        files = [Path(scratch, f"{size}.pdn") for size in sizes]
         for name in args.only:
             command, plies = COMMANDS[name]
+            files = [Path(scratch, f"{size}-{plies}.pdn") for size in sizes]
             for file, size in zip(files, sizes, strict=True):
-                write_pdn(file, random_games(size, args.plies or plies))
+                if not file.exists():
+                    write_pdn(file, random_games(size, args.plies or plies))
             (time, memory), (more_time, more_memory) = (measure(command, file) for file in files)
             print(
                 f"{name}: {sizes[0]:,} to {sizes[1]:,} games; {time:.1f} to {more_time:.1f} s; "
