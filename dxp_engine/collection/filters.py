@@ -20,6 +20,12 @@ _RESULT_WORDS = {
     "unknown": Result.UNKNOWN,
     "*": Result.UNKNOWN,
 }
+# Letters with a stroke, and the dotless i, which Unicode does not take apart as it does accents.
+_ALIKE = {
+    ord(letter): f"[{letters}]"
+    for letters in ("l\u0142", "o\u00f8", "d\u0111\u00f0", "h\u0127", "i\u0131")
+    for letter in letters
+}
 _ARMY = r"(?:(\d\d?)(?![\dk]))?\+?(?:(\d\d?)?(k))?"
 _MATERIAL = re.compile(rf"(?=[\dk]){_ARMY}(?:vs?|[-:])(?=[\dk]){_ARMY}", re.ASCII)
 
@@ -117,8 +123,9 @@ def _words(name: str, text: str) -> list[str]:
 
 def _named(columns: tuple[str, ...], words: list[str]) -> tuple[str, list[object]]:
     """One name must hold all the words, in any order."""
-    names = "SELECT id FROM names WHERE " + " AND ".join(["instr(folded, ?)"] * len(words))
-    return " OR ".join(f"{column} IN ({names})" for column in columns), [*words * len(columns)]
+    names = "SELECT id FROM names WHERE " + " AND ".join(["folded GLOB ?"] * len(words))
+    globs = [f"*{word.translate(_ALIKE)}*" for word in words]  # A word has only letters and digits.
+    return " OR ".join(f"{column} IN ({names})" for column in columns), [*globs * len(columns)]
 
 
 def _dated(name: str, text: str) -> tuple[str, list[object]]:

@@ -61,6 +61,22 @@ def test_filters_find_their_games_and_combine(club, filters, games):
 
 
 @pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("\u0141ukasz Bia\u0142y", "bialy lukasz"),
+        ("Bj\u00f8rn", "BJORN"),
+        ("\u0110or\u0111e", "dorde"),
+        ("Y\u0131ld\u0131z", "Yildiz"),
+    ],
+)
+def test_a_name_is_found_with_or_without_its_strokes(collection, name, typed):
+    spellings = (name, typed, "Somebody else")
+    collection.add_games(parse_pdn("".join(f'[White "{n}"] 1. 32-28 *\n' for n in spellings)))
+    for words in (name, typed):
+        assert [game.white for game in collection.find(player=words)] == [name, typed]
+
+
+@pytest.mark.parametrize(
     ("filters", "words"),
     [
         ({"since": "01/02/2024"}, "YYYY-MM-DD"),
