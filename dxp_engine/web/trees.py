@@ -8,9 +8,11 @@ from itertools import islice
 
 from aiohttp import web
 
+from dxp_engine.errors import PdnError
 from dxp_engine.game import Outcome, Position
 from dxp_engine.game.pdn import GameTree, Node
 from dxp_engine.game.score import Score
+from dxp_engine.play.words import refusal
 from dxp_engine.web.fields import Json, checked, field, items, parse
 from dxp_engine.web.limits import MAX_TREE_MOVES, RefusedError
 from dxp_engine.web.views import move_view, position_view, score_view
@@ -74,12 +76,17 @@ def tree_view(tree: GameTree) -> Json:
         "variant": tree.variant.name,
         "tags": tree.tags,
         "firstNumber": tree.first_move_number,
-        "problems": [f"Line {p.line}: {p.message}" for p in tree.errors[:_MAX_PROBLEMS]],
+        "problems": [f"Line {p.line}: {brief(p.message)}" for p in tree.errors[:_MAX_PROBLEMS]],
         "nodes": [
             _node_view(node) | {"parent": places.get(node.parent), "ends": node is end}
             for node in nodes
         ],
     }
+
+
+def brief(problem: str) -> str:
+    """Leave out the FEN in a reader's message, which would push the cause out of a small box."""
+    return refusal(PdnError(problem))
 
 
 def start_view(position: Position) -> Json:

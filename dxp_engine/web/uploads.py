@@ -22,7 +22,7 @@ from dxp_engine.web.host_data import HostData
 from dxp_engine.web.jobs import Jobs, Report
 from dxp_engine.web.limits import MAX_LISTED_GAMES, RefusedError
 from dxp_engine.web.stored_games import whole_number
-from dxp_engine.web.trees import tree_view
+from dxp_engine.web.trees import brief, tree_view
 
 MAX_FILE_BYTES = 256 << 20
 _MAX_READINGS = 2
@@ -144,7 +144,7 @@ def _title(tree: GameTree) -> str:
 
 def _problem(tree: GameTree) -> str:
     problem = tree.errors[0]
-    return f"game {problem.game}, line {problem.line}: {problem.message}"
+    return f"game {problem.game}, line {problem.line}: {brief(problem.message)}"
 
 
 def _store_games(

@@ -52,8 +52,7 @@ class Watch:
         offset = whole_number(request, "offset")
 
         def page(games: list[OfficialGame]) -> Json:
-            names = ("round", "white", "black", "result", "termination", "ruling")
-            rows = [{n: getattr(g, n) for n in names} for g in games[::-1][offset : offset + _ROWS]]
+            rows = list(map(_row, games[::-1][offset : offset + _ROWS]))
             return {"games": rows, "total": len(games), "rows": _ROWS}
 
         return web.json_response(await self._with_games(request, page))
@@ -80,6 +79,11 @@ class Watch:
                 return use(_games(folder, _stamp(folder)))
 
         return await asyncio.to_thread(read)
+
+
+def _row(game: OfficialGame) -> Json:
+    names = {name: getattr(game, name) for name in ("round", "white", "black", "result")}
+    return names | {"ending": game.ruling or game.termination.replace("-", " ")}
 
 
 @lru_cache(maxsize=8)

@@ -1,4 +1,4 @@
-"""The main paths of a game in Firefox, over WebDriver BiDi. It is slow, so it runs on request.
+"""The main paths of play and study in Firefox, over WebDriver BiDi. It is slow, so it runs on request.
 
 Playwright's own BiDi driver needs a command that Firefox ESR lacks.
 """
@@ -15,6 +15,8 @@ from dxp_engine.game import Position
 
 FIREFOX = os.environ.get("DXP_ENGINE_TEST_FIREFOX")
 pytestmark = pytest.mark.skipif(not FIREFOX, reason="set DXP_ENGINE_TEST_FIREFOX=firefox-esr")
+# With no names and no proxy, Firefox's own services reach nobody. The server has an IP address.
+OFFLINE = 'user_pref("network.dns.disabled", true);\nuser_pref("network.proxy.type", 0);\n'
 
 
 class Tab:
@@ -74,6 +76,7 @@ class Tab:
 @pytest.fixture
 async def tab(tmp_path):
     (profile := tmp_path / "profile").mkdir()
+    (profile / "user.js").write_text(OFFLINE)
     flags = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
     firefox = await asyncio.create_subprocess_exec(
         FIREFOX, *flags, stderr=asyncio.subprocess.PIPE, env=os.environ | {"HOME": str(tmp_path)}
@@ -127,7 +130,18 @@ async def test_a_game_is_played_reloaded_ended_listed_and_analysed(client, tab):
             ".map((each) => each.getBoundingClientRect())"
             ".every((box) => box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth)"
         )
+    await tab.command("browsingContext.setViewport", viewport={"width": 1000, "height": 700})
     await tab.click("a", "New game")
     await tab.click(".finished a", "Analyse")
     await tab.sees(".analysis .move", "31-26")
+    await tab.sees(".played .finding", "31-26")  # The explorer has the game.
+    await tab.sees(".engine-line")
+    await tab.click(".switch")
+    await tab.click("button", "Annotate")
+    await tab.sees(".graph svg")
+    await tab.sees(".saving", "Saved")
+    await tab.click("nav a", "Games")
+    await tab.sees(".collection .game-list .entry", "dxp-engine")
+    await tab.click(".analyses .entry")
+    await tab.sees(".graph svg")
     assert not tab.errors

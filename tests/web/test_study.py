@@ -79,7 +79,9 @@ async def test_a_file_is_read_in_its_own_encoding(client, encoding):
 async def test_an_illegal_move_is_reported_and_the_moves_before_it_kept(client):
     game = await imported(client, '[GameType "20"] 1. 32-28 19-23 2. 31-27 *')
     assert [node["move"]["text"] for node in game["nodes"][1:]] == ["32-28", "19-23"]
-    assert "capture is compulsory" in game["problems"][0]
+    assert game["problems"] == [
+        "Line 1: Illegal move 31-27: capture is compulsory; legal moves: 28x19."
+    ]
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,7 @@ async def test_finished_games_are_listed_and_given_as_pdn(serve, finished):
     games = parse_pdn(await (await client.get(f"{base}/pdn")).text())
     tags = [(game.tags["Round"], game.tags["White"], game.tags["Result"]) for game in games]
     assert [(row["round"], row["white"], row["result"]) for row in rows] == tags[::-1]
+    assert all(row["ending"].replace(" ", "").isalpha() for row in rows), rows
     one = await client.get(f"{base}/pdn", params={"round": rows[0]["round"]})
     assert [game.pdn() for game in parse_pdn(await one.text())] == [games[1].pdn()]
     assert (await client.get(f"{base}/pdn?round=9")).status == 404

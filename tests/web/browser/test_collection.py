@@ -40,6 +40,19 @@ def test_a_file_is_browsed_after_it_has_grown_and_after_a_reload(page, tmp_path)
     page.set_viewport_size({"width": 820, "height": 600})
     assert width == 320
 
+    # No filter works unseen, here or in the list under the board.
+    page.goto("/games?player=muller&source=club.pdn")
+    expect(page.get_by_label("Either player")).to_have_value("muller")
+    expect(rows).to_have_count(2)
+    rows.first.click()
+    expect(page.locator(".narrowing")).to_contain_text("Filtered by player muller.")
+    hands.press(page, "Drop the filters")
+    expect(rows).to_have_count(5)
+    with page.expect_download() as download:
+        hands.press(page, "Download PDN")
+    name = "Müller-Jörg-de-Vries-Anna_1999-03-14_round-1.pdn"
+    assert download.value.suggested_filename == name
+
 
 def test_the_user_is_asked_for_a_variant_that_is_in_doubt(page):
     analyse(page)

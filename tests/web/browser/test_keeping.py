@@ -51,6 +51,9 @@ def test_a_game_goes_on_after_a_restart_and_is_listed_when_it_ends(visitor, tmp_
         assert download.value.suggested_filename.endswith("_Ann-vs-Black.pdn")
         row.get_by_role("link", name="Analyse").click()
         expect(page.locator(".analysis .moves .move")).to_have_count(2)
+        with page.expect_download() as download:
+            hands.press(page, "Download PDN")
+        assert re.fullmatch(r"Ann-Black_[-\d]{10}_\d{6}\.pdn", download.value.suggested_filename)
 
 
 def test_an_unconfirmed_move_says_so_and_is_sent_again(visitor):

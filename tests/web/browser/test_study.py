@@ -128,6 +128,11 @@ def test_pages_fit_a_small_phone(visitor):
         page.locator("main .card").first.wait_for()
         assert page.locator(".board").count(), page.locator("main").inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") == 320, path
+        if path.startswith(("/analysis", "/puzzle")):
+            page.set_viewport_size({"width": 740, "height": 340})
+            for part in (".stage .board", ".stepper, .status"):
+                expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+            page.set_viewport_size({"width": 320, "height": 600})
 
 
 def test_every_variant_has_rules_with_a_legal_example(page):

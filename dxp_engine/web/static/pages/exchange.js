@@ -96,13 +96,15 @@ export class Exchange {
 
   get #name() {
     const { tree, work } = this.#desk;
-    const words = `${tree.players || "analysis"} ${tree.tag("Date") || (work.id ?? "")}`;
-    return `${
-      words
-        .match(/[\p{L}\p{N}]+/gu)
-        ?.join("-")
-        .slice(0, 100) ?? "analysis"
-    }.pdn`;
+    const slug = (text, most) => (text.match(/[\p{L}\p{N}]+/gu) ?? []).join("-").slice(0, most);
+    const parts = [
+      slug(tree.players || tree.tag("Event"), 60) || "analysis",
+      slug(tree.tag("Date"), 10),
+      slug(tree.tag("Time").replaceAll(":", ""), 6),
+      slug(tree.tag("Round") && `round ${tree.tag("Round")}`, 14),
+      work.id,
+    ];
+    return `${parts.filter(Boolean).join("_")}.pdn`;
   }
 
   async #loadFen() {

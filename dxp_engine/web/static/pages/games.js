@@ -18,13 +18,14 @@ const RESULTS = [
   ["unknown", "No result"],
 ];
 const FIELDS = [
+  ["player", "Either player", ""],
   ["white", "White", ""],
   ["black", "Black", ""],
   ["event", "Event", ""],
-  ["since", "From", "1998 or 1998-05-17"],
+  ["since", "From", "1998-05-17"],
   ["until", "Until", "2024"],
   ["material", "Material", "5v4 or 2+1Kv1K"],
-  ["pattern", "Pattern", "W27,28:B19,23:E22"],
+  ["pattern", "Pattern", "W27,28:B19:E22"],
   ["fen", "Position", "FEN"],
 ];
 

@@ -84,9 +84,8 @@ class EventView {
         this.#offset = offset;
         this.#list();
       };
-      const row = ({ termination, ruling, ...game }) => {
+      const row = ({ ending, ...game }) => {
         const href = `/analysis?${new URLSearchParams({ watch: id, round: game.round })}`;
-        const ending = ruling || (termination === "normal" ? "" : termination);
         return h("div.listed", {}, gameLink({ ...game, variant, event: ending }, href));
       };
       const pdn = { href: `/api/watch/${id}/pdn`, download: `${event}.pdn` };

@@ -1,6 +1,6 @@
 // A list of the collection's games, with a search, a choice of file, and pages.
 import { get } from "../api.js";
-import { h, put, select, sentence } from "../dom.js";
+import { button, h, put, select, sentence } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { recall, remember } from "../memory.js";
 import { variantNamed } from "../site.js";
@@ -57,10 +57,11 @@ export class GameList {
     "aria-label": "File",
     onchange: () => this.show({ source: this.#sources.value }),
   });
+  #narrowing = h("div.narrowing");
   #rows = h("div.entries");
   #pager = h("div.pager");
   controls = h("div.finder", {}, this.#search, this.#sources);
-  element = h("div.game-list", {}, this.controls, this.#rows, this.#pager);
+  element = h("div.game-list", {}, this.controls, this.#narrowing, this.#rows, this.#pager);
   #options;
   #timer;
   #marked;
@@ -97,12 +98,27 @@ export class GameList {
       link.ariaCurrent = link.dataset.origin === origin ? "true" : null;
   }
 
+  /** Name the filters that were set on the games page, for which this list has no field. */
+  #showNarrowing({ text, source, offset, ...others }) {
+    const named = Object.entries(others).map(([name, value]) =>
+      name === "fen" ? "a position" : `${name} ${value}`,
+    );
+    put(
+      this.#narrowing,
+      named.length > 0 && [
+        h("small", {}, `Filtered by ${named.join(", ")}. `),
+        button("Drop the filters", () => this.#load({ text, source }), { class: "link" }),
+      ],
+    );
+  }
+
   async #load(wanted) {
     const { kept, rows, extra, onShown } = this.#options;
     const filters = Object.fromEntries(Object.entries(wanted).filter(([, value]) => value));
     const offset = Number(filters.offset ?? 0);
     this.filters = filters;
     remember(kept, filters, "sessionStorage");
+    if (!this.#options.filters) this.#showNarrowing(filters);
     this.#rows.ariaBusy = true;
     const query = new URLSearchParams({ ...filters, limit: rows });
     const {
