@@ -86,6 +86,12 @@ def test_a_change_is_saved_once_the_server_is_back(page):
     assert "35-30" in [row["title"] for row in page.request.get("/api/analyses").json()]
 
 
+def test_the_moves_of_an_address_are_saved_with_no_further_click(page):
+    analyse(page, "/analysis?variant=international&moves=34-29+17-22")
+    expect(page.locator(".saving")).to_have_text("Saved")
+    assert "34-29 17-22" in [row["title"] for row in page.request.get("/api/analyses").json()]
+
+
 def test_the_link_leads_a_visitor_to_the_position_and_to_nothing_else(page, visitor):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     analyse(page)

@@ -49,7 +49,7 @@ export class Insight {
       section(
         "played",
         "Explorer",
-        "games, and White · draw · Black",
+        "White · draw · Black",
         played.map((row) =>
           move(row.move, h("span.count", {}, row.games.toLocaleString("en")), split(row)),
         ),

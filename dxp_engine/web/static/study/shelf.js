@@ -37,7 +37,7 @@ class Shelf {
   onStatus = () => {};
   /** Called with the old and the new id of an analysis that had to be saved as a copy. */
   onCopied = () => {};
-  #sending = null;
+  #sending = Promise.resolve();
   #retry;
 
   constructor() {
@@ -90,7 +90,9 @@ class Shelf {
 
   /** Hand the host's collection all that is waiting, and keep trying if it cannot be reached. */
   send() {
-    if (site.host) this.#sending ??= this.#sendAll().finally(() => (this.#sending = null));
+    // Each call gets a round of its own: the one under way may have looked before the last change.
+    const round = () => this.#sendAll();
+    if (site.host) this.#sending = this.#sending.then(round, round);
     return this.#sending;
   }
 
