@@ -148,7 +148,7 @@ class Database:
                 if self._closed:
                     self.close()
         except sqlite3.DatabaseError as error:
-            raise DataFileError(f"cannot use the collection {self.path}: {error}") from None
+            raise DataFileError(f"cannot use the collection {self.path}: {_cause(error)}") from None
 
     def _connect(self) -> sqlite3.Connection:
         # Absolute, so that a file may be called :memory: too.
@@ -162,6 +162,13 @@ class Database:
             sql.close()
             raise
         return sql
+
+
+def _cause(error: sqlite3.DatabaseError) -> str:
+    """Even a reader makes a small file beside the collection. SQLite only says "disk I/O error"."""
+    if getattr(error, "sqlite_errorname", "") == "SQLITE_IOERR_SHMSIZE":
+        return "the disk is full; no game is lost, but even reading needs a little free space"
+    return str(error)
 
 
 def _run_script(sql: sqlite3.Connection, script: str) -> None:

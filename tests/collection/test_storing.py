@@ -116,6 +116,17 @@ def test_a_full_disk_loses_nothing_and_the_import_can_be_repeated(collection):
         assert roomy.add_games(games) == ImportReport(added=55, known=5)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_a_reader_on_a_full_disk_is_told_the_cause(tmp_path):
+    Collection(path := tmp_path / "games.db").close()
+    script = (
+        "import resource, sys; from dxp_engine.collection import Collection;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)); Collection(sys.argv[1])"
+    )
+    reader = subprocess.run([sys.executable, "-c", script, path], capture_output=True, check=False)
+    assert b"games.db: the disk is full; no game is lost" in reader.stderr
+
+
 @pytest.mark.parametrize(
     ("statement", "words"),
     [("PRAGMA user_version = 2", "format version 2"), ("PRAGMA application_id = 0", "another")],
