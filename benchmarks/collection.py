@@ -88,9 +88,12 @@ def searches(collection: Collection) -> Iterator[tuple[str, int, Callable[[], ob
     yield "position at ply 4, all games", 5, partial(whole, fen=line[3].fen())
     yield "position at ply 30, all games", 5, partial(whole, fen=line[29].fen())
     yield f"start position, first {_PAGE}", 5, partial(whole, fen=Position(), limit=_PAGE)
+    yield "start position, counted", 5, partial(collection.count, fen=Position())
     yield "player, all games", 5, partial(whole, player="player0123")
     yield "explorer at the start", 5, lambda: sum(t.games for t in collection.explore())
     yield "explorer at ply 4", 5, lambda: sum(t.games for t in collection.explore(line[3]))
+    yield "explorer at ply 30", 5, lambda: sum(t.games for t in collection.explore(line[29]))
+    yield "pattern that every game has", 1, partial(collection.count, pattern="W31:B20")
     yield "pattern", 1, partial(collection.count, pattern="W27,28,32:B19,23,24:E22")
     yield "material", 1, partial(collection.count, material="5v5")
 
