@@ -90,6 +90,7 @@ def searches(collection: Collection) -> Iterator[tuple[str, int, Callable[[], ob
     yield f"start position, first {_PAGE}", 5, partial(whole, fen=Position(), limit=_PAGE)
     yield "start position, counted", 5, partial(collection.count, fen=Position())
     yield "player, all games", 5, partial(whole, player="player0123")
+    yield "player in the start position", 5, partial(whole, player="player0123", fen=Position())
     yield "explorer at the start", 5, lambda: sum(t.games for t in collection.explore())
     yield "explorer at ply 4", 5, lambda: sum(t.games for t in collection.explore(line[3]))
     yield "explorer at ply 30", 5, lambda: sum(t.games for t in collection.explore(line[29]))

@@ -72,7 +72,9 @@ def query_of(filters: Filters) -> Query:
         keys = tuple(map(position_key, positions_meant(given["fen"], variants)))
     shapes = _shapes(given.get("pattern"), given.get("material"), variants)
     clauses: list[tuple[str, list[object]]] = []
-    if len(names := list(shapes) or [v.name for v in variants]) < len(VARIANTS):
+    names = list(shapes) or [v.name for v in variants]
+    implied = keys and variants and not shapes  # A position's key holds its variant.
+    if len(names) < len(VARIANTS) and not implied:
         clauses.append((f"variant IN ({', '.join('?' * len(names))})", list(names)))
     for name, columns in (
         ("player", ("white", "black")),

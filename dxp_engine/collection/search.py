@@ -4,10 +4,14 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Generator, Iterator
+from functools import cache
 
 from dxp_engine.collection.filters import Query
 from dxp_engine.collection.positions import BLOCK_GAMES, blocks, games_through
 from dxp_engine.errors import DataFileError
+
+_CROWD = 200  # So many games of a block in one position are slow to test one by one.
+_FEW = 5000  # So many games that pass the other filters are quick to list.
 
 
 def matches(
@@ -52,9 +56,16 @@ def _candidates(sql: sqlite3.Connection, query: Query, newest_first: bool) -> It
         finally:
             rows.close()  # An open cursor would keep its view of the file.
         return
+
+    @cache
+    def passing() -> set[int]:
+        return {game for (game,) in sql.execute(f"{select} LIMIT {_FEW}", query.values)}
+
     for block in blocks(sql)[:: -1 if newest_first else 1]:
         games = [game for key in query.keys for game in games_through(sql, block, key)]
-        if games and query.where != "1":
+        if query.where != "1" and len(games) >= _CROWD and len(passing()) < _FEW:
+            games = list(passing().intersection(games))
+        elif query.where != "1" and games:
             among = f"{select} AND id IN (SELECT value FROM json_each(?))"
             games = [game for (game,) in sql.execute(among, (*query.values, json.dumps(games)))]
         yield sorted(games, reverse=newest_first)

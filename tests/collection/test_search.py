@@ -28,6 +28,9 @@ def club(tmp_path_factory):
         ({"fen": TRANSPOSED.fen(), "player": "smith"}, [4]),
         ({"fen": "B" + TRANSPOSED.fen()[1:]}, []),
         ({"fen": "B:W21-32:B1-12"}, [5]),
+        ({"fen": "B:W21-32:B1-12", "variant": "italian"}, []),
+        ({"fen": Position(), "variant": "frisian"}, []),
+        ({"fen": Position(), "player": "muller"}, [1, 3]),
         ({"player": "jorg MULLER"}, [1, 3]),
         ({"player": "o'neil"}, [2, 3]),
         ({"player": "anna muller"}, []),
@@ -54,7 +57,10 @@ def club(tmp_path_factory):
         ({"source": "other.pdn"}, []),
     ],
 )
-def test_filters_find_their_games_and_combine(club, filters, games):
+@pytest.mark.parametrize(("crowd", "few"), [(200, 5000), (1, 5000), (1, 1)])
+def test_filters_find_their_games_and_combine(club, monkeypatch, filters, games, crowd, few):
+    monkeypatch.setattr("dxp_engine.collection.search._CROWD", crowd)
+    monkeypatch.setattr("dxp_engine.collection.search._FEW", few)
     assert [game.id for game in club.find(**filters)] == games
     assert [game.id for game in club.find(newest_first=True, **filters)] == games[::-1]
     assert club.count(**filters) == len(games)

@@ -1,4 +1,4 @@
-"""The main paths of play and study in Firefox, over WebDriver BiDi. It is slow, so it runs on request.
+"""The main paths in Firefox, over WebDriver BiDi. It is slow, so it runs on request.
 
 Playwright's own BiDi driver needs a command that Firefox ESR lacks.
 """
