@@ -14,13 +14,14 @@ class Wine:
 
     def __init__(self, build: Path) -> None:
         self._prefix = build / "wine"
-        unwanted = ("PYTHON", "DISPLAY", "WAYLAND_DISPLAY", "WINE")
+        unwanted = ("PYTHON", "DISPLAY", "WAYLAND_DISPLAY", "WINE", "DXP_ENGINE_")
         self._environment = {k: v for k, v in os.environ.items() if not k.startswith(unwanted)} | {
             "WINEPREFIX": str(self._prefix),
             "WINEDEBUG": "-all",
             # No downloads, no menu entries, and no debugger to wait after a crash.
             "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
             "LC_ALL": "C.UTF-8",
+            "DXP_ENGINE_BB_AUTO": "0",  # Only the tables that the zip has brought
         }
 
     def __enter__(self) -> Self:

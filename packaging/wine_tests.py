@@ -18,6 +18,7 @@ _USUAL = (
     "tests/hub",
     "tests/dxp",
     "tests/arena",
+    "tests/checkerboard",
     "tests/cli",
     "tests/doctor",
     "tests/pdn/test_files.py",

@@ -11,14 +11,17 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from checkerboard_dll import check_dlls
 from steps import expect, expect_fair_match, expect_signature
 from wine import Wine, windows_path
 
 _PATIENCE_SECONDS = 300
 _ENGINE = ("tt-size=16", "book=false")
+_OLD_EVENT = "Чемпионат мира по международным шашкам среди мужчин, финальный турнир"
+_OLD_GAME = f'[Event "{_OLD_EVENT}"]\n\n1. 32-28 19-23 *\n'
 
 
-def check_zip(archive: Path, wine: Wine) -> None:
+def check_zip(archive: Path, wine: Wine, build: Path) -> None:
     """Exit with the cause unless everything works."""
     with tempfile.TemporaryDirectory() as scratch:
         elsewhere = Path(scratch)
@@ -27,11 +30,23 @@ def check_zip(archive: Path, wine: Wine) -> None:
         home = folder / "dxp-engine"
         engine = home / "dxp-engine.exe"
 
-        print(wine.run(engine, "doctor", cwd=elsewhere))
+        print(report := wine.run(engine, "doctor", cwd=elsewhere))
+        for tables in (home / "python" / "packages" / "dxp_engine" / "data" / "tables").iterdir():
+            ready = re.search(rf"(?m)^{tables.name} .* \d pieces", report) is not None
+            expect(f"the tables of {tables.name} are ready", ready, report)
         print(wine.run(engine, "doctor", "--engine", "self", cwd=elsewhere))
         expect_signature(wine.run(engine, "bench", cwd=elsewhere))
         greeting = wine.run(engine, cwd=elsewhere, given="hub\r\n")
         expect("it speaks Hub on a pipe with no argument", greeting.endswith("wait\n"), greeting)
+
+        (elsewhere / "old.pdn").write_text(_OLD_GAME, encoding="cp1251")
+        wine.run(engine, "pdn", "convert", "old.pdn", "--out", "new.pdn", cwd=elsewhere)
+        converted = (elsewhere / "new.pdn").read_text(encoding="utf-8")
+        expect("it detects a code page", _OLD_EVENT in converted, converted)
+        wine.run(engine, "games", "import", "new.pdn", "--db", "games.db", cwd=elsewhere)
+        found = wine.run(engine, "games", "find", "--db", "games.db", cwd=elsewhere)
+        expect("it stores and finds a game", "32-28" in found, found)
+        check_dlls(home, wine, build)
 
         flags = "--listen", "0", "--move-time", "0.01", "--tt-size", "16"
         with _started(wine, home / "play-dxp.cmd", *flags) as port:

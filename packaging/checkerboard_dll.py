@@ -1,0 +1,40 @@
+"""The CheckerBoard DLLs of the Windows zip, and their trial under Wine."""
+
+import shutil
+from pathlib import Path
+
+import cross
+import steps
+from steps import expect, expect_fair_match
+from wine import Wine, windows_path
+
+_OWN_FILES = Path(__file__).parent / "checkerboard"
+_GAME_TYPES = {"english": 21, "italian": 22, "russian": 25, "brazilian": 26}
+
+
+def add_dlls(home: Path) -> None:
+    for variant, number in _GAME_TYPES.items():
+        flags = "-shared", "-static-libgcc", "-O2", "-s", "-Wall", "-Werror"
+        rules = f'-DRULES="{variant}"', f"-DGAME_TYPE={number}"
+        target = home / f"dxp-engine-{variant}.dll"
+        steps.run(cross.COMPILER, *flags, *rules, _OWN_FILES / "engine.c", "-o", target)
+
+
+def check_dlls(home: Path, wine: Wine, build: Path) -> None:
+    """Install them as CheckerBoard.txt says, taking ``home`` for the folder in ``engines``."""
+    engines = home.parent
+    for variant in _GAME_TYPES:
+        shutil.copy(home / f"dxp-engine-{variant}.dll", engines)
+    client = cross.windows_wheels(build / "pydraughts", ["pydraughts==0.6.7"])
+    trial = windows_path(_OWN_FILES / "pydraughts_trial.py")
+    places = windows_path(client), windows_path(engines)
+    print(wine.run(home / "python" / "python.exe", "-B", trial, *places, cwd=engines.parent))
+
+    dll = "--engine", "checkerboard:dxp-engine-russian.dll", "name=DLL", "hashsize=1"
+    terms = "--variant", "russian", "--move-time", "0.01", "--margin", "60", "--games", "2"
+    words = "match", "--engine", "self", "tt-size=16", *dll, *terms, "--out", "dll match"
+    print(wine.run(home / "dxp-engine.exe", *words, cwd=engines))
+    expect_fair_match("checkerboard:PATH plays two games with our DLL", engines / "dll match", 2)
+    # Wine 8's tasklist prints nothing. This prints UTF-16, and lists itself.
+    left = wine.run("wmic", "process", "get", "name", cwd=engines).replace("\0", "")
+    expect("no engine outlives its host", "wmic.exe" in left and "dxp-engine" not in left, left)
