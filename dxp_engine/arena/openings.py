@@ -1,6 +1,7 @@
 """Where games start: generated positions, a ballot, or a file of FENs or games."""
 
 import itertools
+import logging
 import os
 import random
 import re
@@ -28,6 +29,8 @@ _TRIES_TO_DOUBLE = 50  # Where few positions are level, the bound gives way.
 _UNEVEN_PLIES = (6, 12)
 _UNEVEN_HUNDREDTHS = 70
 _UNEVEN_NODES = 2000
+
+_log = logging.getLogger(__name__)
 _COMMENT = re.compile(r'("[^"]*")|#.*')  # A # between quotes starts none.
 
 
@@ -177,6 +180,8 @@ def _games(path: Path, name: Variant | str) -> Iterator[tuple[str, Opening]]:
             raise ConfigError(str(tree.errors[0]))
         if tree.variant.size != variant.size or tree.variant.first_mover != variant.first_mover:
             raise ConfigError(f"{path}, game {number}: it is {tree.variant}, not {variant}")
+        for problem in tree.warnings:
+            _log.warning("%s", problem)
         start, moves = tree.root.position, tuple(map(str, tree.moves()))
         counted = start.fen(counts=True) if has_counts(tree.tags.get("FEN", "")) else None
         yield f"game {number}", Opening(start.fen(), moves, counted)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from dxp_engine.cli.actions import add_action
-from dxp_engine.cli.games_input import PdnSettings
+from dxp_engine.cli.games_input import PdnSettings, ReaderWarnings
 from dxp_engine.cli.progress import Progress
 from dxp_engine.collection import Collection, ImportReport, MoveTally, StoredGame
 from dxp_engine.collection.filters import Filters
@@ -29,7 +29,6 @@ dxp-engine games remove --source club.pdn
 """
 
 _JSON_VERSION = 1
-_WARNINGS_A_FILE = 10
 _DATE = "YYYY[-MM[-DD]]"
 
 
@@ -117,17 +116,13 @@ def _import(args: argparse.Namespace, collection: Collection) -> int:
 
 
 def _reported(games: Iterator[GameTree], progress: Progress) -> Iterator[GameTree]:
-    warnings = 0
+    warnings = ReaderWarnings(progress.say)
     for count, game in enumerate(games, 1):
-        for problem in game.warnings[: max(0, _WARNINGS_A_FILE - warnings)]:
-            progress.say(f"warning: {problem}")
+        warnings.add(game)
         for problem in game.errors:
             progress.say(f"error: {problem}")
-        warnings += len(game.warnings)
         progress.update(count)
         yield game
-    if warnings > _WARNINGS_A_FILE:
-        progress.say(f"{warnings - _WARNINGS_A_FILE:,} more warnings; pdn check lists them all")
 
 
 def _summary(report: ImportReport) -> str:

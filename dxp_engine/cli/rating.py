@@ -8,7 +8,7 @@ from pathlib import Path
 from dxp_engine.arena.folder import Folder
 from dxp_engine.arena.official import official_games
 from dxp_engine.arena.rating_list import RatingList
-from dxp_engine.cli.games_input import PdnSettings
+from dxp_engine.cli.games_input import PdnSettings, ReaderWarnings
 from dxp_engine.game.pdn import GameTree, parse_pdn
 from dxp_engine.settings import options_of
 from dxp_engine.settings.flags import add_options, read_flags
@@ -39,7 +39,11 @@ def run(args: argparse.Namespace) -> int:
 def _games(file: str, settings: PdnSettings) -> Iterator[GameTree]:
     path = Path(file)
     if path.is_dir():
-        return (parse_pdn(game.pdn())[0] for game in official_games(path))
+        yield from (parse_pdn(game.pdn())[0] for game in official_games(path))
+        return
     if path == (folder := Folder(path.parent)).games and folder.rulings_file.exists():
         print(f"warning: {file} is as played; give its folder for the rulings", file=sys.stderr)
-    return settings.read(file)
+    warnings = ReaderWarnings()
+    for tree in settings.read(file):
+        warnings.add(tree)
+        yield tree

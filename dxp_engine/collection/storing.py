@@ -11,7 +11,7 @@ from typing import Literal, TypeVar
 from dxp_engine.collection.header import Result, day_number, folded, stated
 from dxp_engine.collection.positions import add_positions, remove_positions
 from dxp_engine.collection.trail import Trail, trail_of
-from dxp_engine.errors import DataFileError
+from dxp_engine.errors import DataFileError, PdnError
 from dxp_engine.game import Outcome
 from dxp_engine.game.pdn import GameTree, parse_pdn
 
@@ -36,6 +36,11 @@ class Entry:
 
 
 def entry_of(tree: GameTree) -> Entry:
+    if (guess := tree.guess) and guess.in_doubt and not (guess.from_moves or tree.root.children):
+        raise PdnError(
+            f"{tree.root.position.fen()} has no GameType tag, and fits "
+            f"{' or '.join(map(str, guess.variants))}: give the variant, or add the tag"
+        )
     trail = trail_of(tree)
     tags = [stated(str(tree.tags.get(name, ""))) for name in _TELLING_TAGS]
     date = stated(str(tree.tags.get("Date") or tree.tags.get("UTCDate", "")))

@@ -101,3 +101,9 @@ def test_bad_files(tmp_path, text, cause):
     (tmp_path / "starts").write_text(text)
     with pytest.raises(ConfigError, match=cause):
         Openings(tmp_path / "starts", INTERNATIONAL, 1)
+
+
+def test_an_ambiguous_move_of_an_opening_is_reported(tmp_path, caplog):
+    (tmp_path / "starts.pdn").write_text('[FEN "W:WKc1,Kc5:Bh8"] ce3 hg7 *')
+    Openings(tmp_path / "starts.pdn", VARIANTS["russian"], 1)
+    assert "ce3 is ambiguous: c1-e3 or c5-e3" in caplog.text

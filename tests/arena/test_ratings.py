@@ -124,3 +124,9 @@ def test_a_name_does_not_stop_the_output_in_an_ascii_locale(tmp_path):
     file = pdn(tmp_path / "a.pdn", (20, "Zoë", "Bo", "2-0"))
     narrow = os.environ | {"PYTHONIOENCODING": "ascii:surrogateescape"}
     assert b"Zo\\xeb" in subprocess.check_output([*PROGRAM, "rating", file], env=narrow)
+
+
+def test_a_guessed_variant_is_named_since_it_decides_who_won(tmp_path, capsys):
+    (tmp_path / "a.pdn").write_text('[White "Ann"] [Black "Bo"] [Result "1-0"] 1. 11-15 23-19 1-0')
+    assert main(["rating", str(tmp_path / "a.pdn")]) == 0
+    assert "no GameType tag; guessed english" in capsys.readouterr().err
