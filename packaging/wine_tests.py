@@ -19,6 +19,7 @@ _USUAL = (
     "tests/dxp",
     "tests/arena",
     "tests/checkerboard",
+    "tests/players",
     "tests/cli",
     "tests/doctor",
     "tests/pdn/test_files.py",
@@ -29,6 +30,7 @@ _USUAL = (
 _TOOLS = ["pytest>=8", "pytest-asyncio>=1", "hypothesis", "colorama", "psutil", "pydraughts==0.6.7"]
 # Wine 8 aborts in this call, which shutil does without if it is missing. Only tests copy files.
 _WITHOUT_COPYFILE2 = "import _winapi; del _winapi.CopyFile2"
+_WITHOUT_WMI = "import sys; sys.modules['_wmi'] = None"  # Likewise, for the platform module
 
 
 def main() -> int:
@@ -45,7 +47,7 @@ def main() -> int:
     for name in "pyproject.toml", "README.md":
         shutil.copy(steps.ROOT / name, tree)
     # A file rather than PYTHONPATH, so that it holds in every child, whatever its environment.
-    lines = [windows_path(tree), windows_path(tools), _WITHOUT_COPYFILE2]
+    lines = [windows_path(tree), windows_path(tools), _WITHOUT_COPYFILE2, _WITHOUT_WMI]
     (python / "Lib" / "site-packages" / "tests.pth").write_text("\n".join(lines), encoding="utf-8")
     with tempfile.TemporaryDirectory() as scratch, Wine(args.build) as wine:
         flags = ["-m", "pytest", f"--basetemp={windows_path(Path(scratch, 'with spaces'))}"]
