@@ -72,4 +72,4 @@ def test_a_bare_position_is_not_filed_by_a_guess(games, tmp_path):
     assert status == 1 and out.endswith(": 0\n")
     assert "has no GameType tag, and fits international or english or italian: give the" in err
     assert games("import", "bare.pdn", "--variant", "italian")[0] == 0
-    assert '[GameType "22"]' in games("find")[1]
+    assert '[GameType "22,' in games("find")[1]
