@@ -2,7 +2,8 @@
 
 import pytest
 
-from dxp_engine import ConfigError, Engine, EngineOptions, Limit, Position
+from dxp_engine import ConfigError, Engine, EngineOptions, Limit, Position, get_variant
+from dxp_engine.training.layouts import hand_set_weights
 
 
 def after_king_moves(plies):
@@ -24,12 +25,14 @@ def after_king_moves(plies):
     return extend(position, plies)
 
 
-def score(position, **options):
-    with Engine(EngineOptions(tt_size=16, bb_size=0, **options)) as engine:
-        return engine.best_move(position, Limit(depth=2)).score
+def test_the_search_plays_on_where_lidraughts_does(tmp_path):
+    weights = tmp_path / "weights"  # Learned ones may doubt that four kings beat two.
+    hand_set_weights(get_variant("russian")).save(weights)
 
+    def score(position, **options):
+        with Engine(EngineOptions(tt_size=16, bb_size=0, weights=weights, **options)) as engine:
+            return engine.best_move(position, Limit(depth=2)).score
 
-def test_the_search_plays_on_where_lidraughts_does():
     late = after_king_moves(29)  # Black, two kings down, has the last move of the count.
     assert score(late, draw_rules="lidraughts") == score(late.with_draw_rules("lidraughts"))
     assert score(late, draw_rules="lidraughts") < -1
