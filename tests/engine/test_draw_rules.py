@@ -2,7 +2,8 @@
 
 import pytest
 
-from dxp_engine import ConfigError, Engine, EngineOptions, Limit, Position, get_variant
+from dxp_engine import ConfigError, Engine, EngineOptions, Limit, Position
+from dxp_engine.game import get_variant
 from dxp_engine.training.layouts import hand_set_weights
 
 
