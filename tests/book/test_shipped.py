@@ -16,8 +16,9 @@ def test_the_book_has_a_move_all_along_every_ballot(variant, count):
             assert book.moves(after(" ".join(line[:plies]), variant)), line[:plies]
 
 
-@pytest.mark.parametrize("variant", ["international", "english"])
+@pytest.mark.parametrize("variant", VARIANTS)
 def test_successive_games_vary(variant):
+    assert load_book(variant).moves(Position(variant=variant))
     openings = set()
     with Engine(EngineOptions(tt_size=16)) as engine:
         for _ in range(60):
@@ -28,6 +29,7 @@ def test_successive_games_vary(variant):
     assert len(openings) >= 3
 
 
-def test_a_variant_without_a_book_searches():
+def test_a_position_outside_the_book_is_searched():
+    position = Position("W:W28,33,38:B12,13,19", "killer")
     with Engine(EngineOptions(tt_size=16)) as engine:
-        assert engine.best_move(Position(variant="killer"), Limit(move_time=0.01)).nodes > 0
+        assert engine.best_move(position, Limit(move_time=0.01)).nodes > 0
