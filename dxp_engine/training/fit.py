@@ -77,8 +77,18 @@ def fit(
         fitter.train(rate * (1 - begun), rate * (1 - ended), settings.decay)
         positions += fitter.size
         progress(done + (1 - done) * ended)
-    weights = calibrate(replace(weights, parameters=_quantise(fitter, len(start.parameters))))
+    weights = replace(weights, parameters=_quantise(fitter, len(start.parameters)))
+    weights = calibrate(keep_dead_endings(start, weights))
     return Fit(weights, positions // settings.epochs, loss_before, held_out_loss(weights))
+
+
+def keep_dead_endings(start: Weights, fitted: Weights) -> Weights:
+    """Keep each material factor of zero: a fit averages in wins that a search finds anyway."""
+    parameters, terms = array("h", fitted.parameters), _core.TERM_LAYOUT
+    for index in range(2 * terms["scales"]):
+        if start.parameters[index] == -_core.WEIGHT_UNITS:
+            parameters[index] = start.parameters[index]
+    return replace(fitted, parameters=parameters)
 
 
 def _rate_for(start: Weights) -> float:

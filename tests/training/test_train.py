@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from dxp_engine import _core
 from dxp_engine.cli.main import main
-from dxp_engine.engine.weights import Weights
+from dxp_engine.engine.weights import Weights, shipped_weights
 from dxp_engine.errors import ConfigError
-from dxp_engine.game import VARIANTS
-from dxp_engine.training.fit import FitSettings, fit, rate_scales
+from dxp_engine.game import VARIANTS, Position
+from dxp_engine.training.fit import FitSettings, fit, keep_dead_endings, rate_scales
 from dxp_engine.training.games import GAMES_FORMAT, Shard, on_threads
 from dxp_engine.training.inputs import first_weights
 from dxp_engine.training.layouts import hand_set_weights
@@ -154,3 +154,13 @@ def test_garbled_games_are_refused_and_never_crash(trained):
 
     garble()
     assert len(refused) > 50
+
+
+def test_a_fit_leaves_a_dead_ending_dead():
+    start = Weights.load(shipped_weights("international"), "international")
+    fitted = hand_set_weights(VARIANTS["international"])
+    kept = keep_dead_endings(start, fitted)
+    for fen, dead in ("W:WK1,K2,K3:BK46", True), ("W:WK1,K2,K3,K4:BK46", False):
+        before, after = (w.evaluator().evaluate(Position(fen)._board) for w in (fitted, kept))
+        assert before > 100
+        assert after == (0 if dead else before)
