@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import Protocol
 
-from dxp_engine.game import Move
-from dxp_engine.game.score import Score
+from dxp_engine.protocols.finding import Finding
 
 OWN_NAME = "dxp-engine"
 
@@ -22,23 +20,6 @@ _OWN_VERDICT = re.compile(r"\bscore (?:table )?(?:(?P<won>\+#|win)|-#|loss)")
 _SEARCHED_DEPTH = 3
 # Each engine has its own numbers for a won game, which would read as distances to our win.
 _MAX_MEN = 20
-
-
-class Finding(Protocol):
-    """What our engine's ``Info`` gives."""
-
-    @property
-    def pv(self) -> Sequence[Move]: ...
-    @property
-    def known_score(self) -> Score | None: ...
-    @property
-    def rank(self) -> int: ...
-    @property
-    def depth(self) -> int: ...
-    @property
-    def nodes(self) -> int: ...
-    @property
-    def seconds(self) -> float: ...
 
 
 def describe(lines: Sequence[Finding]) -> str:

@@ -1,10 +1,9 @@
 """The lines that the engine sends."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
 
-from dxp_engine.game import Move, Position
+from dxp_engine.game import Position
+from dxp_engine.protocols.finding import Finding
 from dxp_engine.protocols.hub.actions import Send
 from dxp_engine.protocols.hub.codec import Message, format_line
 from dxp_engine.protocols.hub.notation import format_move
@@ -14,23 +13,6 @@ from dxp_engine.version import __version__
 
 _TYPES = {bool: "bool", int: "int", float: "real", str: "string", Path: "string"}
 _MAX_ERROR_LENGTH = 1000
-
-
-class Finding(Protocol):
-    """A line of play from the search; ``dxp_engine.engine.Info`` is one."""
-
-    @property
-    def pv(self) -> Sequence[Move]: ...
-    @property
-    def known_score(self) -> float | None: ...
-    @property
-    def depth(self) -> int: ...
-    @property
-    def nodes(self) -> int: ...
-    @property
-    def seconds(self) -> float: ...
-    @property
-    def rank(self) -> int: ...
 
 
 def identity() -> Send:

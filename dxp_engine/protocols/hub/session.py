@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dxp_engine.errors import DraughtsError, GameOverError, ProtocolError
 from dxp_engine.game import VARIANTS, Position, get_variant
+from dxp_engine.protocols.finding import Finding
 from dxp_engine.protocols.hub import replies
 from dxp_engine.protocols.hub.actions import (
     Action,
@@ -134,11 +135,11 @@ class HubSession:
         hurried = _clock_under(_NO_REPORTS_SECONDS, self._search.level)
         return self._search.mode is not Mode.THINK or not hurried
 
-    def report(self, finding: replies.Finding) -> list[Action]:
+    def report(self, finding: Finding) -> list[Action]:
         """Take a line that the running search has found."""
         return [self._info(finding)] if self.wants_reports else []
 
-    def finish(self, best: replies.Finding) -> list[Action]:
+    def finish(self, best: Finding) -> list[Action]:
         """Take the result of the search."""
         assert self._search is not None
         gap = (
@@ -158,7 +159,7 @@ class HubSession:
             actions += self.receive(self._held.popleft())
         return actions
 
-    def _info(self, finding: replies.Finding) -> Send:
+    def _info(self, finding: Finding) -> Send:
         ranked = any(o.name == "multipv" and value != 1 for o, value in self._values.items())
         return replies.info(finding, self.numbering, ranked=ranked)
 
