@@ -162,10 +162,6 @@ def _show(args: argparse.Namespace) -> int:
     for move in parse_moves(args.moves or "", position):
         position = position.play(move)
     book = load_book(position.variant.name, options.book_file)
-    if not options.book_file and not any(book.records()):
-        name = position.variant.name
-        print(f"There is no built-in book for {name}. Make one: book build --variant {name}")
-        return 0
     moves = book.moves(position)
     if not moves:
         print(f"{position.fen()} is not in the book")

@@ -136,6 +136,6 @@ def test_show_takes_numbered_moves(capsys):
     assert shown[0] == shown[1]
 
 
-def test_show_says_when_a_variant_has_no_book(capsys):
+def test_show_reads_the_built_in_book_of_the_variant(capsys):
     assert main(["book", "show", "--variant", "russian"]) == 0
-    assert "book build --variant russian" in capsys.readouterr().out
+    assert "\nc3-d4 " in capsys.readouterr().out
