@@ -1,5 +1,6 @@
 """The source of the CheckerBoard DLL, built as a shared library and called as a GUI calls it."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -145,8 +146,9 @@ def test_a_child_that_dies_costs_one_search_and_no_setting(install):
         assert (search.result(), host.result) == (None, UNKNOWN)
     assert host.status.value == b"dxp-engine was ended by signal 9"
     assert host.command("get book") == (1, "0")
-    engines()[0].kill()
-    wait_until(lambda: not engines())
+    (idle,) = engines()
+    idle.kill()
+    os.waitid(os.P_PID, idle.pid, os.WEXITED | os.WNOWAIT)  # It looks dead before its threads are.
     assert host.move(START)
 
 
