@@ -68,6 +68,10 @@ def test_a_man_is_worth_about_100(variant):
     assert 70 <= cost <= 140
 
 
+def test_each_shipped_file_is_named_after_a_variant():
+    assert {path.stem for path in SHIPPED.iterdir()} == set(VARIANTS)
+
+
 def test_the_shipped_weights_fit_their_budget():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 30_000_000
 
