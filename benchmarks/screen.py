@@ -36,12 +36,15 @@ def main() -> None:
     parser.add_argument("--base", type=change, default={}, help="a change that both sides have")
     parser.add_argument("--variant", default="international")
     parser.add_argument("--weights", type=Path)
-    parser.add_argument("--nodes", type=int, default=6000)
+    parser.add_argument("--nodes", type=int, default=6000, help="a move, or with --tc a second")
+    parser.add_argument("--tc", metavar="SECONDS+INCREMENT", help="play on a clock")
     parser.add_argument("--pairs", type=int, default=3000)
     parser.add_argument("--threads", type=int, default=1, help="games at once")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    evaluator, limit = load_evaluator(args.variant, args.weights), EngineLimit(nodes=args.nodes)
+    evaluator = load_evaluator(args.variant, args.weights)
+    limit = EngineLimit(tc=args.tc) if args.tc else EngineLimit(nodes=args.nodes)
+    node_rate = args.nodes if args.tc else 0
 
     def play(number: int, opening: Opening) -> list[int]:
         """Return the points, out of 4, of the side that had each change."""
@@ -50,7 +53,7 @@ def main() -> None:
         values = dict(args.base), dict(args.base)
         for holder, changed in zip(holders, args.changes, strict=True):
             values[holder].update(changed)
-        first, second = (Side.of(evaluator, limit, chosen) for chosen in values)
+        first, second = (Side.of(evaluator, limit, chosen, node_rate) for chosen in values)
         points = sum(play_pair(first, second, opening))
         return [4 - points if holder else points for holder in holders]
 

@@ -103,6 +103,7 @@ cdef bint settled(Worker* worker, int depth, int score_drop) noexcept nogil:
     cdef Shared* shared = worker.shared
     cdef RootMove* best = &worker.roots[0]
     cdef double share = <double>best.nodes / (worker.nodes + 1)
+    cdef int alarming = max(worker.tuning.alarming_drop, 1)
     cdef double factor
     if shared.hurry:
         if worker.root_count == 1:
@@ -114,7 +115,7 @@ cdef bint settled(Worker* worker, int depth, int score_drop) noexcept nogil:
     if shared.target < 0:
         return False
     # A move that took most of the nodes has no close rival. A falling score means trouble.
-    factor = (1.25 - 0.9 * share) * (1 + clamp(score_drop, 0, 30) / 30.0)
+    factor = (1.25 - 0.9 * share) * (1 + clamp(score_drop, 0, alarming) / <double>alarming)
     return past(worker, <int64_t>(shared.target * factor))
 
 

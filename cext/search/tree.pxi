@@ -31,13 +31,42 @@ cdef int score_at_draw_count(Rules* rules, Worker* worker, Node* node, int ply, 
     return score
 
 
-cdef inline int reduction_of(const Worker* worker, int depth, int tried,
-                             bint principal) noexcept nogil:
+cdef inline int reduction_of(Rules* rules, const Worker* worker, const Position* after, int depth,
+                             int tried, bint principal) noexcept nogil:
     """Return the plies to take off a late quiet move."""
     cdef int hundredths = worker.shared.reductions[min(depth, 63)][min(tried, 63)]
     if depth < 2 or tried < worker.tuning.full_moves + 2 * principal:
         return 0
+    if worker.tuning.sacrifice_share != 100 and must_capture(rules, after):
+        hundredths = hundredths * worker.tuning.sacrifice_share // 100
     return clamp(hundredths // 100 - principal, 0, depth - 1)
+
+
+cdef inline int discounted(int score, int margin) noexcept nogil:
+    """Take a margin off an estimate. A proven win stands."""
+    return score if score > MAX_EVALUATION else score - margin
+
+
+cdef inline int cut_by_trial(Rules* rules, Worker* worker, Node* node, int ply, int beta, int depth,
+                             HashEntry entry) noexcept nogil:
+    """Return beta or more if a shallower search is so far above it that this one is needless."""
+    cdef const Tuning* tuning = worker.tuning
+    cdef int shortfall = depth - entry.depth
+    cdef int margin = tuning.hash_margin * (shortfall + 1)
+    if (entry.bound & LOWER_BOUND and tuning.hash_margin and 0 < shortfall <= 4
+            and entry.score >= beta + margin):
+        return discounted(entry.score, margin)
+
+    margin = tuning.trial_margin * depth // 10
+    depth = min(depth * tuning.trial_share // 100, depth - 1)
+    if depth == 0 or beta + margin >= MAX_EVALUATION:
+        return -INFINITE_SCORE
+    if entry.bound & UPPER_BOUND and entry.depth >= depth and entry.score < beta + margin:
+        return -INFINITE_SCORE
+    if standing_of(rules, worker, node, beta - 1, beta) < beta:
+        return -INFINITE_SCORE
+    return discounted(search_moves(rules, worker, node, ply, beta + margin - 1, beta + margin,
+                                   depth, True), margin)
 
 
 cdef int search(Rules* rules, Worker* worker, Node* node, int ply, int alpha, int beta,
@@ -55,17 +84,18 @@ cdef int search(Rules* rules, Worker* worker, Node* node, int ply, int alpha, in
         return 0
     if depth <= 0 or ply >= MAX_PLY - 1 or broken_through(rules, position):
         return quiesce(rules, worker, node, ply, alpha, beta)
-    return search_moves(rules, worker, node, ply, alpha, beta, depth)
+    return search_moves(rules, worker, node, ply, alpha, beta, depth, False)
 
 
 cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alpha, int beta,
-                      int depth) noexcept nogil:
+                      int depth, bint trial) noexcept nogil:
     cdef const Position* position = &node.position
     cdef const Tuning* tuning = worker.tuning
     cdef HashTable* hash_table = &worker.shared.hash_table
     # The same pieces are another problem with fewer moves left to win in.
     cdef uint64_t key = worker.keys[PAST_PLIES + ply] + position.countdown * 0x9E3779B97F4A7C15ULL
     cdef bint principal = beta - alpha > 1
+    cdef bint prunable = not principal and not trial and -MAX_EVALUATION < beta < MAX_EVALUATION
     cdef int best = -INFINITE_SCORE
     cdef int best_index = NO_MOVE
     cdef int count, tried, index, score, margin, reduction
@@ -92,8 +122,7 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
         count = add_quiet_moves(rules, position, node.moves)
     else:
         prefetch(bucket_of(hash_table, key))
-        if (not principal and depth <= tuning.futility_depth
-                and -MAX_EVALUATION < beta < MAX_EVALUATION):
+        if prunable and depth <= tuning.futility_depth:
             margin = tuning.futility_margin * depth
             spare = standing_of(rules, worker, node, alpha + margin, beta + margin) - margin
         count = add_quiet_moves(rules, position, node.moves)
@@ -129,8 +158,18 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     if spare >= beta and not threatened(rules, position):
         return spare
 
+    if prunable and depth > tuning.futility_depth and not hunters:
+        score = cut_by_trial(rules, worker, node, ply, beta, depth, entry)
+        if worker.stopped:
+            return 0
+        if score >= beta:
+            return score
+
     if entry.move >= count:
         entry.move = NO_MOVE
+    # With no move to guide it the search is costly, and the next depth will have one.
+    if entry.move == NO_MOVE and 0 < tuning.unguided_depth <= depth:
+        depth -= 1
 
     for tried in range(count):
         # The hash table's move often cuts off, and then the others need no ordering.
@@ -146,7 +185,8 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
         if tried == 0:
             score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, depth - 1)
         else:
-            reduction = 0 if hunters else reduction_of(worker, depth, tried, principal)
+            reduction = 0 if hunters else reduction_of(rules, worker, &node[1].position, depth,
+                                                       tried, principal)
             score = -search(rules, worker, node + 1, ply + 1, -alpha - 1, -alpha,
                             depth - 1 - reduction)
             if score > alpha and reduction:

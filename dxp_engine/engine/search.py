@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from dxp_engine import _core
 from dxp_engine.engine.book import book_answer
-from dxp_engine.engine.budget import in_time_trouble, plan_budget
+from dxp_engine.engine.budget import default_allocation, in_time_trouble, plan_budget
 from dxp_engine.engine.forced import Searched, answers_at_once, forced_answer
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.limit import Limit
@@ -177,7 +177,8 @@ class Search:
     def _prepare(self, searcher: _core.Searcher) -> None:
         started = self._clock_started
         elapsed = 0.0 if started is None else time.monotonic() - started
-        budget = plan_budget(self._limit, self._options.lag_margin, elapsed)
+        allocation = default_allocation(self._position.variant)
+        budget = plan_budget(self._limit, self._options.lag_margin, elapsed, allocation)
         searcher.prepare(
             self._position._board,
             depth=min(self._limit.depth or 0, _core.MAX_DEPTH),

@@ -16,8 +16,8 @@ from dxp_engine.arena.openings import Opening, uneven_openings
 from dxp_engine.arena.referee import Referee
 from dxp_engine.arena.schedule import Schedule
 from dxp_engine.engine import EngineOptions, Limit
-from dxp_engine.engine.budget import DEFAULT_ALLOCATION, Allocation, plan_budget
-from dxp_engine.game import Game
+from dxp_engine.engine.budget import DEFAULT_ALLOCATION, Allocation, default_allocation, plan_budget
+from dxp_engine.game import Game, get_variant
 from dxp_engine.players.player import Choice, Player, Terms
 
 _HASH_BYTES = 1 << 22
@@ -45,7 +45,8 @@ class Side:
         """Share out ``values`` between the search and the clock, by their names."""
         tuning = dict(values)
         timing = {name: tuning.pop(name) for name in Allocation._fields if name in tuning}
-        return cls(evaluator, limit, tuning, Allocation(**timing), node_rate)
+        allocation = default_allocation(get_variant(evaluator.variant))._replace(**timing)
+        return cls(evaluator, limit, tuning, allocation, node_rate)
 
 
 class _SearcherPlayer(Player):

@@ -45,7 +45,7 @@ class Trials:
         if engine != EngineOptions(weights=engine.weights) or self.entrant.ponder:
             raise ConfigError("search values are tuned in the bare search: self takes only weights")
         for name in self.names:
-            if name in Allocation._fields and not limit.control:
+            if name in (*Allocation._fields, "alarming_drop") and not limit.control:
                 raise ConfigError(f"{name} shares out a clock, so it needs tc as the limit")
 
     @property

@@ -9,8 +9,9 @@ from dataclasses import replace
 from dxp_engine import _core
 from dxp_engine.arena.entrant import Entrant
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
-from dxp_engine.engine.budget import DEFAULT_ALLOCATION
+from dxp_engine.engine.budget import Allocation, default_allocation
 from dxp_engine.errors import ConfigError, DraughtsError, ProtocolError
+from dxp_engine.game import get_variant
 from dxp_engine.players.hub_process import GREETING_SECONDS
 from dxp_engine.players.parameters import unknown_parameter
 from dxp_engine.protocols.hub.codec import parse_line
@@ -20,7 +21,7 @@ from dxp_engine.transport.command import Command
 from dxp_engine.transport.process import Process
 
 FORM = "NAME[=START[:MIN:MAX[:STEP]]]"
-SEARCH_NAMES = (*_core.TUNING_NAMES, *DEFAULT_ALLOCATION._fields)
+SEARCH_NAMES = (*_core.TUNING_NAMES, *Allocation._fields)
 
 _MAX_SEARCH_VALUE = 1000
 
@@ -79,8 +80,9 @@ def _with_usual_step(parameter: Parameter) -> Parameter:
 
 
 def _own(options: EngineOptions, variant: str) -> Iterator[Parameter]:
-    for name, value in (_core.default_tuning(variant) | DEFAULT_ALLOCATION._asdict()).items():
-        low = int(name in DEFAULT_ALLOCATION._fields)
+    allocation = default_allocation(get_variant(variant))
+    for name, value in (_core.default_tuning(variant) | allocation._asdict()).items():
+        low = int(name in Allocation._fields)
         yield _with_usual_step(Parameter(name, value, low, _MAX_SEARCH_VALUE, 0, True))
     for option in ENGINE_OPTIONS:
         if option.kind in (int, float):

@@ -3,9 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dxp_engine.engine import EngineOptions, Limit
-from dxp_engine.engine.budget import UNLIMITED, plan_budget
+from dxp_engine.engine.budget import UNLIMITED, default_allocation, plan_budget
+from dxp_engine.game import get_variant
 
 MARGIN = EngineOptions().lag_margin
+USUAL, BRISK = (default_allocation(get_variant(name)) for name in ("international", "english"))
 
 
 @pytest.mark.parametrize("limit", [Limit(), Limit(depth=5), Limit(nodes=100)])
@@ -44,9 +46,10 @@ def test_the_last_move_before_a_control_may_use_most_of_the_clock():
         moves_to_go=st.sampled_from([None, 1, 2, 75]),
     ),
     st.sampled_from([0, 0.1, 2]),
+    st.sampled_from([USUAL, BRISK]),
 )
-def test_the_margin_is_never_spent(limit, margin):
-    target, deadline = plan_budget(limit, margin)
+def test_the_margin_is_never_spent(limit, margin, allocation):
+    target, deadline = plan_budget(limit, margin, allocation=allocation)
     assert 0 < target <= deadline <= max(limit.clock - margin, 0.001)
 
 
@@ -80,3 +83,11 @@ def test_sudden_death_lasts_a_long_game_and_is_mostly_used():
         history.append(clock)
     assert history[49] < 10
     assert history[-1] > MARGIN
+
+
+@pytest.mark.parametrize(("increment", "extra"), [(0, 0), (-1, 0), (0.1, 0.5), (1, 0.9 * 3.168)])
+def test_kings_that_step_spend_time_early_only_as_far_as_an_increment_repays_it(increment, extra):
+    limit = Limit(clock=60, increment=increment)
+    usual, brisk = (plan_budget(limit, 0, allocation=chosen) for chosen in (USUAL, BRISK))
+    assert brisk.target - usual.target == pytest.approx(extra)
+    assert brisk.deadline == usual.deadline
