@@ -50,6 +50,13 @@ cdef inline Bitboard long_diagonal(Rules* rules) noexcept nogil:
     return RAYS[layout(rules)][board_size(rules) // 2 - 1][3] | bit(board_size(rules) // 2 - 1)
 
 
+cdef inline int steps_between(int first, int second) noexcept nogil:
+    """Count single steps between two squares of a diagonal board."""
+    cdef int rows = (2 * first + 1) // 13 - (2 * second + 1) // 13
+    cdef int columns = (2 * first + 1) % 13 - (2 * second + 1) % 13
+    return max(rows, -rows, columns, -columns)
+
+
 cdef inline int stride(Rules* rules, int direction) noexcept nogil:
     """Return how many bits a step in this direction covers."""
     return ((0x18 if orthogonal(rules) else 0x1D67) >> (direction & 6) * 2) & 15

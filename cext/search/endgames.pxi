@@ -18,6 +18,20 @@ cdef int steps_to_crown(const Endgames* endgames, const Position* position,
     return steps
 
 
+cdef int spread_of(const Position* position) noexcept nogil:
+    """Return the mean distance from a piece to an opponent's, in twelfths of a step."""
+    cdef Bitboard own = position.own
+    cdef Bitboard other
+    cdef int steps = 0
+    while own:
+        other = position.other
+        while other:
+            steps += steps_between(lowest(own), lowest(other))
+            other &= other - 1
+        own &= own - 1
+    return 12 * steps // max(count_bits(position.own) * count_bits(position.other), 1)
+
+
 cdef int work_left(Worker* worker, Node* node, int verdict) noexcept nogil:
     """Guess how far a win is. Whatever cannot be undone, and keeps the win, brings it nearer."""
     cdef const Endgames* endgames = worker.probing.endgames
@@ -30,9 +44,8 @@ cdef int work_left(Worker* worker, Node* node, int verdict) noexcept nogil:
     if endgames.variant.flying_kings:  # These often win by a sacrifice, which looks bad.
         return (60 * max(count_bits(position.own | position.other) - 5, 0) + steps
                 + 40 - clamp(opinion // 16, -40, 40))
-    # Short kings must corner the others to exchange. Only the evaluation can steer that, and a
-    # sacrifice leaves a far harder win.
-    return clamp(860 - clamp(opinion, -200, 600) + steps
+    # Short kings must close in on the others to exchange, and a sacrifice leaves a far harder win.
+    return clamp(820 - clamp(opinion, -200, 600) + steps + spread_of(position)
                  + 124 * count_bits(pieces_of(position, winner ^ 1))
                  - 64 * count_bits(pieces_of(position, winner)),
                  0, VERDICT_SCORE - KNOWN_SCORE - MAX_PLY)

@@ -139,6 +139,15 @@ def test_short_kings_force_the_exchange_in_a_win_without_distances(built):
         assert outcome.winner is start.turn, start.fen()
 
 
+@pytest.mark.parametrize(
+    "fen", ["W:WK2,K25,K32:BK1,K28", "W:WK11,K24,K26:BK2,K32", "W:WK3,K8,K18:BK6,K28"]
+)
+def test_short_kings_close_in_on_both_double_corners(built, fen):
+    start = Position(fen, "english")
+    options = EngineOptions(tt_size=16, bb_dir=built("english", 5))
+    assert play_out(start, options, Limit(nodes=3000)).winner is start.turn
+
+
 def test_slices_that_are_solved_in_bands_agree_with_their_successors(built):
     findings = verify_tables("english", built("english", 5), sample=20_000)
     assert (findings.problems, findings.pieces) == ([], 5)
