@@ -73,6 +73,7 @@ cdef class Searcher:
             raise ValueError("a tuning value is unknown or out of range")
         self.shared.tuning = tuning
         self.shared.tuning.aspiration_window = max(self.shared.tuning.aspiration_window, 1)
+        self.shared.tuning.alarming_drop = max(self.shared.tuning.alarming_drop, 1)
         self.shared.tuning.history_reward = min(self.shared.tuning.history_reward, 500)
         for depth in range(1, 64):
             for tried in range(1, 64):

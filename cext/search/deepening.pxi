@@ -103,7 +103,7 @@ cdef bint settled(Worker* worker, int depth, int score_drop) noexcept nogil:
     cdef Shared* shared = worker.shared
     cdef RootMove* best = &worker.roots[0]
     cdef double share = <double>best.nodes / (worker.nodes + 1)
-    cdef int alarming = max(worker.tuning.alarming_drop, 1)
+    cdef int alarming = worker.tuning.alarming_drop
     cdef double factor
     if shared.hurry:
         if worker.root_count == 1:
