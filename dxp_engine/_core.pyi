@@ -174,7 +174,6 @@ class TableStanding(NamedTuple):
     spoilt: bool  # A draw count will run out first.
     unconfirmed: bool  # One may. With neither, the verdict is the game's.
     counting: bool  # A count has begun.
-    plies_left: int  # On the first count that would end
     from_database: bool  # Our own tables lack it.
 
 @final
@@ -203,7 +202,7 @@ class Tables:
         self,
         measure: int,
         material: Sequence[int],
-        sections: Iterable[memoryview],
+        sections: Iterable[bytes | memoryview],
         complaint: bytes | None = None,
     ) -> None:
         """Keep and use the packed table of each side to move, or raise ValueError.

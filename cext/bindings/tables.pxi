@@ -4,7 +4,7 @@ TABLE_PIECES = MOST_TABLE_PIECES
 DATABASE_PIECES = MOST_DATABASE_PIECES
 UNCONFIRMED_WIN = UNCONFIRMED_SCORE
 TableStanding = namedtuple("TableStanding",
-                           "verdict distance spoilt unconfirmed counting plies_left from_database",
+                           "verdict distance spoilt unconfirmed counting from_database",
                            module="dxp_engine._core")
 TableTally = namedtuple("TableTally", "wins draws losses longest_win faults first_fault",
                         module="dxp_engine._core")
@@ -71,10 +71,15 @@ cdef class Tables:
         self.endgames.variant = find_variant(variant)
         self.buffers = []
         fill_terms(&self.endgames)
+        if self.endgames.variant.endgame.counts_same_material:
+            self.endgames.fates = <uint64_t*>map_pages(FATES_FROM_START * sizeof(uint64_t))
+            if self.endgames.fates == NULL:
+                raise MemoryError()
 
     def __dealloc__(self):
         cdef Endgame* table
         cdef int measure, material
+        unmap_pages(self.endgames.fates, FATES_FROM_START * sizeof(uint64_t))
         for measure in range(<int>MEASURES):
             for material in range(MATERIALS):
                 table = self.endgames.tables[measure][material]
@@ -226,14 +231,13 @@ cdef class Tables:
             self.settle(&board.position, effort, &standing)
         return TableStanding(standing.verdict, standing.distance if standing.distance >= 0
                              else None, standing.spoilt, standing.unconfirmed,
-                             is_counting(board.rules, &board.position),
-                             fewest_plies_left(board.rules, &board.position),
-                             standing.from_database)
+                             is_counting(board.rules, &board.position), standing.from_database)
 
     cdef settle(self, const Position* position, int effort, Standing* standing):
         cdef uint64_t fates = bit(highest(effort) + 2)
         cdef size_t size = fates * sizeof(uint64_t) + MAX_PLY * MAX_MOVES * sizeof(BitMove)
-        cdef Trial trial = Trial(&self.endgames, <uint64_t*>calloc(size, 1), fates - 1, 0, effort)
+        cdef Trial trial = Trial(&self.endgames, <uint64_t*>calloc(size, 1), fates - 1, 0, effort,
+                                 False)
         if trial.fates == NULL:
             raise MemoryError()
         with nogil:

@@ -2,7 +2,8 @@
 #
 # A table follows one count of its material, the leading one, which is also the one that a FEN
 # resumes. It is a countdown if there is one, else the same-material count if that applies, else
-# the count of idle plies.
+# the count of idle plies. The long diagonal's count is part of the index. That leaves the idle
+# plies beside the same-material count, under which trial.pxi plays a long win out.
 
 cdef enum:
     LONGEST_DISTANCE = 254
@@ -40,28 +41,18 @@ cdef inline int plies_left(const Variant* variant, const Position* position) noe
     return left
 
 
-cdef int fewest_plies_left(const Variant* variant, const Position* position) noexcept nogil:
-    cdef int left = min(plies_left(variant, position), idle_plies_left(variant, position))
-    if position.diagonal_plies or position.diagonal_total:
-        return min(left, DIAGONAL_PLIES - max(position.diagonal_plies, position.diagonal_total))
-    return left
-
-
 cdef bint is_counting(const Variant* variant, const Position* position) noexcept nogil:
     cdef Position fresh = position[0]
     variant.start_counts(NULL, &fresh)
     return (plies_left(variant, position) != plies_left(variant, &fresh)
-            or fewest_plies_left(variant, position) != fewest_plies_left(variant, &fresh))
+            or idle_plies_left(variant, position) != idle_plies_left(variant, &fresh)
+            or position.diagonal_plies != fresh.diagonal_plies or position.diagonal_total)
 
 
-cdef inline bint other_count_threatens(const Variant* variant, const Position* position,
-                                       int needed) noexcept nogil:
-    """Tell whether a count that no table follows may end a win that needs so many plies."""
-    if not variant.endgame.counts_same_material:
-        return False
-    if position.one_count:  # The site adds up the stays on the long diagonal, and more.
-        return count_bits(facing_lone_king(position)) == 3
-    return position.countdown_rule == PLAYING and needed > idle_plies_left(variant, position)
+cdef inline bint idle_count_threatens(const Variant* variant, const Position* position,
+                                      int needed) noexcept nogil:
+    """Tell whether the idle plies, where they do not lead, may end a win that needs so many."""
+    return led_by_material(variant, position) and needed > idle_plies_left(variant, position)
 
 
 cdef inline bint count_runs_on(const Variant* variant, const Position* primed,

@@ -39,6 +39,7 @@ cdef struct Endgame:
     Measure measure
     uint64_t size
     int longest  # A longer distance is a draw.
+    int surely_in_time  # A smaller value takes so long that the idle plies may run out first.
     bint by_squares  # A fresh position's value is in the cell that its squares alone decide.
     # Unpacked, while it is being built, built on or checked
     uint64_t* cells
@@ -64,6 +65,7 @@ cdef struct Endgames:
     const Variant* variant
     int pieces  # The most in any packed table
     Database database
+    uint64_t* fates  # What try_from_start has found, on any thread
     uint8_t ordinals[2][64]  # By colour and bit
     uint32_t terms[2][MOST_TABLE_PIECES][MOST_TABLE_PIECES * 64]  # See rank_of.
     Endgame* tables[<int>MEASURES][MATERIALS]
@@ -112,6 +114,8 @@ cdef inline int run_state(int colour, Bitboard kings, int run) noexcept nogil:
 cdef inline int state_of(const Army* army, const Position* position, int colour,
                          Bitboard kings) noexcept nogil:
     """Return what a value depends on apart from the pieces, for a side that has states."""
+    if army.holds_diagonal and position.one_count:  # The site adds up the stays.
+        return min(<int>position.diagonal_total, <int>DIAGONAL_PLIES)
     if army.holds_diagonal:
         return position.diagonal_plies
     return run_state(colour, kings, position.runs[colour])
@@ -196,6 +200,9 @@ cdef void describe_endgame(const Variant* variant, Measure measure, int material
     start_material(variant, table, &position)
     table.longest = (plies_left(variant, &position) if measure >= PLIES_ON_COUNT
                      else LONGEST_DISTANCE)
+    table.surely_in_time = 0
+    if measure == PLIES_ON_COUNT and led_by_material(variant, &position):
+        table.surely_in_time = WON - variant.endgame.no_progress_plies
     table.by_squares = table.armies[0].states * table.armies[1].states == 1 and not (
         measure == PLIES_ON_COUNT and variant.endgame.countdown_awaits_diagonal
         and three_kings_against_one(&position))

@@ -9,6 +9,12 @@
 cdef enum:
     VALUE_BITS = 16  # A capture's key is its rank + 1, then its value + 2 * WON. 0 is no capture.
 
+cdef struct Crossing:  # The other side's lanes from which a king's move leads into one row
+    uint64_t start  # The row's entries
+    uint64_t end
+    Bitboard kings[MOST_TABLE_PIECES]  # Each king that may have moved
+    uint64_t lanes[MOST_TABLE_PIECES]  # Its lane for the row's first entry
+
 
 cdef inline int best_of_one_king(const Pair* pair, const Position* position,
                                  const Hunt* hunt) noexcept nogil:
@@ -21,10 +27,12 @@ cdef inline int best_of_one_king(const Pair* pair, const Position* position,
     cdef Measure measure = pair.sides[turn].table.measure
     cdef const Endgame* table = NULL
     cdef Bitboard captured = 0
-    cdef Bitboard men, kings
+    cdef Bitboard men, kings, others
+    cdef uint64_t place
     cdef uint64_t first = 0, last = 0
     cdef int best = -WON
-    cdef int index
+    cdef int lone = 0  # 1 if a lone king of the other side is left against three, -1 if of ours
+    cdef int index, value, held
     for index in range(hunt.count):
         if hunt.moves[index].captured == position.other:
             best = max(best, value_before(measure, value_without_move(endgames.variant), False))
@@ -35,14 +43,26 @@ cdef inline int best_of_one_king(const Pair* pair, const Position* position,
             kings = position.other & ~captured & position.kings
             table = endgames.tables[<int>measure][
                 count_bits(men) << 9 | count_bits(kings) << 6 | own.men << 3 | own.kings]
-            if not table.by_squares:
+            lone = table.armies[0].holds_diagonal - table.armies[1].holds_diagonal
+            if not (table.by_squares or lone):
                 return best_value(endgames, measure, position, hunt.moves, hunt.count)
             first = (rank_of(endgames, turn ^ 1, men) * own.men_ways + own_men) * own.king_ways
             last = rank_of(endgames, turn ^ 1, kings)
         kings = rest | bit(hunt.moves[index].target)
-        best = max(best, value_before(measure, cell_at(
-            table, (first + rank_of(endgames, turn, kings)) * table.armies[0].king_ways + last),
-            False))
+        place = first + rank_of(endgames, turn, kings)
+        if lone:  # The diagonal's count begins, and its state is whether the king is there.
+            others = position.other & ~captured
+            held = is_held(pair, position.own & ~position.kings | kings | others,
+                           others if lone > 0 else kings)
+            place = place * table.armies[1].states + held * (lone < 0)
+            place = place * table.armies[0].king_ways + last * table.armies[0].states
+            place += held * (lone > 0)
+        else:
+            place = place * table.armies[0].king_ways + last
+        value = cell_at(table, place)
+        if needs_trial(table, value):
+            return best_value(endgames, measure, position, hunt.moves, hunt.count)
+        best = max(best, value_before(measure, value, False))
         if best >= WON - 1:
             break
     return best
@@ -131,22 +151,41 @@ cdef uint64_t with_captures_of_men(const Pair* pair, const Position* position,
     return max(key, rival)
 
 
-cdef inline void tell_lanes(Slice* part, int mover, uint64_t row, Bitboard kings,
-                            int value) noexcept nogil:
-    """Note in a row's lanes what it is worth to bring the kings to these squares."""
-    cdef const Endgames* endgames = part.pair.endgames
-    cdef uint64_t first = row * part.pair.sides[mover].rest_ways
+cdef void find_crossing(const Slice* part, int turn, uint64_t entry,
+                        Crossing* crossing) noexcept nogil:
+    cdef const Side* moved = &part.pair.sides[turn ^ 1]
+    cdef uint64_t ways = part.pair.sides[turn].army.king_ways
+    cdef uint64_t row = (entry - turn * part.half) // ways
+    cdef uint64_t first = (row // moved.army.king_ways) * ways * moved.rest_ways
+    cdef Bitboard kings = moved.kings[row % moved.army.king_ways]
     cdef Bitboard movers = kings
-    cdef Bitboard king, won
-    cdef uint64_t number
-    while movers:
-        king = bit(lowest(movers))
-        movers ^= king
-        won = king * <Bitboard>(value > 0)
-        number = first + rank_of(endgames, mover, kings ^ king)
-        part.lanes[mover][number].winning |= won
-        part.lanes[mover][number].unrefuted &= ~(king ^ won)
-        part.touched[mover][number] = 1
+    cdef int index
+    crossing.start = turn * part.half + row * ways
+    crossing.end = crossing.start + ways
+    for index in range(moved.army.kings):
+        crossing.kings[index] = bit(lowest(movers))
+        crossing.lanes[index] = first + rank_of(part.pair.endgames, turn ^ 1,
+                                                kings ^ crossing.kings[index])
+        movers &= movers - 1
+
+
+cdef inline void tell_lanes(Slice* part, int turn, uint64_t entry,
+                            Crossing* crossing) noexcept nogil:
+    """Note in the other side's lanes what a move to this entry is worth. Entries come in order."""
+    cdef const Side* moved = &part.pair.sides[turn ^ 1]
+    cdef Lane* lanes = part.lanes[turn ^ 1]
+    cdef uint8_t* touched = part.touched[turn ^ 1]
+    cdef Bitboard wins = -<Bitboard>(part.values[entry] < 0)
+    cdef uint64_t offset, number
+    cdef int index
+    if entry >= crossing.end:
+        find_crossing(part, turn, entry, crossing)
+    offset = (entry - crossing.start) * moved.rest_ways
+    for index in range(moved.army.kings):
+        number = crossing.lanes[index] + offset
+        lanes[number].winning |= crossing.kings[index] & wins
+        lanes[number].unrefuted &= ~crossing.kings[index] | wins
+        touched[number] = 1
 
 
 cdef inline void offer_to_squares(Slice* part, int mover, uint64_t first_entry, Bitboard rest,

@@ -18,6 +18,29 @@ cdef inline int within_limit(const Endgame* table, int value) noexcept nogil:
     return value if distance_of(value) <= table.longest else 0
 
 
+cdef inline bint needs_trial(const Endgame* table, int value) noexcept nogil:
+    """Tell whether a win in this table may be none, even with all counts at their start."""
+    return (value != 0) & (max(value, -value) < table.surely_in_time)
+
+
+cdef inline int on_site_diagonal(const Endgame* table, int total, int value) noexcept nogil:
+    """Return the value where the lone king holds the long diagonal, after `total` plies there.
+
+    The site then draws at an earlier point of the leading count, which must have more left.
+    """
+    cdef int drawn_at = DIAGONAL_PLIES if total >= DIAGONAL_PLIES else THREE_KINGS_PLIES
+    cdef int most = WON - (table.longest - drawn_at + 1)
+    return value if distance_of(value) == 0 else clamp(value, -most, most)
+
+
+cdef inline int under_counts(const Endgame* table, const Position* position,
+                             int value) noexcept nogil:
+    """Turn the best of a position's moves into its value."""
+    if table.measure == PLIES_ON_SITE_COUNT and position.diagonal_plies:
+        value = on_site_diagonal(table, position.diagonal_total, value)
+    return within_limit(table, value)
+
+
 cdef inline void prime_counts(const Variant* variant, Measure measure,
                               Position* position) noexcept nogil:
     """Set the counts so that after a move they show whether they ran on or started afresh."""
@@ -45,11 +68,16 @@ cdef inline int value_of_move(const Endgames* endgames, Measure measure, const P
     if value == UNKNOWN:
         return UNKNOWN
     if count_runs_on(endgames.variant, primed, &child):
+        if measure == PLIES_ON_SITE_COUNT and child.countdown_rule != primed.countdown_rule:
+            # The third king is crowned, and its countdown goes on from the same-material count.
+            value += ((value < 0) - (value > 0)) * (same_material_plies(&child) - THREE_KINGS_PLIES)
         return value_before(measure, value, True)
     # A crowning on the long diagonal can start a countdown that is shorter than its table's.
     if measure == PLIES_ON_COUNT and 0 < child.countdown < distance_of(value):
         return 0
-    return value_before(measure, value, False)
+    if measure == PLIES_ON_COUNT:
+        value = value_from_start(endgames, &child, value)
+    return value if value == UNKNOWN else value_before(measure, value, False)
 
 
 cdef inline int best_value(const Endgames* endgames, Measure measure, const Position* primed,
@@ -81,7 +109,7 @@ cdef int value_by_moves(const Endgames* endgames, const Endgame* table,
             return 0
     prime_counts(variant, table.measure, &primed)
     best = best_value(endgames, table.measure, &primed, moves, count)
-    return best if best == UNKNOWN else within_limit(table, best)
+    return best if best == UNKNOWN else under_counts(table, position, best)
 
 
 cdef int look_up(const Endgames* endgames, Measure measure,

@@ -8,28 +8,50 @@ cdef enum:
     BAND_ROWS = 64
 
 
+cdef inline uint64_t take_due(uint8_t* marks, int count, uint8_t due) noexcept nogil:
+    """Clear those of up to 64 marks that are due, and return a bit for each."""
+    cdef uint64_t eights[8]
+    cdef uint8_t* flags = <uint8_t*>eights
+    cdef int index
+    memset(eights, 0, sizeof(eights))
+    for index in range(count):
+        flags[index] = marks[index] == due
+        marks[index] &= flags[index] - 1
+    return bits_of_flags(eights)
+
+
 cdef bint pass_entries(Slice* part, int turn, int due, uint64_t first,
                        uint64_t count) noexcept nogil:
     """Make final and un-move those of these entries that are due; tell whether there were any."""
     cdef uint8_t* mark = part.due + turn * part.half + first
     cdef uint8_t* end = mark + count
+    cdef uint8_t* options = part.options
     cdef bint in_time = due <= part.pair.sides[turn ^ 1].table.longest
+    cdef bint by_lanes = part.pair.sides[turn ^ 1].rest_ways != 0
+    cdef bint singly = not by_lanes or part.count[turn ^ 1] > 1
     cdef bint found = False
-    cdef uint64_t entry
+    cdef bint wanted
+    cdef uint64_t start, entry, bits, decided
+    cdef Crossing crossing
+    crossing.end = 0
     while mark < end and (part.undecided[turn] or part.undecided[turn ^ 1]):
-        if mark[0] != due:
-            mark = <uint8_t*>memchr(mark, due, end - mark)
-            if mark == NULL or load_shared(&part.pair.stop):
-                break
-        found = True
-        entry = mark - part.due
-        mark[0] = 0
-        mark += 1
-        if part.options[entry]:
-            part.options[entry] = 0
-            part.undecided[turn] -= 1
-        if in_time and part.undecided[turn ^ 1]:
-            unmove(part, turn, entry)
+        mark = <uint8_t*>memchr(mark, due, end - mark)
+        if mark == NULL or load_shared(&part.pair.stop):
+            break
+        found, wanted = True, in_time and part.undecided[turn ^ 1] != 0
+        start, decided = mark - part.due, 0
+        bits = take_due(mark, 64, due) if end - mark >= 64 else take_due(mark, end - mark, due)
+        mark += min(end - mark, 64)
+        while bits:
+            entry = start + lowest(bits)
+            bits &= bits - 1
+            decided += options[entry] != 0
+            options[entry] = 0
+            if wanted and by_lanes:
+                tell_lanes(part, turn, entry, &crossing)
+            if wanted and singly:
+                unmove(part, turn, entry)
+        part.undecided[turn] -= decided
     return found
 
 

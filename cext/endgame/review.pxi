@@ -69,7 +69,8 @@ cdef inline void check_value(const Endgames* endgames, const Endgame* table,
         if not tally.faults:
             tally.first_fault = position[0]
         tally.faults += 1
-    if not position.runs[WHITE] | position.runs[BLACK] and position.diagonal_plies <= 1:
+    if position.diagonal_plies <= 1 and not (position.runs[WHITE] | position.runs[BLACK]
+                                             | position.diagonal_total):
         tally.wins += value > 0
         tally.draws += value == 0
         tally.losses += value < 0

@@ -21,6 +21,7 @@ cdef struct EndgameRules:
     bint no_move_wins
     bint one_piece_each_draws
     int kings_against_diagonal
+    Bitboard long_diagonal
     bint countdown_awaits_diagonal
     bint has_counts
     bint counts_same_material
@@ -137,6 +138,7 @@ cdef inline void fill_endgame_rules(Rules* rules, EndgameRules* endgame) noexcep
     endgame.no_move_wins = no_move_wins(rules)
     endgame.one_piece_each_draws = endings(rules) == ONE_PIECE_ENDING
     endgame.kings_against_diagonal = kings_against_diagonal(rules)
+    endgame.long_diagonal = long_diagonal(rules) if kings_against_diagonal(rules) else 0
     endgame.countdown_awaits_diagonal = endings(rules) == SPANISH_ENDINGS
     endgame.has_counts = no_progress_plies(rules) != 0 or endings(rules) == KING_ENDINGS
     endgame.counts_same_material = endings(rules) == FMJD64_ENDINGS

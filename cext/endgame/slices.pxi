@@ -157,13 +157,21 @@ cdef inline uint64_t first_index(const Pair* pair, int turn, uint64_t own_men,
     return (own_men * pair.sides[turn ^ 1].army.men_ways + other_men) * pair.king_ways
 
 
+cdef inline bint is_held(const Pair* pair, Bitboard occupied, Bitboard lone_king) noexcept nogil:
+    """As holds_long_diagonal, for pieces whose table has that count in its index."""
+    cdef const EndgameRules* rules = &pair.endgames.variant.endgame
+    cdef Bitboard counted = occupied if rules.counts_same_material else lone_king
+    return counted & rules.long_diagonal == lone_king
+
+
 cdef inline bint set_up(const Pair* pair, int turn, Bitboard own_men, Bitboard other_men,
                         uint64_t own_kings, uint64_t other_kings,
                         Position* position) noexcept nogil:
     """Put pieces on a copy of the pair's blank; tell whether that is a position, not a hole."""
     cdef const Side* own = &pair.sides[turn]
     cdef const Side* other = &pair.sides[turn ^ 1]
-    cdef Position fresh
+    cdef int mark = own.marks[own_kings] + other.marks[other_kings]
+    cdef bint held
     position.turn = turn
     position.own = own_men | own.kings[own_kings]
     position.other = other_men | other.kings[other_kings]
@@ -174,7 +182,10 @@ cdef inline bint set_up(const Pair* pair, int turn, Bitboard own_men, Bitboard o
         position.runs[turn] = own.marks[own_kings]
         position.runs[turn ^ 1] = other.marks[other_kings]
         return True
-    position.diagonal_plies = own.marks[own_kings] + other.marks[other_kings]
-    fresh = position[0]
-    pair.endgames.variant.start_counts(NULL, &fresh)
-    return fresh.diagonal_plies == (position.diagonal_plies != 0)
+    held = is_held(pair, position.own | position.other,
+                   position.own if own.army.holds_diagonal else position.other)
+    if position.one_count:
+        position.diagonal_plies, position.diagonal_total = held, mark
+        return True
+    position.diagonal_plies = mark
+    return held == (mark != 0)

@@ -35,7 +35,7 @@ cdef inline void weigh_counts(const Endgames* endgames, const Position* position
             endgames, PLIES_ON_SITE_COUNT if position.one_count else PLIES_ON_COUNT, position)
     standing.spoilt = standing.needed > left
     standing.unconfirmed = not standing.spoilt and (
-        standing.needed < 0 or other_count_threatens(variant, position, standing.needed))
+        standing.needed < 0 or idle_count_threatens(variant, position, standing.needed))
 
 
 cdef bint fill_standing(const Endgames* endgames, const Position* position, int value,

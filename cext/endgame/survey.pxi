@@ -110,7 +110,7 @@ cdef inline void survey_singly(Slice* part, Row* row) noexcept nogil:
                                   rested * other_ways + row.other_kings, &options)
                 if rules.no_move_wins and value == -WON and not options:
                     value = value_by_moves(pair.endgames, own.table, &position)
-                value = within_limit(own.table, value)
+                value = under_counts(own.table, &position, value)
         due = start_entry(part, row.entry + own_kings, value, options)
         part.last_due = max(part.last_due, due)
         part.undecided[row.turn] += options != 0
@@ -121,6 +121,15 @@ cdef inline const Endgame* crowned_table(const Pair* pair, int turn) noexcept no
     cdef const Army* other = &pair.sides[turn ^ 1].army
     return pair.endgames.tables[<int>pair.sides[turn].table.measure][
         other.men << 9 | other.kings << 6 | (own.men - 1) << 3 | (own.kings + 1)]
+
+
+cdef int value_of_step(const Pair* pair, const Row* row, const Step* found,
+                       uint64_t rank) noexcept nogil:
+    """Return what a man's move is worth in one entry of a row, or -WON for a hole."""
+    cdef Position position = pair.blank
+    if not set_up(pair, row.turn, row.own_men, row.other_men, rank, row.other_kings, &position):
+        return -WON
+    return value_of_move(pair.endgames, pair.sides[row.turn].table.measure, &position, &found.move)
 
 
 cdef void crown_in_row(Slice* part, const Row* row, const Step* found,
@@ -136,14 +145,16 @@ cdef void crown_in_row(Slice* part, const Row* row, const Step* found,
     cdef uint64_t first = (rank_of(endgames, row.turn ^ 1, row.other_men) * table.armies[1].men_ways
                            + rank_of(endgames, row.turn, row.own_men ^ bit(found.move.origin)))
     cdef uint64_t rank, kings
-    cdef int best
+    cdef int best, value
     first *= table.armies[1].king_ways
     for rank in range(own.army.king_ways):
         best = values[rank]
         if not (keys[rank] or best >= WON - 1 or own.kings[rank] & target):
             kings = rank_of(endgames, row.turn, own.kings[rank] | target)
-            values[rank] = max(best, value_before(table.measure, cell_at(
-                &table, (first + kings) * other.king_ways + row.other_kings), False))
+            value = cell_at(&table, (first + kings) * other.king_ways + row.other_kings)
+            value = (value_of_step(pair, row, found, rank) if needs_trial(&table, value)
+                     else value_before(table.measure, value, False))
+            values[rank] = max(best, value)
 
 
 cdef void step_by_distances(int16_t* values, const int16_t* cells, uint64_t stride,
@@ -179,7 +190,6 @@ cdef void step_in_row(Slice* part, const Row* row, const Step* found,
     cdef int16_t* values = part.values + row.entry
     cdef Bitboard target = bit(found.move.target)
     cdef uint64_t first = found.index + row.other_kings
-    cdef Position position = pair.blank
     cdef uint64_t rank
     cdef int value, blocked, best
     if found.sideways:
@@ -199,10 +209,8 @@ cdef void step_in_row(Slice* part, const Row* row, const Step* found,
     else:
         for rank in range(ways):
             best = values[rank]
-            if keys[rank] or best >= WON - 1 or kings[rank] & target:
-                continue
-            if set_up(pair, row.turn, row.own_men, row.other_men, rank, row.other_kings, &position):
-                value = value_of_move(pair.endgames, table.measure, &position, &found.move)
+            if not (keys[rank] or best >= WON - 1 or kings[rank] & target):
+                value = value_of_step(pair, row, found, rank)
                 values[rank] = max(best, value)
 
 
@@ -235,6 +243,15 @@ cdef inline void close_entries(Slice* part, uint64_t entry, int count, const uin
     part.undecided[turn] += undecided
 
 
+cdef inline uint64_t bits_of_flags(const uint64_t* eights) noexcept nogil:
+    """Gather 64 bytes that are each 0 or 1."""
+    cdef uint64_t bits = 0
+    cdef int index
+    for index in range(8):
+        bits |= (eights[index] * 0x0102040810204080ULL >> 56) << 8 * index
+    return bits
+
+
 cdef void close_row(Slice* part, Row* row, const uint64_t* keys, Bitboard occupied) noexcept nogil:
     """Start each entry of a row that has lanes, from its capture or else from its other moves."""
     cdef const Pair* pair = part.pair
@@ -263,9 +280,7 @@ cdef void close_row(Slice* part, Row* row, const uint64_t* keys, Bitboard occupi
                     part.values[entry + index] = value_by_moves(pair.endgames, own.table, &position)
         close_entries(part, entry, count, quiet, captures, row.turn)
         if row.kept:
-            bits = 0
-            for index in range(8):
-                bits |= (eights[index] * 0x0102040810204080ULL >> 56) << 8 * index
+            bits = bits_of_flags(eights)
             put_bits(&row.wanted, place, bits)
             if (place & 63) + count > 64:
                 put_bits(&row.wanted, (place | 63) + 1, bits >> (64 - (place & 63)))

@@ -8,6 +8,7 @@ cdef enum Fate:  # Of a win. The winner wants the highest.
 
 cdef enum:
     FATE_BITS = 2
+    FATES_FROM_START = 1 << 18
     KEY_SHIFT = 26  # An entry is a key, the slack with which its Fate was found, and that Fate.
 
 cdef struct Trial:
@@ -16,6 +17,7 @@ cdef struct Trial:
     uint64_t mask
     uint64_t salt
     int64_t effort  # Positions whose moves may still be tried
+    bint building  # Only the tables of the count are there.
 
 
 cdef inline Fate fate_of(const Standing* standing) noexcept nogil:
@@ -24,6 +26,21 @@ cdef inline Fate fate_of(const Standing* standing) noexcept nogil:
 
 cdef inline Fate better_fate(bint winning, Fate one, Fate other) noexcept nogil:
     return one if (one > other) == winning else other
+
+
+cdef inline bint counted_standing(const Endgames* endgames, const Position* position,
+                                  Standing* standing) noexcept nogil:
+    """As find_standing, one move after a position that is led by the same-material count."""
+    cdef int value = look_up(endgames, PLIES_ON_COUNT, position)
+    cdef int idle = idle_plies_left(endgames.variant, position)
+    cdef int needed = distance_of(value)
+    if value != UNKNOWN and not position.material_plies:
+        value = value_from_start(endgames, position, value)
+    standing[0] = Standing((value > 0) - (value < 0), -1, needed, False, False, False)
+    if position.material_plies:
+        standing.spoilt = needed > (plies_left(endgames.variant, position) if idle else 0)
+        standing.unconfirmed = needed > idle and not standing.spoilt
+    return value != UNKNOWN
 
 
 cdef Fate try_moves(Trial* trial, const Position* position, bint winning, BitMove* moves, int ply,
@@ -41,7 +58,8 @@ cdef Fate try_moves(Trial* trial, const Position* position, bint winning, BitMov
         return UNCONFIRMED
     for index in range(count):
         variant.play(NULL, position, &moves[index], &child)
-        if not find_standing(trial.endgames, &child, &standing):
+        if not (counted_standing(trial.endgames, &child, &standing) if trial.building
+                else find_standing(trial.endgames, &child, &standing)):
             best = better_fate(winning, best, UNCONFIRMED)
         elif standing.verdict != (-1 if winning else 1):
             continue
@@ -81,7 +99,7 @@ cdef Fate try_win(Trial* trial, const Position* position, bint winning, BitMove*
     keys[<int>SPOILT], keys[<int>CONFIRMED] = key, key ^ 1
     keys[<int>UNCONFIRMED] = mix(key + (slack << 8) + <uint64_t>depth)
     for index in range(3):
-        kept = trial.fates[keys[index] & trial.mask]
+        kept = load_shared(&trial.fates[keys[index] & trial.mask])
         if (kept ^ keys[index]) >> KEY_SHIFT == 0 and <int>(kept & 3) == index:
             found = (kept & (bit(KEY_SHIFT) - 1)) >> FATE_BITS
             if covers(slack, found) if index == <int>CONFIRMED else covers(found, slack):
@@ -91,9 +109,28 @@ cdef Fate try_win(Trial* trial, const Position* position, bint winning, BitMove*
     trial.effort -= 1
     fate = try_moves(trial, position, winning, moves, ply, depth)
     key = keys[<int>fate]
-    trial.fates[key & trial.mask] = (key >> KEY_SHIFT << KEY_SHIFT | slack << FATE_BITS
-                                     | <uint64_t>fate)
+    store_shared(&trial.fates[key & trial.mask],
+                 key >> KEY_SHIFT << KEY_SHIFT | slack << FATE_BITS | <uint64_t>fate)
     return fate
+
+
+cdef int try_from_start(const Endgames* endgames, const Position* position,
+                        int value) noexcept nogil:
+    cdef BitMove moves[MAX_MOVES + 64 * 60]  # Five pieces have fewer quiet moves, for 60 plies.
+    cdef Trial trial = Trial(endgames, endgames.fates, FATES_FROM_START - 1, 0, bit(62), True)
+    cdef Fate fate = try_win(&trial, position, value > 0, moves, 0, 1)
+    return value if fate == CONFIRMED else 0 if fate == SPOILT else UNKNOWN
+
+
+cdef inline int value_from_start(const Endgames* endgames, const Position* position,
+                                 int value) noexcept nogil:
+    """Return 0 in place of a table's win that the idle plies end, all counts having just begun.
+
+    A table takes this value for a capture or a crowning, so its wins hold in later endings too.
+    """
+    if value == 0 or not idle_count_threatens(endgames.variant, position, distance_of(value)):
+        return value
+    return try_from_start(endgames, position, value)
 
 
 cdef void try_standing(Trial* trial, const Position* position, BitMove* moves,

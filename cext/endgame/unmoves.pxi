@@ -45,6 +45,35 @@ cdef void offer_with_diagonal(Slice* part, int mover, uint64_t entry, int plies,
         offer(part, mover, entry + state * stride, value)
 
 
+cdef void unmove_on_site(Slice* part, int mover, uint64_t row, Bitboard kings, Bitboard occupied,
+                         Bitboard lone_king, int total, int value) noexcept nogil:
+    """As unmove_kings, where the state is the plies in all for which the diagonal was held."""
+    cdef const Pair* pair = part.pair
+    cdef const Side* side = &pair.sides[mover]
+    cdef uint64_t stride = 1 if side.army.holds_diagonal else side.army.king_ways
+    cdef int least = total - is_held(pair, occupied, lone_king)
+    cdef int most = total if total == DIAGONAL_PLIES else least
+    cdef Bitboard movers = kings if least >= 0 else 0
+    cdef Bitboard origins, moved
+    cdef uint64_t entry
+    cdef int state
+    cdef bint held
+    if not side.army.holds_diagonal:
+        row -= total * stride
+    while movers:
+        origins = pair.endgames.variant.endgame.king_targets(NULL, lowest(movers), occupied)
+        while origins:
+            moved = bit(lowest(movers)) | bit(lowest(origins))
+            entry = row + rank_of(pair.endgames, mover, kings ^ moved) * side.army.states
+            held = is_held(pair, occupied ^ moved,
+                           kings ^ moved if side.army.holds_diagonal else lone_king)
+            for state in range(least, most + 1):
+                offer(part, mover, entry + state * stride,
+                      on_site_diagonal(side.table, state, value) if held else value)
+            origins &= origins - 1
+        movers &= movers - 1
+
+
 cdef inline void unmove_kings(Slice* part, int mover, uint64_t row, Bitboard kings,
                               Bitboard occupied, int mark, int value) noexcept nogil:
     """Take back each king move. `row` is the first entry that differs only in these kings."""
@@ -101,7 +130,7 @@ cdef void unmove_men(Slice* part, int mover, uint64_t entry, uint64_t rank, Bitb
 
 
 cdef inline void unmove(Slice* part, int turn, uint64_t entry) noexcept nogil:
-    """Offer the value of an entry to all that reach it by a move within the slice."""
+    """Offer the value of an entry to all that reach it by a move that no lane covers."""
     cdef const Pair* pair = part.pair
     cdef int mover = turn ^ 1
     cdef const Side* moved = &pair.sides[mover]
@@ -120,10 +149,12 @@ cdef inline void unmove(Slice* part, int turn, uint64_t entry) noexcept nogil:
     occupied = (moved.men[moved_men] | moved.kings[moved_kings]
                 | waiting.men[waiting_men] | waiting.kings[waiting_kings])
     row = mover * part.half + group * pair.king_ways + waiting_kings * moved.army.king_ways
-    if moved.rest_ways:
-        tell_lanes(part, mover, group * waiting.army.king_ways + waiting_kings,
-                   moved.kings[moved_kings], value)
-    else:
+    if pair.has_diagonal and pair.blank.one_count:
+        unmove_on_site(part, mover, row, moved.kings[moved_kings], occupied,
+                       moved.kings[moved_kings] if moved.army.holds_diagonal
+                       else waiting.kings[waiting_kings],
+                       moved.marks[moved_kings] + waiting.marks[waiting_kings], value)
+    elif not moved.rest_ways:
         unmove_kings(part, mover, row, moved.kings[moved_kings], occupied, moved.marks[moved_kings]
                      + (waiting.marks[waiting_kings] if pair.has_diagonal else 0), value)
     if part.count[mover] > 1:

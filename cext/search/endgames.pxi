@@ -125,6 +125,55 @@ cdef int table_score(Worker* worker, Node* node, int ply, int depth) noexcept no
     return standing.verdict * max(VERDICT_SCORE - ply - work, UNCONFIRMED_SCORE + MAX_PLY)
 
 
+cdef inline uint64_t counts_salt(Rules* rules, const Position* position, int score,
+                                 int ply) noexcept nogil:
+    """Return what a certain win adds to its hash key, or 0 if no running count can spoil it."""
+    cdef uint64_t idle = position.reversible_plies
+    cdef uint64_t same = 0
+    cdef uint64_t diagonal = max(position.diagonal_plies - 1, position.diagonal_total)
+    cdef int length = WIN_SCORE - score - ply  # Of a forced win. A table's seems longer than any.
+    if endings(rules) == FMJD64_ENDINGS and same_material_plies(position):
+        same = position.material_plies
+    if not no_progress_plies(rules) or not idle | same | diagonal:
+        return 0
+    if <int>max(idle, same) + length <= no_progress_plies(rules) and (
+            not diagonal or <int>diagonal + length <= DIAGONAL_PLIES):
+        return 0
+    return mix(idle << 24 | same << 16 | position.diagonal_plies << 8 | position.diagonal_total)
+
+
+cdef inline HashEntry probe_counted(Rules* rules, const HashTable* hash_table,
+                                    const Position* position, uint64_t key, int ply) noexcept nogil:
+    """As probe. A key leaves most counts out, so a win found under others is no longer certain."""
+    cdef HashEntry entry = probe(hash_table, key, ply)
+    cdef HashEntry counted
+    cdef int size = max(entry.score, -entry.score)
+    cdef uint64_t salt
+    if size <= UNCONFIRMED_SCORE:
+        return entry
+    salt = counts_salt(rules, position, size, ply)
+    if not salt:
+        return entry
+    counted = probe(hash_table, key + salt, ply)
+    if counted.bound:
+        return counted
+    entry.bound &= 0 if size >= FORCED_SCORE else LOWER_BOUND if entry.score > 0 else UPPER_BOUND
+    entry.score = UNCONFIRMED_SCORE - ply if entry.score > 0 else ply - UNCONFIRMED_SCORE
+    return entry
+
+
+cdef inline void record_counted(Rules* rules, HashTable* hash_table, const Position* position,
+                                uint64_t key, int ply, int score, int move, int depth,
+                                int bound) noexcept nogil:
+    """As record. A certain win under running counts is stored with them as well."""
+    cdef uint64_t salt
+    record(hash_table, key, ply, score, move, depth, bound)
+    if max(score, -score) > UNCONFIRMED_SCORE:
+        salt = counts_salt(rules, position, max(score, -score), ply)
+        if salt:
+            record(hash_table, key + salt, ply, score, move, depth, bound)
+
+
 cdef int occurrences(const Worker* worker, uint64_t key, int first, int last) noexcept nogil:
     """Count a position among those from `first` to `last` plies before the root."""
     cdef int count = 0
@@ -187,7 +236,7 @@ cdef void consult_tables(Worker* worker, const Endgames* endgames) noexcept nogi
         return
     circled = has_circled(worker)
     probing.root_verdict = standing.verdict
-    trial = Trial(endgames, &probing.verdicts[0], KEPT_VERDICTS - 1, ~probing.salt, 0)
+    trial = Trial(endgames, &probing.verdicts[0], KEPT_VERDICTS - 1, ~probing.salt, 0, False)
     for index in range(worker.root_count):
         if worker.number == 0 and best <= 2 * WON + 1:  # One confirmed win is enough.
             trial.effort = ROOT_EFFORT // 4 if spent < ROOT_EFFORT else 0

@@ -77,6 +77,8 @@ cdef int search(Rules* rules, Worker* worker, Node* node, int ply, int alpha, in
     if position.reversible_plies or position.countdown_rule != PLAYING:
         if draw_by_count(rules, position) != PLAYING:
             return score_at_draw_count(rules, worker, node, ply, alpha, beta, depth)
+        if position.countdown == 1 and worker.probing.pieces and must_capture(rules, position):
+            depth = max(depth, 1)  # The horizon's search would capture on past the draw.
     if depth <= 0 and position.reversible_plies < 4:
         return quiesce(rules, worker, node, ply, alpha, beta)
     worker.keys[PAST_PLIES + ply] = position_key(position)
@@ -92,8 +94,9 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     cdef const Position* position = &node.position
     cdef const Tuning* tuning = worker.tuning
     cdef HashTable* hash_table = &worker.shared.hash_table
-    # The same pieces are another problem with fewer moves left to win in.
-    cdef uint64_t key = worker.keys[PAST_PLIES + ply] + position.countdown * 0x9E3779B97F4A7C15ULL
+    # The same pieces are another problem with fewer moves left to win in, or other draw rules.
+    cdef uint64_t key = worker.keys[PAST_PLIES + ply] + 0x9E3779B97F4A7C15ULL * (
+        position.countdown + 256 * runs_one_count(rules, position))
     cdef bint principal = beta - alpha > 1
     cdef bint prunable = not (principal or in_probcut) and -MAX_EVALUATION < beta < MAX_EVALUATION
     cdef int best = -INFINITE_SCORE
@@ -146,7 +149,7 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
             return score
 
     # Use an earlier result.
-    entry = probe(hash_table, key, ply)
+    entry = probe_counted(rules, hash_table, position, key, ply)
     if not principal and entry.depth >= depth:
         if entry.bound & (LOWER_BOUND if entry.score >= beta else UPPER_BOUND):
             return entry.score
@@ -209,8 +212,9 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
                     update_history(worker, node, count, index, depth)
                 break
 
-    record(hash_table, key, ply, best, min(best_index, <int>NO_MOVE), depth,
-           LOWER_BOUND if best >= beta else UPPER_BOUND if best_index == NO_MOVE else EXACT_SCORE)
+    record_counted(
+        rules, hash_table, position, key, ply, best, min(best_index, <int>NO_MOVE), depth,
+        LOWER_BOUND if best >= beta else UPPER_BOUND if best_index == NO_MOVE else EXACT_SCORE)
     return best
 
 

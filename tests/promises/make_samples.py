@@ -95,7 +95,7 @@ MAKERS = {
         "book build --fen W:W31-50:B1-20 --positions 3 --nodes 2000 --out", path
     ),
     "version-1.book": lambda path: run("book build --positions 3 --nodes 2000 --out", path),
-    "tables-2": tables,
+    "tables-3": tables,
     "training-1": training,
     "event-1": event,
     "event-3": lambda path: without_locks(NORMALISED, path),

@@ -2,7 +2,6 @@
 
 import functools
 import shutil
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -10,7 +9,6 @@ import pytest
 from dxp_engine import VARIANTS, Engine, EngineOptions, Limit, Position, Tablebase
 from dxp_engine.cli.main import main
 from dxp_engine.engine.tablebase.build import Build
-from dxp_engine.engine.tablebase.scores import RootScores
 from dxp_engine.game.score import TABLE_DRAW, Score
 from tests.tablebase.positions import random_position
 
@@ -185,18 +183,6 @@ def test_on_lidraughts_the_stays_on_the_long_diagonal_add_up():
     moves = "h6-g7 h2-g1 g7-h8 g1-h2 h8-f6 h2-b8 f6-h4 b8-a7 h4-f6 a7-g1 f6-h8 g1-a7 h8-a1"
     assert plies_to_the_draw(fen, "lidraughts", moves) == (12, "long-diagonal")
     assert plies_to_the_draw(fen, "standard", moves) is None
-
-
-@pytest.mark.parametrize(
-    ("score", "confirmed"),
-    [(Score.table_win(), False), (Score.win_in(41), False), (Score.win_in(39), True)],
-)
-def test_a_search_confirms_a_win_only_if_all_of_it_fits_the_count(bare, score, confirmed):
-    far = Position("B:WK1:BK30,K31:H40", "english")
-    with Engine(EngineOptions(tt_size=16, bb_dir=bare)) as engine:
-        info = replace(engine.best_move(far, Limit(depth=2)), score=score)
-    shown = RootScores(Tablebase("english", bare).core_tables, far, 0).correct(info).score
-    assert (shown.proven, shown.unconfirmed) == (confirmed, not confirmed)
 
 
 def test_suite_reports_a_result_that_a_proof_contradicts(tmp_path, capsys):

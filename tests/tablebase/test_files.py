@@ -143,7 +143,7 @@ def test_a_large_table_with_only_an_old_stamp_is_read_whole_once(large, english,
 
 def test_the_samples_of_each_format_version_open():
     samples = Path(__file__).parents[1] / "promises/samples"
-    for version in 1, 2:
+    for version in 1, 2, 3:
         tablebase = Tablebase("english", samples / f"tables-{version}")
         assert tablebase.distance(Position("B:W19:B15", "english")) == 1
     sums = files.SUMS_FORMAT.read(samples / "tables-2/english/0101.wdl.checked", "english")

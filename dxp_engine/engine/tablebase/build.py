@@ -6,7 +6,13 @@ from array import array
 from pathlib import Path
 
 from dxp_engine import _core
-from dxp_engine.engine.tablebase.catalog import MAX_PIECES, Entry, list_entries, variant_folder
+from dxp_engine.engine.tablebase.catalog import (
+    MAX_PIECES,
+    Entry,
+    Measure,
+    list_entries,
+    variant_folder,
+)
 from dxp_engine.engine.tablebase.files import attach_tables, write_table
 from dxp_engine.engine.tablebase.forecast import Forecast
 from dxp_engine.engine.tablebase.foreign import spare_foreign_files
@@ -58,6 +64,8 @@ class Build:
         pool.solve(entry)
         sections = [_pack(pool, solver, turn) for turn in range(len(entry.material.sides()))]
         write_table(self.folder, self._variant, entry, sections)
+        if entry.measure is Measure.DTC and self._tables.counts_same_material:
+            self._tables.attach(*entry, sections)  # A long win is played out into later endings.
 
 
 def _pack(pool: SolverPool, solver: _core.Solver, turn: int) -> bytes:

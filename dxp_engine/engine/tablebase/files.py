@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dxp_engine import _core
-from dxp_engine.engine.tablebase.catalog import Entry, Measure, small_pieces
+from dxp_engine.engine.tablebase.catalog import Entry, small_pieces
 from dxp_engine.errors import DataFileError
 from dxp_engine.files.binary import HEADER_BYTES, BinaryFormat
 from dxp_engine.game.variant import filed_under
 
-TABLE_FORMAT = BinaryFormat("endgame table", b"DXPETABL", 2)
+TABLE_FORMAT = BinaryFormat("endgame table", b"DXPETABL", 3)
 # The header of the table that it belongs to, and a checksum of each of its blocks.
 SUMS_FORMAT = BinaryFormat("table checksums", b"DXPETSUM", 1)
 
@@ -162,9 +162,9 @@ def _attach(tables: _core.Tables, path: Path, entry: Entry, lazily: bool, found:
 
 
 def _is_outdated(tables: _core.Tables, entry: Entry, version: int) -> bool:
-    """Version 1 left out the same-material count, which applies from four pieces."""
+    """Before version 3, these tables left out some of the counts that apply from four pieces."""
     affected = tables.counts_same_material and entry.material.pieces >= 4
-    return version == 1 and entry.measure is Measure.DTC and affected
+    return version < 3 and entry.measure.follows_counts and affected
 
 
 def _mapped_from(variant: str, entry: Entry) -> int:

@@ -53,13 +53,7 @@ class RootScores:
         known, score = self._known[info.move], info.score
         if not score.proven and (known is None or known.unconfirmed):
             return info
-        if known is None:
-            known = Score.unconfirmed_win() if score > 0 else -Score.unconfirmed_win()
-        if score.proven and score * known > 0:
-            # The hash table passes scores between lines whose counts differ, and forced moves cost
-            # no depth. So only the whole length of a win shows that it beats a running count.
-            in_time = score.plies is not None and score.plies <= self._root.plies_left
-            if known.proven or in_time or not self._root.counting:
-                self._known[info.move] = score
-                return info
+        if known is None or (score.proven and score * known > 0):
+            self._known[info.move] = score
+            return info
         return replace(info, score=known, bound=Bound.EXACT)

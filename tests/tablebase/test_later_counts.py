@@ -1,0 +1,90 @@
+"""A verdict allows for every count, in the endings that follow and in lines that transpose."""
+
+import shutil
+from random import Random
+
+import pytest
+
+from dxp_engine import Engine, EngineOptions, Limit, Position, Tablebase
+from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.catalog import list_entries
+from dxp_engine.game.position import to_core
+from tests.tablebase.positions import random_position
+from tests.tablebase.test_counts import with_count
+
+HELD_OFF = "W:Wa1,Kc1,Kh6:Bh2,a3"
+
+
+@pytest.fixture(scope="module")
+def site(built, tmp_path_factory):
+    directory = shutil.copytree(built("russian", 4), tmp_path_factory.mktemp("site") / "tables")
+    Build("russian", 4, directory, draw_rules="lidraughts").run()
+    return Tablebase("russian", directory)
+
+
+def result(tables, position):
+    """Return what the tables say with no search, which must be certain."""
+    if outcome := position.outcome():
+        return 0 if outcome.winner is None else 1 if outcome.winner is position.turn else -1
+    standing = tables.standing(to_core(position))
+    assert not standing.unconfirmed, position
+    return 0 if standing.spoilt else standing.verdict
+
+
+def test_three_pieces_against_a_lone_king_need_no_search_on_lidraughts(site):
+    """The counts make the game finite, so results that agree move by move are the true ones."""
+    tables, random = site.core_tables, Random(1)
+    games = spoilt = 0
+    while games < 60:
+        start = random_position(random, "russian", 4).with_draw_rules("lidraughts")
+        sides = [piece.color for piece in start.pieces().values()]
+        if sides.count(start.turn) == 2 or site.probe(start, counts=False) == "draw":
+            continue
+        games += 1
+        position = with_count(start, random.choice([0, 5, 20, 27, 45]))
+        for _ in range(24):
+            children = [position.play(move) for move in position.legal_moves()]
+            if position.outcome() or any(
+                (ended := child.outcome()) and ended.reason == "repetition" for child in children
+            ):
+                break
+            best = max(-result(tables, child) for child in children)
+            assert result(tables, position) == best, position
+            spoilt += best == 0
+            won = [child for child in children if site.probe(child, counts=False) != "draw"]
+            position = max(won, key=lambda child: site.distance(child) + 20 * random.random())
+    assert spoilt > 20
+
+
+@pytest.mark.parametrize(
+    "fen", ["W:WK19,K25,K28:BK17,K31", "W:WK10,K15,K21:BK3,K26", "W:WK3,K6,K17:BK12,K29"]
+)
+def test_a_search_takes_no_win_from_a_line_with_other_counts(built, fen):
+    folder, fresh = built("english", 4), Position(fen, "english")
+    tablebase, late = Tablebase("english", folder), with_count(fresh, 76)
+
+    def wins(position):
+        if outcome := position.outcome() or tablebase.outcome(position):
+            return outcome.winner is late.turn
+        after = (wins(position.play(move)) for move in position.legal_moves())
+        return (any if position.turn is late.turn else all)(after)
+
+    with Engine(EngineOptions(tt_size=16, bb_dir=folder)) as engine:
+        assert engine.start(fresh, Limit(depth=10), analyze=True).lines()[0].score.proven
+        score = engine.start(late, Limit(depth=4), analyze=True).lines()[0].score
+    assert (score.proven, wins(late)) == (False, False)
+
+
+def test_the_idle_plies_of_the_ending_after_a_crowning_are_counted(built, tmp_path, monkeypatch):
+    def leading_to_1220(*arguments):
+        names = "0302", "0311", "1202", "0320", "1211", "1220"
+        entries = list_entries(*arguments)
+        return [e for e in entries if e.material.pieces < 5 or str(e.material) in names]
+
+    monkeypatch.setattr("dxp_engine.engine.tablebase.build.list_entries", leading_to_1220)
+    directory = shutil.copytree(built("russian", 4), tmp_path / "five")
+    Build("russian", 5, directory).run()
+    tablebase, position = Tablebase("russian", directory), Position(HELD_OFF, "russian")
+    assert tablebase.probe(position, counts=False) == "win"
+    assert max(tablebase.score(position, move) for move in position.legal_moves()) == 0
+    assert tablebase.probe(position) == "draw"
