@@ -3,7 +3,7 @@
 A book finds each value with every count at its start, under the standard draw rules.
 """
 
-from dxp_engine.engine.book_file import Basis, BookMove
+from dxp_engine.engine.book_file import Basis, Book, BookMove
 from dxp_engine.game import Position
 from dxp_engine.game.position import to_core
 from dxp_engine.game.score import Score
@@ -36,10 +36,18 @@ def doubted(value: int) -> Score:
 def under_counts(entry: BookMove, position: Position) -> BookMove:
     """Return a book move as it stands in this game, with no certainty that a count may spoil."""
     after = position.play(entry.move)
-    won = (outcome := after.outcome()) and outcome.winner
-    if won or keeps_value(position, entry.value) or keeps_value(after, entry.value):
+    outcome = after.outcome()
+    if outcome and not outcome.winner:
+        return entry._replace(value=0, basis=Basis.PROOF)
+    if outcome or keeps_value(position, entry.value) or keeps_value(after, entry.value):
         return entry
     return entry._replace(value=doubted(entry.value).hundredths, basis=Basis.SEARCH)
+
+
+def moves_under_counts(book: Book, position: Position) -> list[BookMove]:
+    """Return a position's book moves as they stand in this game, the best first."""
+    entries = (under_counts(stored, position) for stored in book.moves(position))
+    return sorted(entries, key=lambda entry: -entry.value)
 
 
 def _may_be_held_on_diagonal(position: Position) -> bool:

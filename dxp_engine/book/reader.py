@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from dxp_engine.book.counts import under_counts
+from dxp_engine.book.counts import moves_under_counts
 from dxp_engine.engine.book import book_line
 from dxp_engine.engine.book_file import load_book, nodes_behind
 from dxp_engine.errors import InvalidPositionError
@@ -41,7 +41,7 @@ class OpeningBook:
 
     def entries(self, position: Position) -> list[BookEntry]:
         """Return the book's moves, best first: none if the position is not in it."""
-        moves = self._book.moves(check_variant(position, self.variant))
+        moves = moves_under_counts(self._book, check_variant(position, self.variant))
         return [
             BookEntry(
                 entry.move,
@@ -50,7 +50,7 @@ class OpeningBook:
                 nodes_behind(entry, moves),
                 entry.basis.name.lower(),
             )
-            for entry in (under_counts(stored, position) for stored in moves)
+            for entry in moves
         ]
 
     def line(self, position: Position) -> tuple[Move, ...]:

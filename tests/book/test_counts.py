@@ -80,3 +80,9 @@ def test_counts_that_no_fen_shows_are_heeded():
     assert keeps_wins(held)
     assert not keeps_wins(held.with_draw_rules("lidraughts"))
     assert not keeps_wins(Position("W:WKc1,Ke1,c7:BKh8", "russian").play("c7-d8"))
+
+
+def test_a_move_that_completes_the_count_is_a_draw(kept):
+    kept.run(Position(FRESH, "english"), nodes=1000)
+    entries = kept.entries(Position(f"{FRESH}:H79", "english"))
+    assert {(entry.score, entry.basis) for entry in entries} == {(0, "proof")}
