@@ -65,6 +65,11 @@ def check_zip(archive: Path, wine: Wine, build: Path) -> None:
             expect("it saves its games", "[Result " in saved, saved)
 
         _check_board(wine, home / "open-board.cmd")
+        (own := elsewhere / "my settings.toml").write_text("[engine]\ntt-size = 16\n")
+        for starter, extra in ("play-dxp.cmd", ()), ("open-board.cmd", ("--no-open",)):
+            given = "--config", windows_path(own), "--listen", "0", *extra
+            with _started(wine, home / starter, *given) as (port, line):
+                expect(f"{starter} takes another --config", port > 0, line)
 
 
 def _check_board(wine: Wine, starter: Path) -> None:
