@@ -18,6 +18,7 @@ from dxp_engine.web.engines import EnginePool
 from dxp_engine.web.games.game_store import GameStore
 from dxp_engine.web.games.lobby import Lobby
 from dxp_engine.web.games.rooms import Rooms
+from dxp_engine.web.http.fields import DRAW_RULES
 from dxp_engine.web.http.guard import add_headers, guard, is_loopback, keep_connection
 from dxp_engine.web.http.host import HOST_SECRET, is_host
 from dxp_engine.web.http.limits import MAX_TREE_MOVES, MAX_UPLOAD_BYTES, WebSettings
@@ -58,6 +59,7 @@ async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[A
     middlewares = [guard(hosts), keep_connection]
     app = web.Application(middlewares=middlewares, client_max_size=MAX_UPLOAD_BYTES)
     app[HOST_SECRET] = settings.host_secret
+    app[DRAW_RULES] = settings.engine.draw_rules
     app.on_response_prepare.append(add_headers)
     app.add_routes([web.get("/api/site", describe_site)])
     async with AsyncExitStack() as stack:

@@ -4,12 +4,15 @@ import json
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from aiohttp import web
+
 from dxp_engine.errors import ConfigError, IllegalMoveError
 from dxp_engine.game import DrawRules, Move, Position
 from dxp_engine.settings.common import VARIANT
 from dxp_engine.web.http.limits import MAX_TREE_MOVES, RefusedError
 
 Json = dict[str, Any]
+DRAW_RULES = web.AppKey("draw_rules", str)  # The server's
 _T = TypeVar("_T")
 _KINDS: dict[type, str] = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 

@@ -10,7 +10,7 @@ from dxp_engine.collection import Collection
 from dxp_engine.collection.shots import forget_mining
 from dxp_engine.collection.storing import is_edited
 from dxp_engine.game.pdn import GameTree
-from dxp_engine.web.http.fields import Json
+from dxp_engine.web.http.fields import DRAW_RULES, Json
 from dxp_engine.web.http.host import require_host
 from dxp_engine.web.http.limits import RefusedError
 from dxp_engine.web.study.host_data import HostData
@@ -41,7 +41,8 @@ class Edits:
             names = [game.tags.get(str(side), "")[:100] for side in (first, first.opponent)]
             title = " \u2013 ".join(name or "?" for name in names) if any(names) else ""
             about = {"title": title or f"game {number}", "edited": edited}
-            return about | {"version": _version(game), "tree": tree_view(game)}
+            about["version"] = _version(game)
+            return about | {"tree": tree_view(game, request.app[DRAW_RULES])}
 
         return web.json_response(await self._data.run(request, describe))
 

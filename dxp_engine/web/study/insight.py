@@ -5,7 +5,7 @@ import asyncio
 from aiohttp import web
 
 from dxp_engine.analysis.notes import white_score
-from dxp_engine.book.counts import under_counts
+from dxp_engine.book.counts import moves_under_counts
 from dxp_engine.collection import Collection
 from dxp_engine.engine import EngineOptions, Tablebase
 from dxp_engine.engine.book_file import load_book
@@ -57,7 +57,7 @@ def _book(position: Position, options: EngineOptions) -> list[Json]:
         return []
     return [
         {"move": str(entry.move), "score": white_score(position, Score(entry.value / 100)).short}
-        for entry in (under_counts(stored, position) for stored in book.moves(position))
+        for entry in moves_under_counts(book, position)
     ]
 
 

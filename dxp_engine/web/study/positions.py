@@ -14,7 +14,15 @@ from dxp_engine.game import Color, Position
 from dxp_engine.game.chances import chances_of
 from dxp_engine.game.crowning import describe_uncrowned
 from dxp_engine.play.live_game import OUR_ENGINE
-from dxp_engine.web.http.fields import Json, field, items, moves_meant, parse, position_of
+from dxp_engine.web.http.fields import (
+    DRAW_RULES,
+    Json,
+    field,
+    items,
+    moves_meant,
+    parse,
+    position_of,
+)
 from dxp_engine.web.http.host import is_host
 from dxp_engine.web.http.limits import ANALYSIS_SECONDS, RefusedError
 from dxp_engine.web.roster import ADVISERS
@@ -57,7 +65,8 @@ def is_unlimited(request: web.Request, document: Json) -> bool:
 async def _analysis(request: web.Request) -> web.StreamResponse:
     """Stream a line of JSON for each line found. Closing the connection stops the search."""
     document = parse(await request.read())
-    position, name = position_of(document), field(document, "engine", str, OUR_ENGINE)
+    position = position_of(document, request.app[DRAW_RULES])
+    name = field(document, "engine", str, OUR_ENGINE)
     if not 1 <= (count := field(document, "lines", int, _LINES)) <= _MAX_LINES:
         raise RefusedError(f"lines must be 1 to {_MAX_LINES}")
     limits = _limits(name, None if is_unlimited(request, document) else ANALYSIS_SECONDS)
@@ -97,11 +106,12 @@ def _line_with_chances(info: Info) -> Json:
 
 
 async def _position(request: web.Request) -> web.Response:
-    return web.json_response(position_view(position_of(parse(await request.read()))))
+    position = position_of(parse(await request.read()), request.app[DRAW_RULES])
+    return web.json_response(position_view(position))
 
 
 async def _setup(request: web.Request) -> web.Response:
-    position = position_of(parse(await request.read()))
+    position = position_of(parse(await request.read()), request.app[DRAW_RULES])
     return web.json_response(start_view(position) | {"doubts": list(_doubts(position))})
 
 
@@ -122,7 +132,7 @@ async def _line(request: web.Request) -> web.Response:
     document = parse(await request.read())
 
     def play() -> web.Response:
-        position, steps = position_of(document), []
+        position, steps = position_of(document, request.app[DRAW_RULES]), []
         for text in items(document, "then", str):
             position = position.play(move := position.parse_move(text[:200]))
             steps.append({"move": move_view(move), "position": position_view(position)})
@@ -139,15 +149,16 @@ async def _meaning(request: web.Request) -> web.Response:
 
 async def _tree(request: web.Request) -> web.Response:
     """Give back the positions of a tree that the page has kept as moves alone."""
-    document = await tree_document(request)
-    return web.json_response(await asyncio.to_thread(lambda: tree_view(tree_of(document))))
+    document, rules = await tree_document(request), request.app[DRAW_RULES]
+    return web.json_response(await asyncio.to_thread(lambda: tree_view(tree_of(document), rules)))
 
 
 async def _continuation(request: web.Request) -> web.Response:
-    document = parse(await request.read())
+    document, rules = parse(await request.read()), request.app[DRAW_RULES]
 
     def read() -> Json:
-        return tree_view(continuation(position_of(document), field(document, "text", str)))
+        tree = continuation(position_of(document, rules), field(document, "text", str))
+        return tree_view(tree, rules)
 
     return web.json_response(await asyncio.to_thread(read))
 

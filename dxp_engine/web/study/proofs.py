@@ -8,7 +8,7 @@ from dxp_engine.analysis.solution_text import solution_entry
 from dxp_engine.engine import EngineOptions, Limit
 from dxp_engine.engine.proof.inquiry import ProofInquiry
 from dxp_engine.engine.proof.solving import Solving
-from dxp_engine.web.http.fields import Json, parse, position_of
+from dxp_engine.web.http.fields import DRAW_RULES, Json, parse, position_of
 from dxp_engine.web.http.limits import ANALYSIS_SECONDS
 from dxp_engine.web.study.jobs import Jobs, Report
 from dxp_engine.web.study.positions import is_unlimited
@@ -33,7 +33,8 @@ class Proofs:
     async def _prove(self, request: web.Request) -> web.StreamResponse:
         """The result comes with the progress, while the other moves are still being tried."""
         document = parse(await request.read())
-        position, long = position_of(document), is_unlimited(request, document)
+        position = position_of(document, request.app[DRAW_RULES])
+        long = is_unlimited(request, document)
         limit = Limit(move_time=_LONG_SECONDS if long else ANALYSIS_SECONDS)
         memory = _LONG_MEMORY if long else _MEMORY
 

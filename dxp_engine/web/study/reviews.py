@@ -75,7 +75,7 @@ class Reviews:
                     )
             except ProtocolError as error:
                 raise RefusedError(engine_failure(request, name, error)) from None
-            return tree_view(review.game) | {"failures": faults.count}
+            return tree_view(review.game, options.draw_rules) | {"failures": faults.count}
 
         return await self.jobs.run(request, annotate)
 

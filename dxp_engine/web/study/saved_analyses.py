@@ -13,7 +13,7 @@ from dxp_engine.collection.analyses import (
     save_analysis,
 )
 from dxp_engine.game.pdn import parse_pdn
-from dxp_engine.web.http.fields import Json, field, items
+from dxp_engine.web.http.fields import DRAW_RULES, Json, field, items
 from dxp_engine.web.http.host import require_host
 from dxp_engine.web.http.limits import RefusedError
 from dxp_engine.web.study.host_data import HostData
@@ -43,7 +43,8 @@ class SavedAnalyses:
         def load(collection: Collection) -> Json:
             if (analysis := load_analysis(collection.database, request.match_info["id"])) is None:
                 raise RefusedError("there is no such analysis; it may have been deleted", 404)
-            return _row(analysis) | {"tree": tree_view(parse_pdn(analysis.pdn)[0])}
+            tree = parse_pdn(analysis.pdn)[0]
+            return _row(analysis) | {"tree": tree_view(tree, request.app[DRAW_RULES])}
 
         return web.json_response(await self._data.run(request, load))
 

@@ -13,7 +13,7 @@ from dxp_engine.collection import Collection, MoveTally, Source, StoredGame
 from dxp_engine.collection.filters import Filters
 from dxp_engine.game import Color, Position
 from dxp_engine.web.games.game_store import PLAYED_HERE
-from dxp_engine.web.http.fields import Json
+from dxp_engine.web.http.fields import DRAW_RULES, Json
 from dxp_engine.web.http.limits import RefusedError
 from dxp_engine.web.study.host_data import HostData
 from dxp_engine.web.study.searched_line import line_of
@@ -100,8 +100,9 @@ class StoredGames:
         return response
 
     async def _open(self, request: web.Request) -> web.Response:
-        number = int(request.match_info["number"])
-        return web.json_response(await self._data.run(request, lambda c: tree_view(c.game(number))))
+        number, rules = int(request.match_info["number"]), request.app[DRAW_RULES]
+        view = await self._data.run(request, lambda c: tree_view(c.game(number), rules))
+        return web.json_response(view)
 
     async def _delete(self, request: web.Request) -> web.Response:
         await self._data.run(request, lambda c: c.remove(int(request.match_info["number"])))

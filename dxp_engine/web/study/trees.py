@@ -11,7 +11,7 @@ from aiohttp import web
 
 from dxp_engine.analysis.notes import parted_comments
 from dxp_engine.errors import PdnError
-from dxp_engine.game import Outcome, Position
+from dxp_engine.game import DrawRules, Outcome, Position
 from dxp_engine.game.pdn import GameTree, Node, parse_pdn
 from dxp_engine.game.score import Score
 from dxp_engine.play.terminal.words import refusal
@@ -73,8 +73,8 @@ def tree_of(document: Json) -> GameTree:
     return tree
 
 
-def tree_view(tree: GameTree) -> Json:
-    """This takes the tree apart: it is of no use afterwards."""
+def tree_view(tree: GameTree, draw_rules: str) -> Json:
+    """This takes the tree apart: it is of no use afterwards. ``draw_rules`` are the server's."""
     end = _rejoin(tree) if _has_result(tree) else _recall_end(tree)
     nodes = list(islice(tree.root.walk(), MAX_TREE_MOVES + 2))
     if len(nodes) > MAX_TREE_MOVES + 1:
@@ -86,8 +86,8 @@ def tree_view(tree: GameTree) -> Json:
         "firstNumber": tree.first_move_number,
         "problems": [f"Line {p.line}: {brief(p.message)}" for p in tree.errors[:_MAX_PROBLEMS]],
         "nodes": [
-            _node_view(node) | {"parent": places.get(node.parent), "ends": node is end}
-            for node in nodes
+            _node_view(node, position) | {"parent": places.get(node.parent), "ends": node is end}
+            for node, position in _positions(nodes, draw_rules).items()
         ],
     }
 
@@ -117,15 +117,28 @@ def start_view(position: Position) -> Json:
     return position_view(position) | {"given": position.fen() if plain else counted}
 
 
-def _node_view(node: Node) -> Json:
+def _positions(nodes: list[Node], draw_rules: str) -> dict[Node, Position]:
+    """As in ``position_of``, rules other than the standard ones overrule the game's own."""
+    positions: dict[Node, Position] = {}
+    for node in nodes:
+        if draw_rules == DrawRules.STANDARD:
+            positions[node] = node.position
+        elif node.parent and node.move:
+            positions[node] = positions[node.parent].play(node.move)
+        else:
+            positions[node] = node.position.with_draw_rules(draw_rules)
+    return positions
+
+
+def _node_view(node: Node, position: Position) -> Json:
     score = Score.from_comment(" ".join(node.comments))
     return {
         "move": node.move and move_view(node.move),
-        "position": (position_view if node.move else start_view)(node.position),
+        "position": (position_view if node.move else start_view)(position),
         "comments": parted_comments(node),
         "before": node.comments_before,
         "nags": node.nags,
-        "score": None if score is None else score_view(score, node.position),
+        "score": None if score is None else score_view(score, position),
     }
 
 

@@ -19,7 +19,7 @@ from dxp_engine.collection.file_import import earlier_versions
 from dxp_engine.collection.reading import games_to_store
 from dxp_engine.errors import PdnError
 from dxp_engine.game.pdn import GameTree
-from dxp_engine.web.http.fields import Json
+from dxp_engine.web.http.fields import DRAW_RULES, Json
 from dxp_engine.web.http.limits import MAX_LISTED_GAMES, RefusedError
 from dxp_engine.web.study.host_data import HostData
 from dxp_engine.web.study.jobs import Jobs, Report
@@ -56,7 +56,8 @@ class Uploads:
         index = whole_number(request, "game") if "game" in request.query else None
         if len(self._readings) >= _MAX_READINGS:
             raise RefusedError(f"{_BUSY}; try again in a moment", 429)
-        reading = asyncio.ensure_future(asyncio.to_thread(_one_game, file, variant, index))
+        rules = request.app[DRAW_RULES]
+        reading = asyncio.ensure_future(asyncio.to_thread(_one_game, file, variant, index, rules))
         # The thread runs on when the page goes away, and counts until it ends.
         self._readings.add(reading)
         reading.add_done_callback(self._readings.discard)
@@ -148,13 +149,13 @@ def _variant_doubt(file: IO[bytes]) -> Json | None:
     return None
 
 
-def _one_game(file: IO[bytes], variant: str | None, index: int | None) -> Json:
+def _one_game(file: IO[bytes], variant: str | None, index: int | None, draw_rules: str) -> Json:
     """Return one game of a file. With no index: the first that is playable, and a list of all."""
     if index is not None:
         trees = islice(_read(file, variant), index, MAX_LISTED_GAMES)
         if index >= MAX_LISTED_GAMES or (tree := next(trees, None)) is None:
             raise RefusedError(f"there is no game {index + 1} in the list")
-        return tree_view(tree)
+        return tree_view(tree, draw_rules)
     if variant is None and (doubt := _variant_doubt(file)):
         return doubt
     titles: list[str] = []
@@ -167,7 +168,7 @@ def _one_game(file: IO[bytes], variant: str | None, index: int | None) -> Json:
         raise RefusedError(f"{_NAME} holds no game")
     if not shown[1].playable:
         raise RefusedError(_problem(shown[1]))
-    view = tree_view(shown[1])
+    view = tree_view(shown[1], draw_rules)
     if len(titles) > MAX_LISTED_GAMES:
         view["problems"].append(f"Only the first {MAX_LISTED_GAMES} games are listed.")
     return view | {"titles": titles[:MAX_LISTED_GAMES], "index": shown[0]}
