@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dxp_engine.errors import DataFileError
 from dxp_engine.files.inputs import note_input
-from dxp_engine.files.text import TextStream
+from dxp_engine.files.text import open_text
 
 LONGEST_LINE = 1 << 16
 
@@ -25,7 +25,7 @@ def numbered_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[in
     note_input(path)
     numbers, rest = itertools.count(1), ""
     with path.open("rb") as file:
-        for piece in itertools.chain(TextStream(file, encoding), "\n"):
+        for piece in itertools.chain(open_text(file, encoding)[0], "\n"):
             *lines, rest = (rest + piece).split("\n")
             lines += [rest] * (len(rest) > LONGEST_LINE)
             for line, number in zip(lines, numbers, strict=False):

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from dxp_engine.errors import DataFileError, PdnError, UnknownVariantError
-from dxp_engine.files.text import TextStream
 from dxp_engine.game.pdn.frames import OURS
 from dxp_engine.game.pdn.game_type import overruled_variant, replay_as, stated_variant
+from dxp_engine.game.pdn.garbling import WatchedText
 from dxp_engine.game.pdn.guess import Guess
 from dxp_engine.game.pdn.guesser import Guesser
 from dxp_engine.game.pdn.move_numbers import number_in
@@ -107,12 +107,12 @@ class PdnStream:
             if isinstance(source, str | os.PathLike):
                 source = stack.enter_context(Path(source).open("rb"))
             self._name = str(getattr(source, "name", "<text>"))
-            text, doubted = TextStream(source, self._encoding), False
             try:
+                text, warned = WatchedText(source, self._encoding), False
                 for record in read_records(scan(text)):
-                    if text.doubt and not doubted and text.doubt[0] <= record.last_line:
-                        record.notes.append(("warning", text.doubt[1], text.doubt[0]))
-                        doubted = True
+                    if text.warning and not warned and text.warning[2] <= record.last_line:
+                        record.notes.append(text.warning)
+                        warned = True
                     yield record
             except NoGamesError as error:
                 raise PdnError(f"{self._name} holds no PDN game: {error}") from None
