@@ -13,7 +13,7 @@ from dxp_engine.collection.entry import entry_of, parse_stored, tree_of
 from dxp_engine.collection.file_import import Watcher, import_file
 from dxp_engine.collection.filters import Filters, positions_meant, query_of
 from dxp_engine.collection.importing import Import, ImportReport
-from dxp_engine.collection.positions import MoveTally
+from dxp_engine.collection.positions import MoveTally, opens_games
 from dxp_engine.collection.sources import Source, SourceName
 from dxp_engine.collection.stored_game import StoredGame, stored_game
 from dxp_engine.errors import ConfigError
@@ -186,7 +186,10 @@ class Collection:
         if variant := filters.get("variant"):
             return Position(text, variant)
         with self.database.reading() as sql:
-            return search.likeliest(sql, positions_meant(text, list(VARIANTS.values())), filters)
+            positions = positions_meant(text, list(VARIANTS.values()))
+            if text is None:  # Only the first plies need be looked at, which is quicker.
+                positions = [p for p in positions if opens_games(sql, p)] or positions
+            return search.likeliest(sql, positions, filters)
 
     def explore(
         self, position: Position | str | None = None, **filters: Unpack[Filters]

@@ -1,6 +1,7 @@
 """What a search asks for, as people type it, and the SQL that it becomes."""
 
 import datetime
+import json
 import re
 import sqlite3
 from contextlib import suppress
@@ -91,10 +92,10 @@ def query_of(sql: sqlite3.Connection, filters: Filters) -> Query:
         ("event", ("event",)),
     ):
         if name in given:
-            clauses.append(_named(columns, _words(name, given[name])))
+            clauses.append(_named(sql, columns, _words(name, given[name])))
     for word in given.get("text", "").split()[:_MAX_WORDS]:
         if folded(word):
-            named, values = _named(("white", "black", "event"), _words("text", word))
+            named, values = _named(sql, ("white", "black", "event"), _words("text", word))
             facts = "round = ? OR instr(date, ?) = 1 OR CAST(day / 10000 AS TEXT) = ?"
             clauses.append((f"{named} OR {facts}", [*values, word, word, word]))
     if "round" in given:  # Round 3 holds its boards, 3.1 and 3.2.
@@ -137,13 +138,20 @@ def _words(name: str, text: str) -> list[str]:
     return words
 
 
-def _named(columns: tuple[str, ...], words: list[str]) -> tuple[str, list[object]]:
+def _named(
+    sql: sqlite3.Connection, columns: tuple[str, ...], words: list[str]
+) -> tuple[str, list[object]]:
     """One name must hold all the words, in any order."""
-    # The pattern is a quick first sieve. A word has only letters and digits.
-    test = "replace(folded, ' ', '') GLOB ? AND has_word(name, ?)"
+    # The patterns are sieves, the quickest first. A word has only letters and digits.
+    test = "folded LIKE ? AND replace(folded, ' ', '') GLOB ? AND has_word(name, ?)"
     names = "SELECT id FROM names WHERE " + " AND ".join([test] * len(words))
-    values = [value for word in words for value in (f"*{word.translate(_ALIKE)}*", word)]
-    return " OR ".join(f"{column} IN ({names})" for column in columns), [*values * len(columns)]
+    values = []
+    for word in words:
+        letters = "%".join(letter for letter in word if ord(letter) not in _ALIKE)
+        values += [f"%{letters}%", f"*{word.translate(_ALIKE)}*", word]
+    found = json.dumps([name for (name,) in sql.execute(names, values)])
+    tests = [f"{column} IN (SELECT value FROM json_each(?))" for column in columns]
+    return " OR ".join(tests), [found] * len(columns)
 
 
 def _dated(since: str | None, until: str | None) -> tuple[str, list[object]]:

@@ -94,6 +94,12 @@ def games_through(sql: sqlite3.Connection, block: int, key: int) -> list[int]:
     return [first + place for place in set(places)]
 
 
+def opens_games(sql: sqlite3.Connection, position: Position) -> bool:
+    """Tell whether any game has the position among its first plies."""
+    query = "SELECT 1 FROM openings WHERE key = ? AND games > 0 AND sequel & ?"
+    return bool(sql.execute(query, (position_key(position), _MOVE_BITS)).fetchone())
+
+
 def tally_moves(
     sql: sqlite3.Connection, position: Position, among: Set[int] | None = None
 ) -> list[MoveTally]:

@@ -81,7 +81,7 @@ def position_key(position: Position) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Trail:
-    keys: list[int]
+    keys: tuple[int, ...]
     plies: int
     lanes: bytes  # The first lane of each state
     kings: bytes  # The second lanes, compressed. Empty in a game with no king.
@@ -108,7 +108,8 @@ def trail_of(tree: GameTree) -> Trail:
     crowned = b""
     if any(kings := [state >> bits & lane for state in states]):
         crowned = zlib.compress(b"".join([mask.to_bytes(size, "little") for mask in kings]), 1)
-    return Trail([state >> key for state in states], len(states) - 1 - set_ups, lanes, crowned)
+    keys = tuple([state >> key for state in states])  # The garbage collector passes over a tuple.
+    return Trail(keys, len(states) - 1 - set_ups, lanes, crowned)
 
 
 class Shape:

@@ -111,6 +111,13 @@ def _segments(tokens: Iterable[Token]) -> Iterator[RawGame]:
     result: Token | None = None  # The next token shows whether it ends the game.
     for token in tokens:
         kind, text, line, source = token
+        # Nearly every token is a move or its number within a game, and needs none of the rest.
+        plain = kind == "move" or (kind == "number" and text != "1." and text[0] != "0")
+        if plain and record.plies and not result and len(record.body) < _MAX_TOKENS:
+            record.body.append(token)
+            record.plies += kind == "move" and not record.depth
+            record.last_line = line
+            continue
         if result:
             if record.depth and record.body[-1][0] == "junk" and line == result[2]:
                 # A score in a sentence. The brackets keep it from passing for a broken move.

@@ -24,14 +24,37 @@ _HABITS = {
     Form.SHORT: "moves are in short notation, such as cd4",
     Form.DIGITS: "moves have no sign between their squares, such as 3228",
 }
+_REMEMBERED_MOVES = 1 << 14
 _MAX_BRANCHES = 256
 _MAX_LOOK_AHEAD = 300  # Plies
 _IN_A_SENTENCE = ("junk", "close", "ellipsis", "unknown", "number")
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=_REMEMBERED_MOVES)
 def _read(text: str, name: str, frame: Frame) -> Written:
     return frame.read_move(text, get_variant(name))
+
+
+class _PlainMoves(dict[str, tuple[int, int, bool] | None]):
+    """The ends of each move that is just two squares and a sign, and whether that says capture."""
+
+    def __init__(self, name: str, frame: Frame) -> None:
+        self._name, self._frame = name, frame
+
+    def __missing__(self, text: str) -> tuple[int, int, bool] | None:
+        try:
+            (route, *others), form, capture = _read(text, self._name, self._frame)
+        except ValueError:
+            return None
+        if others or len(route) != 2 or form is not Form.FULL or capture is None:
+            return None
+        if len(self) >= _REMEMBERED_MOVES:
+            self.clear()
+        ends = self[text] = route[0], route[1], capture
+        return ends
+
+
+_plain_moves = lru_cache(maxsize=32)(_PlainMoves)
 
 
 def _fits(name: str, frame: Frame, board: Board, text: str | None) -> list[Move]:
@@ -110,6 +133,12 @@ class Replay:
         words_end = reply_end = -1  # The places after a run of words, and of a reply's ")"
         sound = True
         while index < end:
+            if before is None and words_end != index and reply_end < index:
+                node, index, played = self._play_plainly(node, index, end, numbers, ply)
+                self.plies += played * main
+                ply += played
+                if index == end:
+                    continue
             kind, text, line, _ = token = body[index]
             index += 1
             if kind == "digits":
@@ -185,6 +214,33 @@ class Replay:
             self._keep_unread(node, index - 1, end)
         self._waiting += reversed(variations)
         return sound
+
+    def _play_plainly(
+        self, node: Node, index: int, end: int, numbers: MoveNumbers, ply: int
+    ) -> tuple[Node, int, int]:
+        """Play the run of moves and numbers that need no remark, which is most of any game.
+
+        Return the last node, the place of the next token, and the plies played.
+        """
+        body, board, first = self._body, node._board, ply
+        plain_moves = _plain_moves(self.variant.name, self.frame)
+        while index < end:
+            kind, text, line, _ = body[index]
+            if kind == "move" and (ends := plain_moves[text]):
+                moves = board.moves_between(ends[0], ends[1])
+                if len(moves) != 1 or moves[0].is_capture != ends[2]:
+                    break
+                board = board.play(moves[0])
+                node.children.append(child := Node(node, moves[0], board))
+                node = child
+                ply += 1
+            elif kind == "number" and index + 1 < end and body[index + 1][0] == "move":
+                if fault := numbers.take(number_in(text), ply):
+                    self._doubt(fault, line)
+            else:
+                break
+            index += 1
+        return node, index, ply - first
 
     def _move(self, board: Board, token: Token, index: int, end: int) -> Move | None:
         _, text, line, _ = token

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from dxp_engine.game.spelling import CAPTURE_SIGNS, DASHES, FILES
 
-# (kind, text, line, source). The kinds are the group names of _TOKEN, "warning" and "error". The
+# (kind, text, line, source). The kinds are "warning", "error" and most group names of _TOKEN. The
 # source is all that the file has since the last token, so that a remark can be kept as written.
 Token = tuple[str, str, int, str]
 # (kind, message, line). Beside "warning" and "error", a "habit" is a warning about a form that a
@@ -26,9 +26,16 @@ _HALF = r"(?:1/2|\u00bd|0[.,]5)"
 # A word may touch a move, as in 8-11Flagfell, but 19-2e3 and 28x are broken moves.
 _MOVE_END = rf"(?:(?![\w:-])|(?={_TO_NOTE})|(?![{CAPTURE_SIGNS}]\b)(?=[^\W\d_]++(?!\w)))"
 _STRING = r'"(?:[^"\\]|\\.)*+"'
+# A move or its number as programs write them, where the next word cannot be more of it. Most of
+# a file is runs of these, which are cut at their spaces.
+_PLAIN = (
+    r"(?:[1-9][0-9]{0,2}\.|(?!1-1[ ])[1-9][0-9]?[-x][1-9][0-9]?|[a-h][1-8][-x:][a-h][1-8])"
+    r"(?=[ ][1-9a-h])"
+)
 _TOKEN = re.compile(
     rf"""[^\S\n]*+(?:
-      (?P<number>[0-9]{{1,6}}+{_GAP}?(?:\.++|\u2026)(?!(?<=0\.)5{_TO}0))
+      (?P<run>{_PLAIN}(?:[ ]{_PLAIN}){{1,200}}+)
+    | (?P<number>[0-9]{{1,6}}+{_GAP}?(?:\.++|\u2026)(?!(?<=0\.)5{_TO}0))
     | (?P<result>\*|(?:[012]{_TO}0|0{_TO}[12]|1{_TO}1|{_HALF}{_TO}{_HALF})(?!:?[0-9]))
     | (?P<move>(?:[0-9]{{1,2}}+(?:{_GAP}+(?=[{DASHES}]))?{_FIRST_SIGN}[0-9]{{1,2}}+
             (?:{_SIGN}[0-9]{{1,2}}+){{0,39}}+
@@ -86,6 +93,11 @@ def scan(chunks: Iterable[str]) -> Iterator[Token]:
                 break
             if kind == "move" or kind == "number":
                 yield kind, match[kind], line, gap + match[0]
+            elif kind == "run":
+                first, *words = match[kind].split(" ")
+                source_of_first = f"{gap}{text[match.start() : match.start(kind)]}{first}"
+                yield "number" if first[-1] == "." else "move", first, line, source_of_first
+                yield from [("number" if w[-1] == "." else "move", w, line, f" {w}") for w in words]
             elif kind == "newline" or kind == "blank":
                 line += kind == "newline"
                 gap = gap[:_LONGEST_GAP] + match[0]
@@ -125,7 +137,8 @@ def read_tag(text: str) -> tuple[str, str]:
     value = match[2].rstrip().removesuffix("]").rstrip()
     value = value[value.startswith(('"', "'", "\u201c", "\u201e")) :]
     value = value[: len(value) - value.endswith(('"', "'", "\u201d", "\u201c"))]
-    return match[1], _ESCAPE.sub(r"\1", value.replace("\n", " "))
+    value = value.replace("\n", " ")
+    return match[1], _ESCAPE.sub(r"\1", value) if "\\" in value else value
 
 
 def _refilled(text: str, source: Iterator[str], size: int) -> tuple[str, bool]:

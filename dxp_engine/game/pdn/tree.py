@@ -91,7 +91,10 @@ class GameTree:
 
     def end(self) -> Node:
         """Return the last node of the main line."""
-        return [self.root, *self.mainline()][-1]
+        node = self.root
+        while node.children:
+            node = node.children[0]
+        return node
 
     def outcome(self) -> Outcome | None:
         """Return what the Result tag says, with the reason if the record shows it."""

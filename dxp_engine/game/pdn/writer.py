@@ -65,7 +65,7 @@ def write_tags(tags: Mapping[str, str]) -> str:
         name = _NOT_IN_NAME.sub(_in_ascii, name)
         name = name[0].upper() + name[1:] if name[:1].isalpha() else "X" + name
         value = _CONTROL.sub(" ", str(value))
-        value = _NEEDS_ESCAPE.sub(r"\\\g<0>", value)
+        value = _NEEDS_ESCAPE.sub(lambda found: f"\\{found[0]}", value)
         lines.append(f'[{name} "{value}"]\n')
     return "".join(lines)
 
@@ -82,10 +82,11 @@ def write_moves(root: Node, first_move_number: int) -> str:
 def wrap(words: Iterable[str]) -> str:
     lines, line = [], ""
     for word in words:
-        if (word == ")" and len(line) < _WIDTH) or not line or line == "(" or line.endswith(" ("):
+        opened = not line or (line[-1] == "(" and line[-2:] in ("(", " ("))
+        if opened or (word == ")" and len(line) < _WIDTH):
             line += word
         elif len(line) + len(word) < _WIDTH:
-            line += " " + word
+            line = f"{line} {word}"
         else:
             lines.append(line)
             line = word
@@ -107,6 +108,13 @@ def _words(root: Node, first_move_number: int) -> Iterator[str]:
         node, number, numbered = item
         assert node.parent is not None
         opens = node.parent._board.white_to_move == white_opens
+        while not numbered and node.parent and node.move and node.children:
+            if node.comments or node.comments_before or node.nags or node.parent.children[1:]:
+                break
+            # A bare move within a line, as most are
+            yield f"{number}. {node.move}" if opens else str(node.move)
+            node, number, opens = node.children[0], number + (not opens), not opens
+        assert node.parent is not None
         if node.comments_before:
             yield from _annotations((), node.comments_before)
         nags = node.nags
