@@ -6,8 +6,10 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 run: .venv/core.stamp
 	$(BIN)/dxp-engine demo
 
+# The tests start hundreds of processes, which need bytecode even where Python is told to save none.
 test: .venv/test.stamp
-	$(BIN)/python -m pytest --numprocesses logical --maxprocesses 4 --dist loadfile
+	$(BIN)/python -m compileall -q dxp_engine
+	$(BIN)/python -m pytest -n auto --maxprocesses 5 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/lint.stamp
 	$(BIN)/ruff check .
@@ -32,9 +34,10 @@ node_modules/.package-lock.json: package-lock.json
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --upgrade pip
 
+# With the browser board, because to add an extra later compiles the core again.
 .venv/core.stamp: pyproject.toml setup.py $(wildcard cext/* cext/*/*) | .venv/pyvenv.cfg
 	@echo "Compiling the core; this takes about a minute."
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable '.[web]'
 	touch $@
 
 # Development tools are dependency groups, so installing them does not compile the core again.

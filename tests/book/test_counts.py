@@ -10,7 +10,6 @@ from dxp_engine.book.values import back_up
 from dxp_engine.cli.main import main
 from dxp_engine.engine.book_file import Basis
 from dxp_engine.game.score import Score
-from tests.tablebase.conftest import built  # noqa: F401
 
 FRESH, LATE = "W:WK1,K2:BK32", "W:WK1,K2:BK32:H70"
 

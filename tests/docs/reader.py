@@ -16,8 +16,6 @@ import sys
 import sysconfig
 import threading
 import tomllib
-import traceback
-import warnings
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,19 +25,20 @@ from dxp_engine import Engine, Limit
 from dxp_engine.cli.main import main
 from tests.docs.own_files import OwnFiles
 
-_PATIENCE = 3  # Seconds, after which a command that is still at work gets Ctrl-C
+_PATIENCE = 120  # Seconds. A command that is still at work then has no miniature, and fails.
 _EVENT = {"max_moves": 1, "settle_nodes": 0, "scheduler": None}
+_FIT = {"epochs": 1, "network_epochs": 1}
 # The most that each amount may be, which is also what it becomes when it is not given
 _MINIATURE = {
     "bench": {"depth": 2},
     "book": {"positions": 3, "scheduler": None},
     "match": {**_EVENT, "games": 4},
     "perft": {"depth": 4},
-    "puzzles": {"games": 2},
+    "puzzles": {"count": 1},
     "solve": {"nodes": 2000, "memory": 4},
     "tablebase": {"pieces": 2},
     "tournament": _EVENT,
-    "train": {"games": 10, "nodes": 50, "gate_games": 2, "rounds": 1, "scheduler": None},
+    "train": {**_FIT, "games": 10, "nodes": 50, "gate_games": 2, "rounds": 1, "scheduler": None},
     "tune": {"pairs": 1, "node_rate": 1000, "scheduler": None},
 }
 _OUTSIDE = (
@@ -52,9 +51,17 @@ _OUTSIDE = (
 _LOADERS = {"tournament": ["tournament"], "match": ["match", "--config"]}
 
 
-def _is_importing():
-    frame = sys._current_frames()[threading.main_thread().ident]
-    return any("importlib" in at.f_code.co_filename for at, _ in traceback.walk_stack(frame))
+@contextmanager
+def _patience():
+    """Press Ctrl-C on a command that does not end, which gives it the exit status 130."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer = threading.Timer(_PATIENCE, signal.raise_signal, [signal.SIGINT])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, before)
 
 
 class Reader:
@@ -124,7 +131,7 @@ class Reader:
             patch.setattr(sys, "stdin", nothing)
             patch.setattr(logging, "basicConfig", lambda **_: None)
             try:
-                with self._patience(words):
+                with _patience():
                     status = main(words)
             except SystemExit as stop:
                 status = stop.code
@@ -148,6 +155,8 @@ class Reader:
                 stop()
             for name, most in _MINIATURE.get(command, {}).items():
                 setattr(args, name, most and min(getattr(args, name, None) or most, most))
+            if isinstance(getattr(args, "tt_size", None), int):
+                args.tt_size = 16
             return args
 
         def start_briefly(engine, position, limit=None, *more, **keywords):
@@ -155,30 +164,6 @@ class Reader:
 
         patch.setattr(argparse.ArgumentParser, "parse_args", parse_and_shrink)
         patch.setattr(Engine, "_start", start_briefly)
+        patch.setattr("dxp_engine.analysis.mining._GAMES_WITHOUT_A_SHOT", 2)
         for owner, name in _OUTSIDE:
             patch.setattr(owner, name, stop)
-
-    @contextmanager
-    def _patience(self, words):
-        done = threading.Event()
-
-        def interrupt():
-            while _is_importing():  # A library that is half imported would fail later tests.
-                if done.wait(0.05):
-                    return
-            self._stopped = True
-            warnings.warn(f"{words} was too slow to run to its end", stacklevel=1)
-            if hasattr(signal, "pthread_kill"):
-                signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-            else:
-                signal.raise_signal(signal.SIGINT)
-
-        before = signal.signal(signal.SIGINT, signal.default_int_handler)
-        timer = threading.Timer(_PATIENCE, interrupt)
-        timer.start()
-        try:
-            yield
-        finally:
-            done.set()
-            timer.cancel()
-            signal.signal(signal.SIGINT, before)

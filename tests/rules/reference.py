@@ -3,6 +3,7 @@
 A square is (row, column) from the top left. A board maps squares to w, b (men) or W, B (kings).
 """
 
+from functools import cache
 from typing import NamedTuple
 
 DIAGONALS = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
@@ -24,6 +25,7 @@ def size(variant):
     return 10 if variant in LARGE else 8
 
 
+@cache
 def squares(variant):
     """Return the playing squares in the order of their numbers."""
     every = [(row, column) for row in range(size(variant)) for column in range(size(variant))]
@@ -37,13 +39,15 @@ def far_row(variant, side):
     return 0 if side == "w" else size(variant) - 1
 
 
+@cache
 def ray(variant, square, direction):
     row, column = square[0] + direction[0], square[1] + direction[1]
-    while 0 <= row < size(variant) and 0 <= column < size(variant):
-        yield row, column
-        row, column = row + direction[0], column + direction[1]
+    if not (0 <= row < size(variant) and 0 <= column < size(variant)):
+        return ()
+    return ((row, column), *ray(variant, (row, column), direction))
 
 
+@cache
 def directions(variant, piece, capturing):
     ways = STRAIGHTS if variant == "turkish" else DIAGONALS
     if variant == "frisian" and capturing:

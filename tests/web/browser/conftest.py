@@ -102,9 +102,12 @@ def window(browser, address):
 
 @pytest.fixture
 def page(window):
-    """The host's window, wiped after each test. To change the clock, take a ``visitor``."""
+    """The host's window, with no stored value or analysis. To change the clock, use ``visitor``."""
     page, faults = window
     faults.clear()
+    host = {"Host-Secret": kept_secret()}
+    for analysis in page.request.get("/api/analyses", headers=host).json():
+        page.request.delete(f"/api/analyses/{analysis['id']}", headers=host)
     yield page
     page.goto(BLANK)  # Of the same origin, with no script to store more.
     page.evaluate("localStorage.clear(); sessionStorage.clear()")

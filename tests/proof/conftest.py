@@ -1,1 +1,0 @@
-from tests.tablebase.conftest import built  # noqa: F401
