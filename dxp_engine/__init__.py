@@ -83,14 +83,14 @@ _HOMES = (
     "game.pdn",
     "engine",
     "engine.proof.solving",
-    "book.reader",
+    "book.opening_book",
     "players.open_engine",
     "book.research",
     "collection",
 )
 
 if TYPE_CHECKING:
-    from dxp_engine.book.reader import BookEntry, OpeningBook
+    from dxp_engine.book.opening_book import BookEntry, OpeningBook
     from dxp_engine.book.research import Research, Standing
     from dxp_engine.collection import Collection, ImportReport, MoveTally, StoredGame
     from dxp_engine.engine import AnyEngine, Bound, Engine, EngineOptions, Info, Limit, Tablebase

@@ -3,12 +3,7 @@
 from dataclasses import asdict
 
 from dxp_engine.analysis.annotate import OUR_NAME
-from dxp_engine.engine import (
-    AnyEngine,
-    EngineOptions,
-    Limit,
-    build_small_tables,
-)
+from dxp_engine.engine import AnyEngine, EngineOptions, Limit, build_small_tables
 from dxp_engine.engine.cluster_pool import AnyPool, ClusterPool
 from dxp_engine.engine.pool import AnalystPool, search_identity
 from dxp_engine.errors import ConfigError

@@ -42,17 +42,17 @@ def show_lines(
         game = Game(position := after_pass(position))
     moves = chosen_moves(position, inquiry.only, inquiry.exclude)
     with Output(out) as output, contextlib.ExitStack() as stack:
-        opened = [stack.enter_context(analysts.engine()) for analysts in engines]
-        for engine in opened:
+        started = [stack.enter_context(analysts.engine()) for analysts in engines]
+        for engine in started:
             engine.load(position.variant)
         intro = line_text.introduction(position, moves, threat=inquiry.threat)
-        run = _Run(game, intro, output, as_json, {engine.name: {} for engine in opened})
+        run = _Run(game, intro, output, as_json, {engine.name: {} for engine in started})
         if not as_json:
             print(f"{position}\n\n{intro} Scores are in men. They and the chances are White's.")
             print(run.labelled("engine", line_text.HEADING), flush=True)
         output.partial = True
         try:
-            asyncio.run(run.follow_all(list(zip(opened, engines, strict=True)), moves))
+            asyncio.run(run.follow_all(list(zip(started, engines, strict=True)), moves))
             output.partial = False
         except KeyboardInterrupt:
             pass

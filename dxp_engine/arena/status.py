@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from dxp_engine.arena.arbiter import State
+from dxp_engine.arena.arbiter import EventState
 from dxp_engine.arena.folder.event_folder import Folder
 from dxp_engine.arena.reports.live import read_live
 from dxp_engine.arena.reports.results import results
@@ -12,7 +12,7 @@ from dxp_engine.arena.scoring.rounds import is_finished
 from dxp_engine.errors import DataFileError
 
 
-def status_lines(folder: Folder, state: State) -> list[str]:
+def status_lines(folder: Folder, state: EventState) -> list[str]:
     tally, plan = state.tally, state.tally.plan
     played = f"{tally.played} of {tally.total}" if tally.total else tally.played
     summary = match_summary if plan.schedule.is_match else tournament_summary
@@ -26,11 +26,11 @@ def status_lines(folder: Folder, state: State) -> list[str]:
     return lines + next_pairings(tally)
 
 
-def status_json(state: State) -> str:
+def status_json(state: EventState) -> str:
     return json.dumps(results(state.tally) | {"state": _phase(state)}, indent=1)
 
 
-def ruling_lines(state: State) -> list[str]:
+def ruling_lines(state: EventState) -> list[str]:
     """Return the latest ruling, and what is left to do about it."""
     tally, ruling = state.tally, state.tally.rulings.made[-1]
     lines, names = [str(ruling)], tally.plan.names
@@ -41,7 +41,7 @@ def ruling_lines(state: State) -> list[str]:
     return lines
 
 
-def _phase(state: State) -> str:
+def _phase(state: EventState) -> str:
     if state.running:
         return "pausing" if state.pausing else "running"
     return "finished" if is_finished(state.tally) else "stopped"

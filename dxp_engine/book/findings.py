@@ -22,7 +22,7 @@ _SUGGESTING_SHARE = 16  # The full search has so many times the nodes of the sho
 _PROOF_MIB = 32
 
 
-class Finding(NamedTuple):
+class MoveValue(NamedTuple):
     """What a search says of a move, in a form that a journal can hold."""
 
     move: str
@@ -33,7 +33,7 @@ class Finding(NamedTuple):
 
 def examine(
     analyst: Analyst, position: Position, *, nodes: int, options: EngineOptions
-) -> list[Finding]:
+) -> list[MoveValue]:
     """Return a value for each move, the best first. It depends on no earlier search."""
     analyst.forget()
     best = analyst.lines(position, Limit(nodes=nodes))[0]
@@ -46,17 +46,17 @@ def examine(
     certain = _certain_results(position, options)
     if best.score.decided and not _is_settled(position, certain):
         certain = _proved_results(analyst, position, nodes, options) | certain
-    findings: list[Finding] = []
+    findings: list[MoveValue] = []
     for move in dict.fromkeys([*scores, *certain]):
         value, basis = scores.get(move, Score(0)), Basis.SEARCH
         if move in certain:
             known, basis = certain[move]
             value = value if value.decided and value * known > 0 else known
-        findings.append(Finding(str(move), value.hundredths, basis, few if findings else nodes))
+        findings.append(MoveValue(str(move), value.hundredths, basis, few if findings else nodes))
     return findings
 
 
-def enter(node: BookNode, findings: list[Finding]) -> None:
+def enter(node: BookNode, findings: list[MoveValue]) -> None:
     """Make these the position's values. A longer search of one of the other moves still counts."""
     for branch in node.branches.values():
         branch.chosen = False

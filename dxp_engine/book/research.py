@@ -13,7 +13,7 @@ from typing import Self
 
 from dxp_engine.book.build import Growth, Standing
 from dxp_engine.book.draft import Draft, Topic, topics_of
-from dxp_engine.book.reader import BookEntry, OpeningBook, check_variant
+from dxp_engine.book.opening_book import BookEntry, OpeningBook, check_variant
 from dxp_engine.book.roots import Roots, position_roots, repertoire_roots
 from dxp_engine.engine import EngineOptions
 from dxp_engine.engine.book_file import load_book

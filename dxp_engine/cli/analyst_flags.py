@@ -6,18 +6,14 @@ from typing import Any
 
 from dxp_engine.analysis.analysts import Analysts
 from dxp_engine.cli.engine_flag import chosen_engine
-from dxp_engine.engine import (
-    ENGINE_OPTIONS,
-    EngineOptions,
-    Limit,
-)
+from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions, Limit
+from dxp_engine.engine.machine import MAX_THREADS
 from dxp_engine.jobs.cores import core_count
 from dxp_engine.settings import Option
 from dxp_engine.settings.common import SCHEDULER
 from dxp_engine.settings.flags import add_config_argument, add_options, read_settings
 
 _FOR_PLAY = ("skill", "lag-margin", "multipv", "book")
-_MAX_THREADS = 64
 
 
 def add_analyst_arguments(parser: argparse.ArgumentParser, tt_size: int) -> None:
@@ -46,7 +42,7 @@ def scheduler_of(args: argparse.Namespace) -> str | None:
 
 
 def _options(tt_size: int) -> list[Option]:
-    defaults = {"tt-size": tt_size, "threads": min(core_count(), _MAX_THREADS)}
+    defaults = {"tt-size": tt_size, "threads": min(core_count(), MAX_THREADS)}
     return [
         replace(option, default=defaults.get(option.name, option.default))
         for option in ENGINE_OPTIONS

@@ -1,11 +1,10 @@
 """``--engine SPEC [KEY=VALUE ...]``, for the commands that can use another program."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 from dxp_engine.engine import EngineOptions
-from dxp_engine.players.spec import SPECS, EngineSpec, read_spec, spec_values
+from dxp_engine.players.spec import SPECS, EngineSpec, named_apart, read_spec, spec_values
 
 
 def add_engine_flag(
@@ -27,12 +26,4 @@ def chosen_engine(args: argparse.Namespace, own: EngineOptions) -> EngineSpec:
 
 def chosen_engines(args: argparse.Namespace, own: EngineOptions) -> list[EngineSpec]:
     """Return the engines of a repeated flag, numbering those that share a name."""
-    named: dict[str, EngineSpec] = {}
-    for words in args.engine or ():
-        spec = read_spec(spec_values(words), Path(), own)
-        name, number = spec.name, 1
-        while name in named:
-            number += 1
-            name = f"{spec.name} {number}"
-        named[name] = replace(spec, name=name)
-    return list(named.values())
+    return named_apart(read_spec(spec_values(words), Path(), own) for words in args.engine or ())

@@ -75,6 +75,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str]) -> int:
+    if not arguments or (name := arguments[0]) not in COMMANDS:
+        return _without_a_command(arguments)
+    command, summary = importlib.import_module(f"dxp_engine.cli.commands.{name}"), COMMANDS[name]
+    example = textwrap.dedent(command.EXAMPLE).strip("\n")
+    parser = Parser(
+        prog=f"{_PROGRAM} {name}",
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog=f"example:\n{textwrap.indent(example, '  ')}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command.add_arguments(parser)
+    args = parser.parse_args(arguments[1:])
+    if getattr(args, "fen", None) and name not in _FIND_THE_VARIANT:
+        from dxp_engine.cli.fen_flag import question_variant  # An engine starts without it.
+
+        question_variant(args.fen, args, name)
+    with guarding_inputs():
+        note_named_files(args)
+        status: int = command.run(args)
+    return status
+
+
+def _without_a_command(arguments: Sequence[str]) -> int:
     parser = Parser(
         prog=_PROGRAM,
         description="A draughts engine for sixteen variants that speaks DXP and Hub.",
@@ -83,26 +106,7 @@ def _run(arguments: Sequence[str]) -> int:
     parser.add_argument("--version", action="version", version=f"{_PROGRAM} {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        subparser = subparsers.add_parser(
-            name,
-            help=summary,
-            description=f"{summary[0].upper()}{summary[1:]}.",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
-        if arguments and arguments[0] == name:
-            command = importlib.import_module(f"dxp_engine.cli.commands.{name}")
-            example = textwrap.dedent(command.EXAMPLE).strip("\n")
-            subparser.epilog = f"example:\n{textwrap.indent(example, '  ')}"
-            command.add_arguments(subparser)
-            args = subparser.parse_args(arguments[1:])
-            if getattr(args, "fen", None) and name not in _FIND_THE_VARIANT:
-                from dxp_engine.cli.fen_flag import question_variant  # An engine starts without it.
-
-                question_variant(args.fen, args, name)
-            with guarding_inputs():
-                note_named_files(args)
-                status: int = command.run(args)
-            return status
+        subparsers.add_parser(name, help=summary)
     parser.parse_args(arguments)
     parser.print_help(sys.stderr)
     return 2

@@ -29,7 +29,7 @@ from dxp_engine.protocols.dxp.messages import (
 from dxp_engine.protocols.dxp.session import Timeouts
 from dxp_engine.transport.dxp_endpoint import Endpoint, Route
 from dxp_engine.transport.dxp_link import Link
-from dxp_engine.transport.trace import Trace
+from dxp_engine.transport.trace import Tap
 
 _NAME = "dxp-engine doctor"
 _MINUTES, _MOVES = 1, 150  # The shortest clock that DXP allows, spread thinly.
@@ -86,7 +86,7 @@ class DxpExamination(Examination):
             address = self._endpoint.route.address
             raise ProtocolError(f"no DXP program at {address} in {patience:g} s") from None
         self._writer, self._said = streams[1], ""
-        self._link = Link(streams, Trace().connection(_NAME), _TIMEOUTS, self._departures.append)
+        self._link = Link(streams, Tap(_NAME), _TIMEOUTS, self._departures.append)
         for text in self._chat:
             await self._send(Chat(text))
 

@@ -16,7 +16,7 @@ class Grade(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class CheckResult:
     grade: Grade
     check: str
     detail: str = ""
@@ -36,7 +36,7 @@ class Examination(ABC):
 
     opening: str  # What ``_open`` checks
 
-    async def findings(self) -> AsyncGenerator[Finding, None]:
+    async def findings(self) -> AsyncGenerator[CheckResult, None]:
         """Run every check. Whoever stops reading early must close the iterator."""
         checks = list(self._checks())
         try:
@@ -52,17 +52,17 @@ class Examination(ABC):
                     if not (sound := again.grade is Grade.PASS):
                         yield again
             for check in checks:
-                yield Finding(Grade.SKIP, check.name)
+                yield CheckResult(Grade.SKIP, check.name)
         finally:
             await self._close()
 
-    async def _grade(self, check: Check) -> Finding:
+    async def _grade(self, check: Check) -> CheckResult:
         try:
-            return Finding(Grade.PASS, check.name, await check.run() or "")
+            return CheckResult(Grade.PASS, check.name, await check.run() or "")
         except DraughtsError as error:
             output = self._last_output() if check.fault is Grade.FAIL else ""
             detail = f"{error}; its last output: {output}" if output else str(error)
-            return Finding(check.fault, check.name, detail)
+            return CheckResult(check.fault, check.name, detail)
 
     @abstractmethod
     def _checks(self) -> Sequence[Check]: ...

@@ -102,7 +102,7 @@ class Book:
         except DataFileError as error:
             raise BookFileError(str(error)) from None
         form, start = _FIRST_RECORD, 0
-        if _LENGTH.unpack_from(data, len(BOOK_FORMAT.magic))[0] > 1:
+        if BOOK_FORMAT.version_of(data, path) > 1:
             form, start = _RECORD, _LENGTH.size + int.from_bytes(payload[: _LENGTH.size], "little")
         if start > len(payload) or (len(payload) - start) % form.size:
             raise BookFileError(f"book file {path} is damaged: it ends inside a record")
@@ -161,10 +161,14 @@ def write_book(path: Path, variant: str, records: Iterable[BookRow], topics: byt
     BOOK_FORMAT.write(path, filed_under(variant), payload)
 
 
+def shipped_book(variant: str) -> Path:
+    return _SHIPPED / f"{filed_under(variant)}.book"
+
+
 def load_book(variant: str, path: Path | None = None) -> Book:
     """Return the book in a file, or else the shipped one, which may be empty. It is cached."""
     if path is None:
-        path = _SHIPPED / f"{filed_under(variant)}.book"
+        path = shipped_book(variant)
         if not path.exists():
             return Book()
     try:

@@ -8,8 +8,8 @@ from pathlib import Path
 def data_folder() -> Path:
     """Return where this system keeps a user's data for this program.
 
-    Not platformdirs, which would move it: that ignores LOCALAPPDATA on Windows, and follows
-    XDG_DATA_HOME on macOS.
+    Not platformdirs: whatever its arguments, it follows XDG_DATA_HOME on macOS and ignores
+    LOCALAPPDATA on Windows, so those who set either would no longer find their games.
     """
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises if there is none.
     if sys.platform == "win32":

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from dxp_engine.errors import ConfigError
 
-OUTPUTS = ("out", "proof", "html", "pdn", "proof", "save", "trace")
+OUTPUTS = ("out", "proof", "html", "pdn", "save", "trace")
 # How the files begin that commands read without their being named. No output is of these kinds.
 _STORES = {
     b"SQLite format 3\0": "a collection or another database",

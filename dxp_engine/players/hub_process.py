@@ -12,7 +12,7 @@ from dxp_engine.game import Game, Move, Position
 from dxp_engine.game.score import Score
 from dxp_engine.players.parameters import as_listed
 from dxp_engine.players.player import Choice, Player, Terms
-from dxp_engine.protocols.hub.client import Report, Version2
+from dxp_engine.protocols.hub.client import InfoReport, Version2
 from dxp_engine.protocols.hub.codec import command_of
 from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.notation import parse_move
@@ -242,7 +242,7 @@ class HubProcess(Player):
             self._output = process.last_output()
 
 
-def _is_searched(report: Report, position: Position) -> bool:
+def _is_searched(report: InfoReport, position: Position) -> bool:
     """Engines answer a forced move at once, some of them with the score of a single ply."""
     return report.depth is None or report.depth > 1 or len(position.legal_moves()) > 1
 

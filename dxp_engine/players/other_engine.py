@@ -14,9 +14,7 @@ from dxp_engine.game import Position, Variant, get_variant
 from dxp_engine.game.score import Score
 from dxp_engine.jobs.threads import result_of
 from dxp_engine.players.position_search import PositionSearcher, Question
-from dxp_engine.players.spec import (
-    EngineSpec,
-)
+from dxp_engine.players.spec import EngineSpec
 
 _T = TypeVar("_T")
 

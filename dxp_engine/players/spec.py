@@ -1,9 +1,9 @@
 """Engine specs: which program is meant, how to reach it, and what it cannot do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions, Limit
 from dxp_engine.engine.machine import affordable_tt_size, auto_threads
@@ -140,6 +140,7 @@ class EngineSpec:
         return (Version1 if self.protocol == "hub1" else Version2)(numbering)
 
 
+_Spec = TypeVar("_Spec", bound=EngineSpec)
 SPEC_OPTIONS = (*options_of(_Source), *options_of(EngineSpec))
 
 
@@ -201,6 +202,18 @@ def read_spec(
         raise ConfigError("an engine's name cannot be empty")
     chat, settings = values.get("chat", ()), given(EngineSpec, values)
     return EngineSpec(name, protocol, engine, parameters=parameters, chat=chat, **settings)
+
+
+def named_apart(specs: Iterable[_Spec]) -> list[_Spec]:
+    """Number the engines that share a name."""
+    named: dict[str, _Spec] = {}
+    for spec in specs:
+        name, number = spec.name, 1
+        while name in named:
+            number += 1
+            name = f"{spec.name} {number}"
+        named[name] = replace(spec, name=name)
+    return list(named.values())
 
 
 def parameter_text(name: str, value: object) -> str:

@@ -14,7 +14,7 @@ from dxp_engine.game import Position, Variant, get_variant
 from dxp_engine.protocols.checkerboard import calls, status
 from dxp_engine.protocols.checkerboard.board import (
     GAME_TYPES,
-    Result,
+    ResultCode,
     decode_board,
     encode_board,
     encode_record,
@@ -62,7 +62,7 @@ class CheckerBoardServer:
 
     async def answer(self, request: calls.Request) -> Answer:
         """A call that fails gives its cause as the reply or the status line."""
-        failed = Result.UNKNOWN if isinstance(request, GetMove | calls.Poll) else 0
+        failed = ResultCode.UNKNOWN if isinstance(request, GetMove | calls.Poll) else 0
         try:
             match request:
                 case calls.EngineCommand(text):
@@ -155,7 +155,7 @@ class CheckerBoardServer:
             self._played = None
         position = self._with_history(decode_board(request.board, request.color, self._variant))
         if not position.legal_moves():
-            return Return(Result.LOSS, "no legal move")
+            return Return(ResultCode.LOSS, "no legal move")
         limit = Limit(move_time=max(request.seconds, 0))
         if clock := request.clock:
             limit = Limit(clock=clock[0], increment=clock[1])
@@ -195,10 +195,10 @@ class CheckerBoardServer:
         return Return(_claim(after, best), said, numbers)
 
 
-def _claim(after: Position, best: Info) -> Result:
+def _claim(after: Position, best: Info) -> ResultCode:
     """A claim may end a game of an engine match, so it is made only when it is certain."""
     if outcome := after.outcome():
-        return Result.DRAW if outcome.winner is None else Result.WIN
+        return ResultCode.DRAW if outcome.winner is None else ResultCode.WIN
     if (score := best.known_score) is not None and score.proven:
-        return Result.WIN if score > 0 else Result.LOSS
-    return Result.UNKNOWN
+        return ResultCode.WIN if score > 0 else ResultCode.LOSS
+    return ResultCode.UNKNOWN

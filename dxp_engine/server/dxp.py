@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from dxp_engine.errors import DraughtsError, ProtocolError
 from dxp_engine.players.player import Player
 from dxp_engine.protocols.dxp.messages import Acceptance, Chat, GameAccept, GameRequest
-from dxp_engine.server.dxp_driver import Driver
+from dxp_engine.server.dxp_driver import DxpDriver
 from dxp_engine.server.dxp_report import Reporter
 from dxp_engine.server.dxp_settings import DxpSettings
 from dxp_engine.settings.address import Address
 from dxp_engine.transport.dxp_link import Link
 from dxp_engine.transport.listener import Places, listen
 from dxp_engine.transport.tcp import Streams, connect, peer_address
-from dxp_engine.transport.trace import Trace
+from dxp_engine.transport.trace import Tap, Trace
 
 MAX_REFUSALS = 512  # Connections past the limit that wait for a place or to hear why not.
 PLACE_SECONDS = 0.3  # That wait: in a burst, most places are held by peers that have gone.
@@ -108,7 +108,9 @@ class DxpServer:
 
     async def _play(self, link: Link) -> None:
         self.reporter.show(f"{link.peer} connected; playing as {self._role}")
-        await Driver(link, self.make_player(), self.settings, self.reporter, self._starting).run()
+        await DxpDriver(
+            link, self.make_player(), self.settings, self.reporter, self._starting
+        ).run()
         self.reporter.show(f"{link.peer} disconnected")
 
     async def _refuse(self, link: Link) -> None:
@@ -136,4 +138,4 @@ class DxpServer:
             f"numbering={settings.numbering} games={settings.games_a_connection or 0} "
             f"draw-rules={settings.draw_rules}"
         )
-        return Link(streams, self.trace.connection(about), settings.timeouts)
+        return Link(streams, Tap(about, self.trace), settings.timeouts)

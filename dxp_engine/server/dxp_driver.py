@@ -31,7 +31,7 @@ _HOPELESS_MOVES = 3
 _log = logging.getLogger(__name__)
 
 
-class Driver:
+class DxpDriver:
     """Owns the link and the player, and closes both when ``run`` ends.
 
     ``starting`` is shared by a server's drivers, so that few hash tables are made at a time.

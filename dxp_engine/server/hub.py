@@ -29,7 +29,7 @@ from dxp_engine.protocols.hub.session import NUMBERING, HubSession, State
 from dxp_engine.settings import Option, Settings, setting, shared
 from dxp_engine.settings.common import TRACE, VARIANT
 from dxp_engine.transport.tcp import describe
-from dxp_engine.transport.trace import ConnectionTrace
+from dxp_engine.transport.trace import Tap
 
 # A line from the client, the end of its input, a limit that it has passed, a finding of the
 # search, or the search's result
@@ -56,7 +56,7 @@ class HubSettings(Settings):
         return HubSession(values, self.variant, self.numbering)
 
 
-class Link(Protocol):
+class HubLink(Protocol):
     """The bytes to and from one client.
 
     A broken link raises OSError, and a client that passes a limit of the link ProtocolError.
@@ -91,9 +91,9 @@ class HubDriver:
 
     def __init__(
         self,
-        link: Link,
+        link: HubLink,
         settings: HubSettings,
-        trace: ConnectionTrace,
+        trace: Tap,
         idle_timeout: float | None = None,
     ) -> None:
         self._link = link

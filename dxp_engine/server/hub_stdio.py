@@ -8,7 +8,7 @@ import threading
 import time
 
 from dxp_engine.server.hub import HubDriver, HubSettings
-from dxp_engine.transport.trace import Trace
+from dxp_engine.transport.trace import Tap, Trace
 
 _STDIN, _STDOUT = 0, 1
 _CHUNK_BYTES = 1 << 16
@@ -16,7 +16,7 @@ _MAX_WAIT_FOR_READER_SECONDS = 0.25
 
 
 async def serve_stdio(settings: HubSettings, trace: Trace) -> None:
-    await HubDriver(_StandardStreams(), settings, trace.connection("stdio")).run()
+    await HubDriver(_StandardStreams(), settings, Tap("stdio", trace)).run()
 
 
 class _StandardStreams:

@@ -18,7 +18,7 @@ from dxp_engine.settings.address import Address
 from dxp_engine.settings.option import AUTO
 from dxp_engine.transport.listener import Places, listen
 from dxp_engine.transport.tcp import hang_up, peer_address, tune
-from dxp_engine.transport.trace import Trace
+from dxp_engine.transport.trace import Tap, Trace
 
 _CHUNK_BYTES = 1 << 16
 _LONGEST_KEEPALIVE_SECONDS = 7200
@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Timeouts:
+class TcpTimeouts:
     """Seconds. Hub itself has no timeouts, and on stdio there are none."""
 
     line: float = 60.0  # From the first byte of a line to its end: enough to type it.
@@ -36,7 +36,7 @@ class Timeouts:
 
 @contextlib.asynccontextmanager
 async def hub_server(
-    address: Address, settings: HubSettings, trace: Trace, timeouts: Timeouts
+    address: Address, settings: HubSettings, trace: Trace, timeouts: TcpTimeouts
 ) -> AsyncIterator[Address]:
     """Serve for as long as the block lasts, and give the address that is in use."""
     settings = _for_the_network(settings)
@@ -56,7 +56,7 @@ async def hub_server(
                 link = _Socket(reader, writer, timeouts)
                 _probe_after(writer, idle)
                 _log.info("%s connected", peer)
-                driver = HubDriver(link, settings, trace.connection(peer), idle)
+                driver = HubDriver(link, settings, Tap(peer, trace), idle)
                 _log.info("%s left: %s", peer, await driver.run())
         except ProtocolError as error:
             _log.error("%s: %s; connection closed", peer, error)
@@ -94,7 +94,7 @@ def _for_the_network(settings: HubSettings) -> HubSettings:
 
 class _Socket:
     def __init__(
-        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, timeouts: Timeouts
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, timeouts: TcpTimeouts
     ) -> None:
         self._reader = reader
         self._writer = writer

@@ -12,7 +12,7 @@ from dxp_engine.protocols.dxp.codec import ENCODING, Decoder, encode
 from dxp_engine.protocols.dxp.messages import Chat, GameRequest, Message
 from dxp_engine.protocols.dxp.session import Timeouts
 from dxp_engine.transport.tcp import Streams, describe, hang_up, peer_address, tune
-from dxp_engine.transport.trace import ConnectionTrace, Tap
+from dxp_engine.transport.trace import Tap
 
 MAX_UNANSWERED_BYTES = 65536  # Of chat, padding and ignored messages between two of ours.
 MAX_BACKLOG = 32  # Messages, other than chat, that a peer may send without reading an answer.
@@ -27,7 +27,7 @@ class Link:
     def __init__(
         self,
         streams: Streams,
-        trace: ConnectionTrace | Tap,
+        trace: Tap,
         timeouts: Timeouts,
         warn: Callable[[str], object] | None = None,
     ) -> None:

@@ -10,7 +10,6 @@ import logging
 import os
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Self
@@ -23,7 +22,7 @@ VERSION = 1
 _log = logging.getLogger(__name__)
 
 
-class Kind(StrEnum):
+class TraceKind(StrEnum):
     OPEN = "open"  # The data names the peer.
     IN = "in"
     OUT = "out"
@@ -40,13 +39,14 @@ class Trace:
         self._numbers = itertools.count(1)
         self._write(format=FORMAT, version=VERSION, protocol=protocol, engine=__version__)
 
-    def connection(self, peer: str) -> "ConnectionTrace":
+    def open(self, peer: str) -> str:
+        """Record a new connection, and return its name."""
         # The process id keeps apart the runs that share a file, as a bot's games do.
         name = f"{os.getpid()}.{next(self._numbers)}"
-        self.record(name, Kind.OPEN, peer)
-        return ConnectionTrace(self, name)
+        self.record(name, TraceKind.OPEN, peer)
+        return name
 
-    def record(self, connection: str, kind: Kind, data: str) -> None:
+    def record(self, connection: str, kind: TraceKind, data: str) -> None:
         seconds = round(time.monotonic() - self._start, 4)
         self._write(seconds=seconds, connection=connection, kind=kind, data=data)
 
@@ -81,41 +81,22 @@ def open_trace(path: Path | None, protocol: str, *others: Path | None) -> Trace:
     return Trace(path, protocol)
 
 
-@dataclass(frozen=True, slots=True)
-class ConnectionTrace:
-    """One connection's share of a trace."""
-
-    trace: Trace
-    name: str
-
-    def received(self, data: str) -> None:
-        self.trace.record(self.name, Kind.IN, data)
-
-    def sent(self, data: str) -> None:
-        self.trace.record(self.name, Kind.OUT, data)
-
-    def closed(self, cause: str = "") -> None:
-        self.trace.record(self.name, Kind.CLOSE, cause)
-
-
 class Tap:
-    """The trace of a connection that outlasts a game: it can be moved to another file."""
+    """One connection's share of a trace. If it outlasts a game, it can move to another file."""
 
-    def __init__(self, peer: str) -> None:
+    def __init__(self, peer: str, trace: Trace | None = None) -> None:
         self._peer = peer
-        self._connection: ConnectionTrace | None = None
+        self.move_to(trace)
 
     def move_to(self, trace: Trace | None) -> None:
-        self._connection = trace.connection(self._peer) if trace else None
+        self._trace = trace or Trace()
+        self._name = self._trace.open(self._peer)
 
     def received(self, data: str) -> None:
-        if self._connection:
-            self._connection.received(data)
+        self._trace.record(self._name, TraceKind.IN, data)
 
     def sent(self, data: str) -> None:
-        if self._connection:
-            self._connection.sent(data)
+        self._trace.record(self._name, TraceKind.OUT, data)
 
     def closed(self, cause: str = "") -> None:
-        if self._connection:
-            self._connection.closed(cause)
+        self._trace.record(self._name, TraceKind.CLOSE, cause)

@@ -14,6 +14,7 @@ from dxp_engine.errors import DataFileError, ProtocolError
 from dxp_engine.game import VARIANTS
 from dxp_engine.settings.address import Address
 from dxp_engine.transport.listener import Listener
+from dxp_engine.web.engine_menu import ADVISERS, EngineMenu
 from dxp_engine.web.engines import EnginePool
 from dxp_engine.web.games.game_store import GameStore
 from dxp_engine.web.games.lobby import Lobby
@@ -22,7 +23,6 @@ from dxp_engine.web.http.fields import DRAW_RULES
 from dxp_engine.web.http.guard import add_headers, guard, is_loopback, keep_connection
 from dxp_engine.web.http.host import HOST_SECRET, is_host
 from dxp_engine.web.http.limits import MAX_TREE_MOVES, MAX_UPLOAD_BYTES, WebSettings
-from dxp_engine.web.roster import ADVISERS, Roster
 from dxp_engine.web.study.site import STUDY_PAGES, study_routes
 from dxp_engine.web.views import variant_view
 
@@ -69,10 +69,10 @@ async def web_server(address: Address, settings: WebSettings) -> AsyncIterator[A
         analysts = stack.enter_context(
             closing(EnginePool(settings.engine, settings.max_searches, _PATIENCE_SECONDS))
         )
-        opponents = Roster(players, settings.engines)
+        opponents = EngineMenu(players, settings.engines)
         stack.push_async_callback(opponents.close)
         able = [spec for spec in settings.engines if "analysis" not in spec.lacks]
-        advisers = app[ADVISERS] = Roster(analysts, able, _PATIENCE_SECONDS)
+        advisers = app[ADVISERS] = EngineMenu(analysts, able, _PATIENCE_SECONDS)
         stack.push_async_callback(advisers.close)
         site |= {"engines": opponents.names, "analysts": advisers.names}
         rooms = Rooms(settings.max_games, store, opponents, advisers)

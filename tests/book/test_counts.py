@@ -15,7 +15,7 @@ FRESH, LATE = "W:WK1,K2:BK32", "W:WK1,K2:BK32:H70"
 
 
 @pytest.fixture
-def kept(built, tmp_path):  # noqa: F811
+def kept(built, tmp_path):
     options = EngineOptions(tt_size=16, bb_dir=built("english"))
     assert Tablebase("english", options.bb_dir).outcome(Position(LATE, "english")).winner is None
     with Research(tmp_path / "b", "english", options) as research:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from dxp_engine.book.draft import Draft
-from dxp_engine.book.reader import OpeningBook
+from dxp_engine.book.opening_book import OpeningBook
 from dxp_engine.cli.main import main
 from dxp_engine.engine.pool import Analyst
 from dxp_engine.errors import DataFileError, InvalidPositionError

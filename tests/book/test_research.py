@@ -16,7 +16,7 @@ from dxp_engine import (
 from dxp_engine.book import build, export
 from dxp_engine.book.draft import Draft
 from dxp_engine.book.findings import enter
-from dxp_engine.book.reader import OpeningBook
+from dxp_engine.book.opening_book import OpeningBook
 from dxp_engine.book.values import back_up
 from dxp_engine.cli.main import main
 from dxp_engine.engine.book_file import Basis

@@ -1,6 +1,6 @@
 import pytest
 
-from dxp_engine.book.reader import OpeningBook
+from dxp_engine.book.opening_book import OpeningBook
 from dxp_engine.book.roots import ballot_lines
 from dxp_engine.engine import Engine, EngineOptions, Limit
 from dxp_engine.engine.book_file import load_book

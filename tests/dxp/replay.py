@@ -20,7 +20,7 @@ from dxp_engine.protocols.dxp.messages import (
 )
 from dxp_engine.protocols.dxp.session import Session, State
 from dxp_engine.protocols.numbering import Scheme
-from dxp_engine.transport.trace import Kind
+from dxp_engine.transport.trace import TraceKind
 from tests.traces import read_trace
 
 
@@ -35,7 +35,7 @@ def replay(path):
 class _Replay:
     def __init__(self, events):
         about = dict(word.split("=") for word in events[0].data.split() if "=" in word)
-        ours = Decoder().feed("".join(e.data for e in events if e.kind is Kind.OUT).encode())
+        ours = Decoder().feed("".join(e.data for e in events if e.kind is TraceKind.OUT).encode())
         name = next((m.name for m in ours if isinstance(m, GameRequest | GameAccept)), "")
         start = Position(variant=about["variant"], draw_rules=about.get("draw-rules", "standard"))
         self.dialect = Dialect(start.variant, Scheme(about["numbering"]), start)
@@ -50,9 +50,9 @@ class _Replay:
         decoder = Decoder()
         for event in events:
             data = event.data.encode("latin-1", "replace")
-            if event.kind is Kind.IN:
+            if event.kind is TraceKind.IN:
                 self.inbox.extend(decoder.feed(data))
-            elif event.kind is Kind.OUT:
+            elif event.kind is TraceKind.OUT:
                 self.check(*Decoder().feed(data), event.seconds)
             while self.inbox and not self.due and not self.about_to_ask():
                 self.take(self.session.receive(self.inbox.popleft(), event.seconds))

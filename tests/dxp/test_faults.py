@@ -14,7 +14,7 @@ from dxp_engine.players.builtin import EnginePlayer
 from dxp_engine.protocols.dxp.messages import Chat
 from dxp_engine.protocols.dxp.session import Timeouts
 from dxp_engine.transport.dxp_link import MAX_UNANSWERED_BYTES, Link
-from dxp_engine.transport.trace import Trace
+from dxp_engine.transport.trace import Tap
 from tests.dxp.mocks import ACCEPT, ACCEPTED, PATIENCE, FirstMove, request, small_engine, until
 from tests.effort import DROPS, Holdings
 from tests.transport.fake_time import FakeTime
@@ -86,7 +86,7 @@ async def test_a_write_to_a_peer_that_never_reads_times_out(rig):
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)
         assert ours.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
         timeouts = Timeouts(pause=0, write=0.05)
-        link = Link(streams, Trace().connection(""), timeouts)
+        link = Link(streams, Tap(""), timeouts)
         with pytest.raises(ProtocolError, match="does not read"):
             for _ in range(100_000):
                 await link.send(Chat("x" * 126))

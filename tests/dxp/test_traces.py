@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from dxp_engine.errors import IllegalMoveError
-from dxp_engine.transport.trace import Kind, Trace
+from dxp_engine.transport.trace import Tap, Trace, TraceKind
 from tests.dxp.mocks import request
 from tests.dxp.replay import replay
 from tests.traces import read_trace
@@ -36,7 +36,11 @@ async def test_a_fresh_trace_holds_both_directions_and_replays(rig, tmp_path):
     path = tmp_path / "trace.jsonl"
     await record(rig, path, request(), "M0000322800", "B001W", "M0000332900", "E10")
     events = list(read_trace(path, "dxp"))
-    assert [event.kind for event in events] == [Kind.OPEN, *[Kind.IN, Kind.OUT] * 5, Kind.CLOSE]
+    assert [event.kind for event in events] == [
+        TraceKind.OPEN,
+        *[TraceKind.IN, TraceKind.OUT] * 5,
+        TraceKind.CLOSE,
+    ]
     assert events[3].data == "M0000322800\0"
     assert sorted(events, key=lambda event: event.seconds) == events
     [game] = replay(path)
@@ -53,5 +57,5 @@ async def test_a_replay_reproduces_the_fault(rig, tmp_path):
 def test_every_byte_survives_a_trace(tmp_path):
     path, data = tmp_path / "trace.jsonl", "".join(map(chr, range(256)))
     with Trace(path, "dxp") as trace:
-        trace.connection("peer").received(data)
+        Tap("peer", trace).received(data)
     assert [event.data for event in read_trace(path, "dxp")] == ["peer", data]

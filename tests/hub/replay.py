@@ -6,7 +6,7 @@ from dxp_engine.protocols.hub.actions import StartSearch
 from dxp_engine.protocols.hub.codec import command_of, parse_line
 from dxp_engine.protocols.hub.notation import parse_move
 from dxp_engine.server.hub import HubSettings
-from dxp_engine.transport.trace import Kind
+from dxp_engine.transport.trace import TraceKind
 from tests.hub.wire import finding, sent
 from tests.traces import read_trace
 
@@ -20,13 +20,13 @@ def replay(path):
 
 
 def _replay(events):
-    recorded = [event.data for event in events if event.kind is Kind.OUT]
+    recorded = [event.data for event in events if event.kind is TraceKind.OUT]
     session = _settings(recorded).session()
     actions = []
     for event in events:
-        if event.kind is Kind.IN:
+        if event.kind is TraceKind.IN:
             actions += session.receive(event.data)
-        elif event.kind is Kind.OUT and event.data.startswith("done move="):
+        elif event.kind is TraceKind.OUT and event.data.startswith("done move="):
             # The recorded move stands in for the search, which depends on time and version.
             search = [action for action in actions if isinstance(action, StartSearch)][-1]
             position, moves = search.position, []

@@ -8,7 +8,7 @@ from dxp_engine.engine import EngineOptions, Info
 from dxp_engine.protocols.hub.actions import Send
 from dxp_engine.protocols.hub.codec import command_of
 from dxp_engine.server.hub import HubSettings
-from dxp_engine.server.hub_tcp import Timeouts, hub_server
+from dxp_engine.server.hub_tcp import TcpTimeouts, hub_server
 from dxp_engine.settings.address import Address
 from dxp_engine.transport.tcp import hang_up
 from dxp_engine.transport.trace import Trace
@@ -51,7 +51,7 @@ class Client:
 
 def server(max_connections, **timeouts):
     settings = HubSettings(EngineOptions(tt_size=16), max_connections=max_connections)
-    return hub_server(Address("127.0.0.1", 0), settings, Trace(), Timeouts(**timeouts))
+    return hub_server(Address("127.0.0.1", 0), settings, Trace(), TcpTimeouts(**timeouts))
 
 
 @contextlib.asynccontextmanager

@@ -10,7 +10,7 @@ from dxp_engine.game.pdn import read_pdn
 from dxp_engine.jobs.output import Output
 from dxp_engine.play.terminal.board import draw_board
 from dxp_engine.play.terminal.score_sheet import ScoreSheet, against_engine
-from dxp_engine.play.terminal.session import Session
+from dxp_engine.play.terminal.session import TerminalSession
 from tests.arena.events import command
 
 PLAY = [sys.executable, "-m", "dxp_engine", "play", "--tt-size", "16", "--move-time", "0.01"]
@@ -25,7 +25,7 @@ class Sitting:
         live = against_engine(
             game, game.start.turn.opponent, tc and TimeControl.parse(tc), operator_time
         )
-        self.session = Session(
+        self.session = TerminalSession(
             live,
             engine,
             Limit(depth=3),

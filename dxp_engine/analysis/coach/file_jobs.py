@@ -27,7 +27,7 @@ from dxp_engine.jobs.progress import Progress
 _BAD_MOVE = 2  # The PDN glyph
 
 
-class Player(Protocol):
+class PlayerChoice(Protocol):
     name: str
 
     def seats(self, games: Iterable[GameTree]) -> list[Seats]:
@@ -38,7 +38,7 @@ def report_file(
     file: str,
     settings: PdnSettings,
     analysts: Analysts,
-    player: Player,
+    player: PlayerChoice,
     out: Path | None,
     html: Path,
 ) -> int:
@@ -61,7 +61,7 @@ def report_file(
 
 
 def exercise_file(
-    file: str, settings: PuzzleSettings, analysts: Analysts, player: Player, path: Path | None
+    file: str, settings: PuzzleSettings, analysts: Analysts, player: PlayerChoice, path: Path | None
 ) -> int:
     """Write the exercises as PDN, or as a puzzle file. Return the exit status."""
     out, found = Output(path, file), list[tuple[Sitting, Slip, Exercise]]()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from dxp_engine.arena.event import Event
 from dxp_engine.arena.folder.differences import differences
 from dxp_engine.arena.folder.event_folder import Folder
-from dxp_engine.arena.folder.seating import Seats, seated
+from dxp_engine.arena.folder.seating import StoredSeats, seated
 from dxp_engine.arena.pairing.schedule import GAUNTLET, SWISS, Schedule
 from dxp_engine.errors import ConfigError
 
@@ -19,7 +19,9 @@ def continued(event: Event, folder: Folder) -> Event:
     Raise ConfigError with the first difference that is no addition.
     """
     settings, plan = folder.settings(), folder.plan()
-    seats = Seats(settings["engines"], folder.names_that_played(), folder.rulings().withdrawals)
+    seats = StoredSeats(
+        settings["engines"], folder.names_that_played(), folder.rulings().withdrawals
+    )
     entrants = seated(event.conditions.entrants, seats, mixing=event.conditions.mix_builds)
     first = event.names[0]
     # A match is scored for its first engine.

@@ -15,7 +15,7 @@ from dxp_engine.transport.command import Command
 from dxp_engine.transport.dxp_endpoint import Route
 
 
-class Seats(NamedTuple):
+class StoredSeats(NamedTuple):
     """The engines as they are stored, and the names of those that have played or are withdrawn."""
 
     identities: Sequence[dict[str, Any]]
@@ -36,7 +36,9 @@ class _Departed(Entrant):
         raise ConfigError(f"{self.name} is to play again: enter it as it was, and resume")
 
 
-def seated(entrants: Sequence[Entrant], seats: Seats, *, mixing: bool = False) -> list[Entrant]:
+def seated(
+    entrants: Sequence[Entrant], seats: StoredSeats, *, mixing: bool = False
+) -> list[Entrant]:
     """Return the entrants by seat, or raise ConfigError if one that has played is another now.
 
     An entrant keeps its seat wherever it stands in the file. A new one takes that of an entrant

@@ -10,6 +10,7 @@ from dxp_engine.arena.playing.entrant import Entrant
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions, build_small_tables
 from dxp_engine.errors import ConfigError, DraughtsError
 from dxp_engine.game import Variant
+from dxp_engine.players.spec import named_apart
 from dxp_engine.settings import setting, shared
 
 _log = logging.getLogger(__name__)
@@ -46,15 +47,10 @@ def line_up(entrants: list[Entrant], variant: Variant) -> tuple[Entrant, ...]:
     for address, count in shared.items():
         if count > 1:
             raise ConfigError(f"{count} engines have the address {address}; each needs its own")
-    named: dict[str, Entrant] = {}
-    for entrant in entrants:
-        name, number = entrant.name, 1
-        while name in named:
-            number += 1
-            name = f"{entrant.name} {number}"
-        named[name] = replace(entrant, name=name)
-        _check(named[name], variant)
-    return tuple(named.values())
+    named = tuple(named_apart(entrants))
+    for entrant in named:
+        _check(entrant, variant)
+    return named
 
 
 def _check(entrant: Entrant, variant: Variant) -> None:

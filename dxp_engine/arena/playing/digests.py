@@ -10,6 +10,7 @@ from pathlib import Path
 
 from dxp_engine import _core
 from dxp_engine.engine import EngineOptions
+from dxp_engine.engine.book_file import shipped_book
 from dxp_engine.engine.identity import PACKAGE, files_digest, package_digest, sources
 from dxp_engine.engine.weights import shipped_weights
 from dxp_engine.players.spec import EngineSpec
@@ -31,7 +32,7 @@ def digest_of(spec: EngineSpec, variant: str) -> str:
     """
     engine = spec.engine
     if isinstance(engine, EngineOptions):
-        book = engine.book_file or PACKAGE / "data" / "books" / f"{variant}.book"
+        book = engine.book_file or shipped_book(variant)
         files = [engine.weights or shipped_weights(variant), *[book] * engine.book]
         return files_digest(files, package_digest())
     command = engine.command if isinstance(engine, Route) else engine

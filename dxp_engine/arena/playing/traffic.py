@@ -4,7 +4,7 @@ import json
 import time
 from collections import deque
 
-from dxp_engine.transport.trace import FORMAT, VERSION, Kind, Trace
+from dxp_engine.transport.trace import FORMAT, VERSION, Trace, TraceKind
 from dxp_engine.version import __version__
 
 _MAX_CHARACTERS = 4 << 20  # Past this the oldest events go: a fault is explained by the newest.
@@ -16,10 +16,10 @@ class TrafficLog(Trace):
         super().__init__()
         self._protocol = protocol
         self._began = time.monotonic()
-        self._events: deque[tuple[float, str, Kind, str]] = deque()
+        self._events: deque[tuple[float, str, TraceKind, str]] = deque()
         self._size = 0
 
-    def record(self, connection: str, kind: Kind, data: str) -> None:
+    def record(self, connection: str, kind: TraceKind, data: str) -> None:
         self._events.append((time.monotonic(), connection, kind, data))
         self._size += len(data) + _OVERHEAD
         while self._size > _MAX_CHARACTERS:

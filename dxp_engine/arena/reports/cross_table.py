@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping, Sequence
 
 from dxp_engine.arena.scoring.scores import Scores
-from dxp_engine.arena.scoring.standings import SOLKOFFS, Figure, Standing
+from dxp_engine.arena.scoring.standings import SOLKOFFS, Figure, StandingsRow
 from dxp_engine.arena.scoring.tally import Tally
 
 Rows = list[list[str]]  # The headings come first.
@@ -30,7 +30,7 @@ def of_event(tally: Tally) -> Rows:
 
 def table(
     scores: Scores,
-    order: Sequence[Standing],
+    order: Sequence[StandingsRow],
     noun: str,
     more: Mapping[str, Sequence[str]],
     *,

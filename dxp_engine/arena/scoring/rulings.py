@@ -11,7 +11,7 @@ FORFEIT, ANNUL = WITHDRAWALS = ("forfeit", "annul")
 MAX_REASON = 400
 
 
-class Kind(StrEnum):
+class RulingKind(StrEnum):
     RESULT = "result"
     REPLAY = "replay"
     WITHDRAW = "withdraw"
@@ -30,14 +30,14 @@ class Ruling:
     """
 
     number: int  # From 1
-    kind: Kind
+    kind: RulingKind
     subject: str
     value: str = ""
     reason: str = ""
     time: str = field(default_factory=_now)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "kind", Kind(self.kind))
+        object.__setattr__(self, "kind", RulingKind(self.kind))
         if not all(isinstance(text, str) for text in (self.subject, self.value, self.time)):
             raise TypeError("a ruling is made of text")
         reason = one_line(" ".join(str(self.reason).split()), "the reason", MAX_REASON)
@@ -47,10 +47,10 @@ class Ruling:
     def deed(self) -> str:
         games = "all its games annulled" if self.value == ANNUL else "its remaining games forfeited"
         return {
-            Kind.RESULT: f"round {self.subject} is {self.value}",
-            Kind.REPLAY: f"round {self.subject} is played again",
-            Kind.WITHDRAW: f"{self.subject} is withdrawn, with {games}",
-            Kind.UNDO: f"ruling {self.subject} is undone",
+            RulingKind.RESULT: f"round {self.subject} is {self.value}",
+            RulingKind.REPLAY: f"round {self.subject} is played again",
+            RulingKind.WITHDRAW: f"{self.subject} is withdrawn, with {games}",
+            RulingKind.UNDO: f"ruling {self.subject} is undone",
         }[self.kind]
 
     def __str__(self) -> str:
@@ -63,17 +63,17 @@ class Rulings:
 
     def __init__(self, made: Iterable[Ruling] = ()) -> None:
         self.made = tuple(made)
-        undone = {ruling.subject for ruling in self.made if ruling.kind is Kind.UNDO}
+        undone = {ruling.subject for ruling in self.made if ruling.kind is RulingKind.UNDO}
         self.in_force = [
-            r for r in self.made if r.kind is not Kind.UNDO and str(r.number) not in undone
+            r for r in self.made if r.kind is not RulingKind.UNDO and str(r.number) not in undone
         ]
         self.results: dict[str, Ruling] = {}
         self.replays: dict[str, Ruling] = {}
         self.withdrawals: dict[str, Ruling] = {}
         for ruling in self.in_force:
-            if ruling.kind is Kind.RESULT:
+            if ruling.kind is RulingKind.RESULT:
                 self.results[ruling.subject] = ruling
-            elif ruling.kind is Kind.REPLAY:
+            elif ruling.kind is RulingKind.REPLAY:
                 self.replays[ruling.subject] = ruling
                 self.results.pop(ruling.subject, None)
             else:
@@ -86,6 +86,7 @@ class Rulings:
     def lines(self) -> list[str]:
         standing = {ruling.number for ruling in self.in_force}
         return [
-            str(ruling) + " [undone]" * (ruling.kind != Kind.UNDO and ruling.number not in standing)
+            str(ruling)
+            + " [undone]" * (ruling.kind != RulingKind.UNDO and ruling.number not in standing)
             for ruling in self.made
         ]

@@ -16,7 +16,7 @@ Figure = int | tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class StandingsRow:
     rank: int  # Entrants that nothing separates share one.
     seat: int
     name: str
@@ -41,11 +41,11 @@ class Standing:
 
 def standings(
     scores: Scores, tie_breaks: Sequence[str], left_out: Collection[int] = ()
-) -> list[Standing]:
+) -> list[StandingsRow]:
     totals = [scores.total(seat) for seat in range(len(scores.names))]
     elos = ratings(scores)
 
-    def standing(seat: int, rank: int = 0) -> Standing:
+    def standing(seat: int, rank: int = 0) -> StandingsRow:
         against, bye = scores.against[seat], scores.byes[seat]
         losses, draws, wins = (sum(s.games[k] for s in against.values()) for k in range(3))
         berger = sum(score.points * totals[other] for other, score in against.items())
@@ -53,7 +53,7 @@ def standings(
         record = wins + draws + losses, totals[seat], wins, draws, losses
         full = tuple(itertools.accumulate(reversed(met[1:])))[::-1]
         breaks = berger, sum(met), sum(met[1:-1]), sum(met[1:]), full
-        return Standing(rank, seat, scores.names[seat], *record, *breaks, bye, elos[seat])
+        return StandingsRow(rank, seat, scores.names[seat], *record, *breaks, bye, elos[seat])
 
     rows = {seat: standing(seat) for seat in range(len(totals)) if seat not in left_out}
 
@@ -72,7 +72,7 @@ def standings(
             split += [list(same) for _, same in itertools.groupby(ordered, values.__getitem__)]
         groups = split
 
-    ranked: list[Standing] = []
+    ranked: list[StandingsRow] = []
     for tied in groups:
         ranked += [standing(seat, len(ranked) + 1) for seat in tied]
     return ranked

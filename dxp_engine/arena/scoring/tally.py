@@ -11,7 +11,7 @@ from dxp_engine.arena.playing.game_result import GameResult, Usage
 from dxp_engine.arena.scoring.plan import EventPlan
 from dxp_engine.arena.scoring.rulings import ANNUL, Ruling, Rulings
 from dxp_engine.arena.scoring.scores import Points, Scores, points_of
-from dxp_engine.arena.scoring.standings import Standing, standings
+from dxp_engine.arena.scoring.standings import StandingsRow, standings
 from dxp_engine.game import Outcome, Reason, get_variant
 from dxp_engine.game.pdn.termination import UNRESOLVED
 
@@ -111,7 +111,7 @@ class Tally:
                 if not self.withdrawn.keys() & {fixture.first, fixture.second}:
                     yield replace(fixture, replay=self.rulings.replay_of(fixture.round))
 
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[StandingsRow]:
         return standings(self.scores, self.plan.tie_breaks, self.annulled)
 
     def llr_history(self) -> list[tuple[int, float]]:

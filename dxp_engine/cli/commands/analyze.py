@@ -20,9 +20,9 @@ from dxp_engine.cli.engine_flag import add_engine_flag, chosen_engines
 from dxp_engine.cli.fen_flag import chosen_game
 from dxp_engine.collection.player import NamedPlayer
 from dxp_engine.engine import Limit
+from dxp_engine.engine.machine import auto_threads
 from dxp_engine.errors import ConfigError
 from dxp_engine.game.pdn.games_input import PdnSettings
-from dxp_engine.jobs.cores import core_count
 from dxp_engine.settings import options_of, setting, shared
 from dxp_engine.settings.common import VARIANT
 from dxp_engine.settings.flags import add_options, read_flags
@@ -37,7 +37,6 @@ dxp-engine analyze games.pdn --out annotated.pdn --engine "hub:./scan hub"
 
 _GAME_SECONDS, _POSITION_SECONDS, _POSITION_LINES = 0.5, 5, 3
 _TT_SIZE = 21
-_MAX_THREADS = 64
 _FOR_A_POSITION = ("json", "multipv", "moves", "only", "exclude", "threat", "infinite")
 
 
@@ -136,7 +135,7 @@ def _position(args: argparse.Namespace, settings: AnalyzeSettings) -> int:
     inquiry = Inquiry(chosen_game(args), args.only, args.exclude or (), args.threat)
     limit = Limit() if args.infinite else settings.limit(Limit(_POSITION_SECONDS))
     args.engine = args.engine or [["self"]]
-    threads = max(min(core_count() // len(args.engine), _MAX_THREADS), 1)
+    threads = auto_threads(len(args.engine))
     if limit.move_time is None and not args.infinite:
         threads = 1  # Threads race, and a depth or a node count promises the same result.
     options = analyst_options(args, _TT_SIZE, multipv=_POSITION_LINES, threads=threads)

@@ -37,10 +37,10 @@ def run(args: argparse.Namespace) -> int:
 
     with open_trace(settings.trace, "hub", args.config) as trace:
         if address:
-            from dxp_engine.server.hub_tcp import Timeouts, hub_server  # A GUI need not wait.
+            from dxp_engine.server.hub_tcp import TcpTimeouts, hub_server  # A GUI need not wait.
 
             logging.basicConfig(level=logging.INFO, format="%(message)s")
-            asyncio.run(_listen(hub_server(address, settings, trace, Timeouts())))
+            asyncio.run(_listen(hub_server(address, settings, trace, TcpTimeouts())))
         else:
             if sys.stdin and sys.stdin.isatty():
                 print("Speaking Hub. Try: hub, init, go think, quit.", file=sys.stderr)

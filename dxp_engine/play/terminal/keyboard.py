@@ -7,13 +7,13 @@ import threading
 from collections.abc import Iterator
 
 from dxp_engine.jobs.threads import WAKE_SECONDS
-from dxp_engine.play.terminal.session import Session
+from dxp_engine.play.terminal.session import TerminalSession
 
 _LONGEST_LINE = 4096
 _ENCODING = "utf-8-sig"  # UTF-8. A piped file may begin with a byte order mark.
 
 
-def take_lines(session: Session, events: "queue.Queue[str | None]") -> None:
+def take_lines(session: TerminalSession, events: "queue.Queue[str | None]") -> None:
     """Run the session to its end. The engine puts None in ``events`` when it has a move."""
     try:
         session.begin()
@@ -25,7 +25,7 @@ def take_lines(session: Session, events: "queue.Queue[str | None]") -> None:
         session.close()
 
 
-def _follow_script(session: Session) -> None:
+def _follow_script(session: TerminalSession) -> None:
     """Take piped lines in turn with the engine, as someone would who waits for each reply."""
     lines = _typed_lines()
     while not session.closed:
@@ -35,7 +35,7 @@ def _follow_script(session: Session) -> None:
             session.handle(next(lines, "quit"))
 
 
-def _converse(session: Session, events: "queue.Queue[str | None]") -> None:
+def _converse(session: TerminalSession, events: "queue.Queue[str | None]") -> None:
     """Take lines even while the engine thinks."""
 
     def read() -> None:

@@ -29,7 +29,7 @@ from dxp_engine.play.terminal.words import (
 _HINT_SECONDS = 1.0
 
 
-class Session:
+class TerminalSession:
     """Call ``begin``, then ``handle`` for each line, and ``reply`` after each ``wake``.
 
     ``limit`` is for the engine's moves in a game with no clock. An ``adviser`` gives the hints

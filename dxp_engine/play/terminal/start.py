@@ -15,7 +15,7 @@ from dxp_engine.play.live_game import LiveGame
 from dxp_engine.play.terminal.casual import casual_sheet
 from dxp_engine.play.terminal.keyboard import take_lines
 from dxp_engine.play.terminal.score_sheet import ScoreSheet, against_engine
-from dxp_engine.play.terminal.session import Session
+from dxp_engine.play.terminal.session import TerminalSession
 from dxp_engine.play.terminal.settings import CLOCK_GAMES, TerminalSettings
 from dxp_engine.players.open_engine import open_spec
 from dxp_engine.players.spec import EngineSpec
@@ -67,7 +67,7 @@ def _play(
         if sheet:
             print(f"Every move is saved in {sheet.path}.")
         say, wake = functools.partial(print, flush=True), functools.partial(events.put, None)
-        session = Session(
+        session = TerminalSession(
             live,
             engine,
             limit,

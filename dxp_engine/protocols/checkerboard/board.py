@@ -28,7 +28,7 @@ _MAX_LISTED_MOVES = 28
 _MAX_LIST_LENGTH = 1000  # Of a reply's 1,023 bytes
 
 
-class Result(IntEnum):
+class ResultCode(IntEnum):
     """What ``getmove`` returns, for the side that has just moved."""
 
     DRAW = 0

@@ -16,7 +16,6 @@ from dxp_engine.errors import ProtocolError
 from dxp_engine.protocols.checkerboard.board import BOARD_INTS
 
 MAX_COMMAND_BYTES = 255
-MAX_REPLY_BYTES = 1023
 RESET = 1  # The bits of ``info``
 EXACT = 2
 ANSWERS = ("busy", "return ")  # How they begin

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dxp_engine.protocols.finding import Finding
+from dxp_engine.protocols.search_line import SearchLine
 
 OWN_NAME = "dxp-engine"
 
@@ -22,7 +22,7 @@ _SEARCHED_DEPTH = 3
 _MAX_MEN = 20
 
 
-def describe(lines: Sequence[Finding]) -> str:
+def describe(lines: Sequence[SearchLine]) -> str:
     """Return the status line for a search of ours, from its lines in the order that they came."""
     if (best := next((line for line in reversed(lines) if line.rank == 1), None)) is None:
         return "thinking"

@@ -16,7 +16,7 @@ _MAX_MEN = 1e6  # Far beyond any engine's scale: such a score is an unset variab
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class InfoReport:
     """What an ``info`` line says. The score is in men, for the side to move."""
 
     score: float
@@ -83,7 +83,7 @@ class Version2:
     def level(self, level: Level) -> list[str]:
         return [format_line(level.message())]
 
-    def report(self, line: str) -> Report | None:
+    def report(self, line: str) -> InfoReport | None:
         with suppress(ProtocolError):
             fields = parse_line(line).fields
             if fields.get("multipv", "1") == "1":
@@ -91,7 +91,7 @@ class Version2:
                 return _report(score, 1, depth, nodes, (pv or fields.get("move") or "").split())
         return None
 
-    def report_on(self, move: Move, position: Position, infos: Sequence[str]) -> Report | None:
+    def report_on(self, move: Move, position: Position, infos: Sequence[str]) -> InfoReport | None:
         """Return the latest report that is not about another move, or else the latest."""
         latest = None
         for report in filter(None, map(self.report, reversed(infos))):
@@ -100,7 +100,7 @@ class Version2:
             latest = latest or report
         return latest
 
-    def line(self, report: Report, position: Position) -> tuple[Move, ...]:
+    def line(self, report: InfoReport, position: Position) -> tuple[Move, ...]:
         """Return the moves of a report, as far as they are legal and unambiguous."""
         moves = []
         with suppress(MoveError):
@@ -150,7 +150,7 @@ class Version1(Version2):
             lines.append(f"level {level.moves or 0} {clock} {increment}")
         return lines
 
-    def report(self, line: str) -> Report | None:
+    def report(self, line: str) -> InfoReport | None:
         _, depth, _, score, nodes, *rest = [*line.split(), "", "", "", ""]
         return _report(score, 100, depth, nodes, [*filter(None, rest[2:])])
 
@@ -164,14 +164,14 @@ class Version1(Version2):
 
 def _report(
     score: str | None, per_man: int, depth: str | None, nodes: str | None, pv: Sequence[str]
-) -> Report | None:
+) -> InfoReport | None:
     try:
         men = float((score or "").replace(",", ".")) / per_man
     except ValueError:
         return None
     if not abs(men) <= _MAX_MEN:
         return None
-    return Report(men, _count(depth, 4), _count(nodes, 18) or 0, pv)
+    return InfoReport(men, _count(depth, 4), _count(nodes, 18) or 0, pv)
 
 
 def _count(text: str | None, digits: int) -> int | None:

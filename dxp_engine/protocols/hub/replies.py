@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from dxp_engine.game import Position
-from dxp_engine.protocols.finding import Finding
 from dxp_engine.protocols.hub.actions import Send
 from dxp_engine.protocols.hub.codec import Message, format_line
 from dxp_engine.protocols.hub.notation import format_move
 from dxp_engine.protocols.numbering import Numbering
+from dxp_engine.protocols.search_line import SearchLine
 from dxp_engine.settings import Option
 from dxp_engine.settings.option import AUTO
 from dxp_engine.version import __version__
@@ -39,7 +39,7 @@ def parameter(option: Option, value: object) -> Send:
     return _send("param", fields)
 
 
-def info(finding: Finding, numbering: Numbering, *, ranked: bool) -> Send:
+def info(finding: SearchLine, numbering: Numbering, *, ranked: bool) -> Send:
     fields = {"depth": str(finding.depth)}
     if finding.known_score is not None:
         fields["score"] = f"{finding.known_score:.2f}"
@@ -57,7 +57,7 @@ def info(finding: Finding, numbering: Numbering, *, ranked: bool) -> Send:
     return _send("info", fields)
 
 
-def done(finding: Finding, position: Position, numbering: Numbering) -> Send:
+def done(finding: SearchLine, position: Position, numbering: Numbering) -> Send:
     best, *rest = finding.pv
     fields = {"move": format_move(best, numbering)}
     # lidraughts-bot would ask us to ponder even where the reply ends the game.

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from dxp_engine.errors import DraughtsError, GameOverError, ProtocolError
 from dxp_engine.game import VARIANTS, Position, get_variant
-from dxp_engine.protocols.finding import Finding
 from dxp_engine.protocols.hub import replies
 from dxp_engine.protocols.hub.actions import (
     Action,
@@ -28,6 +27,7 @@ from dxp_engine.protocols.hub.level import Level
 from dxp_engine.protocols.hub.notation import variant_name
 from dxp_engine.protocols.hub.pos import PosReader
 from dxp_engine.protocols.numbering import Numbering, Scheme
+from dxp_engine.protocols.search_line import SearchLine
 from dxp_engine.settings import Option
 from dxp_engine.settings.common import VARIANT
 
@@ -136,11 +136,11 @@ class HubSession:
         hurried = _clock_under(_NO_REPORTS_SECONDS, self._search.level)
         return self._search.mode is not Mode.THINK or not hurried
 
-    def report(self, finding: Finding) -> list[Action]:
+    def report(self, finding: SearchLine) -> list[Action]:
         """Take a line that the running search has found."""
         return [self._info(finding)] if self.wants_reports else []
 
-    def finish(self, best: Finding) -> list[Action]:
+    def finish(self, best: SearchLine) -> list[Action]:
         """Take the result of the search."""
         assert self._search is not None
         gap = (
@@ -160,7 +160,7 @@ class HubSession:
             actions += self.receive(self._held.popleft())
         return actions
 
-    def _info(self, finding: Finding) -> Send:
+    def _info(self, finding: SearchLine) -> Send:
         ranked = any(o.name == "multipv" and value != 1 for o, value in self._values.items())
         return replies.info(finding, self.numbering, ranked=ranked)
 

@@ -18,6 +18,7 @@ from dxp_engine.game import Color, Game
 from dxp_engine.game.clock import TimeControl
 from dxp_engine.play.live_game import OUR_ENGINE
 from dxp_engine.transport.listener import in_use
+from dxp_engine.web.engine_menu import EngineMenu
 from dxp_engine.web.games.game_record import file_name
 from dxp_engine.web.games.game_store import GameStore
 from dxp_engine.web.games.hosted_game import HostedGame, Seat, casual_tags
@@ -26,7 +27,6 @@ from dxp_engine.web.games.rooms import Rooms
 from dxp_engine.web.http.fields import Json, choice, field, parse, position_of
 from dxp_engine.web.http.host import is_host, is_secret
 from dxp_engine.web.http.limits import MAX_MESSAGE_BYTES, RefusedError
-from dxp_engine.web.roster import Roster
 from dxp_engine.web.views import card_view
 
 _TOKEN = re.compile(r"[0-9a-f]{32,64}")
@@ -36,7 +36,9 @@ _PAGE = 12  # Games listed at a time
 
 
 class Lobby:
-    def __init__(self, rooms: Rooms, store: GameStore, opponents: Roster, draw_rules: str) -> None:
+    def __init__(
+        self, rooms: Rooms, store: GameStore, opponents: EngineMenu, draw_rules: str
+    ) -> None:
         self._rooms = rooms
         self._store = store
         self._opponents = opponents

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from dxp_engine.engine import Limit
 from dxp_engine.engine.options import FULL_SKILL
 from dxp_engine.game import Color, Position
+from dxp_engine.web.engine_menu import EngineMenu
 from dxp_engine.web.games.autosave import Autosave, print_unsaved
 from dxp_engine.web.games.game_record import file_name
 from dxp_engine.web.games.game_store import GameStore, SavedGame
 from dxp_engine.web.games.hosted_game import Seat
 from dxp_engine.web.http.fields import Json, choice, field
 from dxp_engine.web.http.limits import MAX_VIEWERS, RefusedError
-from dxp_engine.web.roster import Roster
 from dxp_engine.web.views import diagram_view, game_view, move_view
 
 _ADVICE = Limit(move_time=0.5)
@@ -53,7 +53,7 @@ class Room:
     """
 
     def __init__(
-        self, game: SavedGame, store: GameStore, opponents: Roster, advisers: Roster
+        self, game: SavedGame, store: GameStore, opponents: EngineMenu, advisers: EngineMenu
     ) -> None:
         self.live = live = game.live
         self.last_seen = time.monotonic()

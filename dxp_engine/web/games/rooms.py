@@ -3,17 +3,19 @@
 import asyncio
 import time
 
+from dxp_engine.web.engine_menu import EngineMenu
 from dxp_engine.web.games.game_store import GameStore, SavedGame
 from dxp_engine.web.games.hosted_game import HostedGame
 from dxp_engine.web.games.room import Room
 from dxp_engine.web.http.limits import RefusedError
-from dxp_engine.web.roster import Roster
 
 _ABANDONED_SECONDS = 3600
 
 
 class Rooms:
-    def __init__(self, limit: int, store: GameStore, opponents: Roster, advisers: Roster) -> None:
+    def __init__(
+        self, limit: int, store: GameStore, opponents: EngineMenu, advisers: EngineMenu
+    ) -> None:
         self._limit, self._store = limit, store
         self._engines = opponents, advisers
         self._rooms: dict[str, Room] = {}

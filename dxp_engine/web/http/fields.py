@@ -17,6 +17,10 @@ _T = TypeVar("_T")
 _KINDS: dict[type, str] = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
 
+def route_number(request: web.Request) -> int:
+    return int(request.match_info["number"])
+
+
 def parse(data: str | bytes) -> Json:
     try:
         document = json.loads(data)

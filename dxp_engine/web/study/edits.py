@@ -10,7 +10,7 @@ from dxp_engine.collection import Collection
 from dxp_engine.collection.shots import forget_mining
 from dxp_engine.collection.storing import is_edited
 from dxp_engine.game.pdn import GameTree
-from dxp_engine.web.http.fields import DRAW_RULES, Json
+from dxp_engine.web.http.fields import DRAW_RULES, Json, route_number
 from dxp_engine.web.http.host import require_host
 from dxp_engine.web.http.limits import RefusedError
 from dxp_engine.web.study.host_data import HostData
@@ -34,7 +34,7 @@ class Edits:
         """Tell what a save would replace."""
 
         def describe(collection: Collection) -> Json:
-            game = collection.game(number := _number(request))
+            game = collection.game(number := route_number(request))
             with collection.database.reading() as sql:
                 edited = is_edited(sql, number)
             first = game.variant.first_mover
@@ -58,7 +58,7 @@ class Edits:
         self, request: web.Request, change: Callable[[Collection, int], None]
     ) -> web.Response:
         """Change only the ``version`` of the game that the user was asked about."""
-        number = _number(request)
+        number = route_number(request)
 
         def checked(collection: Collection) -> None:
             with self._writing:
@@ -77,7 +77,3 @@ class Edits:
 
 def _version(game: GameTree) -> str:
     return hashlib.blake2b(game.pdn().encode(), digest_size=8).hexdigest()
-
-
-def _number(request: web.Request) -> int:
-    return int(request.match_info["number"])

@@ -25,7 +25,7 @@ class HostData:
     async def collection(self, request: web.Request) -> Collection:
         """Refuse a visitor."""
         require_host(request)
-        return self._collection if self._collection is not None else await self._opened()
+        return await asyncio.to_thread(self._open) if self._collection is None else self._collection
 
     async def run(self, request: web.Request, work: Callable[[Collection], _T]) -> _T:
         return await asyncio.to_thread(work, await self.collection(request))
@@ -35,13 +35,10 @@ class HostData:
             if self._collection is not None:
                 self._collection.close()
 
-    async def _opened(self) -> Collection:
-        def open_once() -> Collection:
-            with self._opening:
-                if self._collection is None:
-                    collection = Collection(self._path)
-                    collection.database.add_browser_tables()
-                    self._collection = collection
-                return self._collection
-
-        return await asyncio.to_thread(open_once)
+    def _open(self) -> Collection:
+        with self._opening:
+            if self._collection is None:
+                collection = Collection(self._path)
+                collection.database.add_browser_tables()
+                self._collection = collection
+            return self._collection

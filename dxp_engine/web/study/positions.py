@@ -14,6 +14,7 @@ from dxp_engine.game import Color, Position
 from dxp_engine.game.chances import chances_of
 from dxp_engine.game.crowning import describe_uncrowned
 from dxp_engine.play.live_game import OUR_ENGINE
+from dxp_engine.web.engine_menu import ADVISERS
 from dxp_engine.web.http.fields import (
     DRAW_RULES,
     Json,
@@ -25,7 +26,6 @@ from dxp_engine.web.http.fields import (
 )
 from dxp_engine.web.http.host import is_host
 from dxp_engine.web.http.limits import ANALYSIS_SECONDS, RefusedError
-from dxp_engine.web.roster import ADVISERS
 from dxp_engine.web.study.jobs import NDJSON, send_line
 from dxp_engine.web.study.trees import continuation, start_view, tree_document, tree_of, tree_view
 from dxp_engine.web.views import line_view, move_view, position_view

@@ -17,7 +17,7 @@ from dxp_engine.collection.shots import list_shots, rated_shots, removed_puzzles
 from dxp_engine.engine import EngineOptions
 from dxp_engine.game import Color, Variant, get_variant
 from dxp_engine.settings.common import VARIANT
-from dxp_engine.web.http.fields import Json, parse, position_of
+from dxp_engine.web.http.fields import Json, parse, position_of, route_number
 from dxp_engine.web.http.limits import RefusedError
 from dxp_engine.web.study.host_data import HostData
 from dxp_engine.web.study.reports import kept_report
@@ -49,7 +49,7 @@ class Puzzles:
         return web.json_response(await self._data.run(request, rows))
 
     async def _shot(self, request: web.Request) -> web.Response:
-        number = int(request.match_info["number"])
+        number = route_number(request)
         shots = await self._data.run(request, lambda c: list_shots(c.database, number))
         if not shots:
             raise RefusedError(f"there is no shot {number} in the collection", 404)
@@ -57,7 +57,7 @@ class Puzzles:
 
     async def _exercises(self, request: web.Request) -> web.Response:
         def rows(collection: Collection) -> list[Json]:
-            report = kept_report(collection, int(request.match_info["number"]))
+            report = kept_report(collection, route_number(request))
             sittings, _ = sittings_of(collection.database, report.seats)
             return with_removals(collection, exercise_rows(sittings))
 

@@ -23,7 +23,7 @@ from dxp_engine.collection.reports import (
 from dxp_engine.engine import EngineOptions
 from dxp_engine.engine.pool import AnalystPool
 from dxp_engine.errors import DraughtsError
-from dxp_engine.web.http.fields import Json, parse
+from dxp_engine.web.http.fields import Json, parse, route_number
 from dxp_engine.web.http.fields import field as field_of
 from dxp_engine.web.http.limits import RefusedError
 from dxp_engine.web.study.coaching import coach_pool, search_games
@@ -115,7 +115,7 @@ class Reports:
 
     async def _open(self, request: web.Request) -> web.Response:
         def view(collection: Collection) -> Json:
-            report = kept_report(collection, _number(request))
+            report = kept_report(collection, route_number(request))
             row = self._row(report)  # First, so that work which ends meanwhile is looked at again
             sittings, _ = sittings_of(collection.database, report.seats)
             return row | {
@@ -128,22 +128,22 @@ class Reports:
 
     async def _progress(self, request: web.Request) -> web.Response:
         await self._data.collection(request)
-        return web.json_response(self._work(_number(request)))
+        return web.json_response(self._work(route_number(request)))
 
     async def _resume(self, request: web.Request) -> web.Response:
-        report = await self._data.run(request, lambda c: kept_report(c, _number(request)))
+        report = await self._data.run(request, lambda c: kept_report(c, route_number(request)))
         self._start(await self._data.collection(request), report.id)
         return web.json_response({})
 
     async def _stop(self, request: web.Request) -> web.Response:
         await self._data.collection(request)
-        if run := self._runs.pop(_number(request), None):
+        if run := self._runs.pop(route_number(request), None):
             run.stop()
         return web.json_response({})
 
     async def _delete(self, request: web.Request) -> web.Response:
         response = await self._stop(request)
-        await self._data.run(request, lambda c: delete_report(c.database, _number(request)))
+        await self._data.run(request, lambda c: delete_report(c.database, route_number(request)))
         return response
 
     def _start(self, collection: Collection, number: int) -> None:
@@ -178,10 +178,6 @@ def kept_report(collection: Collection, number: int) -> KeptReport:
     if not (found := list_reports(collection.database, number)):
         raise RefusedError(f"there is no report {number} in the collection", 404)
     return found[0]
-
-
-def _number(request: web.Request) -> int:
-    return int(request.match_info["number"])
 
 
 def _element_view(element: Element) -> list[object]:

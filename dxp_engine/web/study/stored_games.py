@@ -13,7 +13,7 @@ from dxp_engine.collection import Collection, MoveTally, Source, StoredGame
 from dxp_engine.collection.filters import Filters
 from dxp_engine.game import Color, Position
 from dxp_engine.web.games.game_store import PLAYED_HERE
-from dxp_engine.web.http.fields import DRAW_RULES, Json
+from dxp_engine.web.http.fields import DRAW_RULES, Json, route_number
 from dxp_engine.web.http.limits import RefusedError
 from dxp_engine.web.study.host_data import HostData
 from dxp_engine.web.study.searched_line import line_of
@@ -76,13 +76,13 @@ class StoredGames:
 
     async def _count_removal(self, request: web.Request) -> web.Response:
         def count(collection: Collection) -> Json:
-            source = collection.source(int(request.match_info["number"]))
+            source = collection.source(route_number(request))
             return _source_row(source) | {"going": collection.count_removal(source.id)}
 
         return web.json_response(await self._data.run(request, count))
 
     async def _remove_source(self, request: web.Request) -> web.Response:
-        number = int(request.match_info["number"])
+        number = route_number(request)
         removed = await self._data.run(request, lambda c: c.remove_source(number))
         return web.json_response({"removed": removed})
 
@@ -100,12 +100,12 @@ class StoredGames:
         return response
 
     async def _open(self, request: web.Request) -> web.Response:
-        number, rules = int(request.match_info["number"]), request.app[DRAW_RULES]
+        number, rules = route_number(request), request.app[DRAW_RULES]
         view = await self._data.run(request, lambda c: tree_view(c.game(number), rules))
         return web.json_response(view)
 
     async def _delete(self, request: web.Request) -> web.Response:
-        await self._data.run(request, lambda c: c.remove(int(request.match_info["number"])))
+        await self._data.run(request, lambda c: c.remove(route_number(request)))
         return web.json_response({})
 
 

@@ -19,7 +19,7 @@ from dxp_engine.collection.file_import import earlier_versions
 from dxp_engine.collection.reading import games_to_store
 from dxp_engine.errors import PdnError
 from dxp_engine.game.pdn import GameTree
-from dxp_engine.web.http.fields import DRAW_RULES, Json
+from dxp_engine.web.http.fields import DRAW_RULES, Json, route_number
 from dxp_engine.web.http.limits import MAX_LISTED_GAMES, RefusedError
 from dxp_engine.web.study.host_data import HostData
 from dxp_engine.web.study.jobs import Jobs, Report
@@ -82,7 +82,7 @@ class Uploads:
     async def _reread(self, request: web.Request) -> web.StreamResponse:
         """The body is the source's file if that has a ``name``. A ``trial`` only counts."""
         collection, query = await self._data.collection(request), request.query
-        source = await asyncio.to_thread(collection.source, int(request.match_info["number"]))
+        source = await asyncio.to_thread(collection.source, route_number(request))
         file = await _received(request)
 
         def reread(report: Report) -> Json:

@@ -16,7 +16,7 @@ from dxp_engine.web.engines import EnginePool
 from dxp_engine.web.http.limits import RefusedError
 
 
-class Roster:
+class EngineMenu:
     """Each named engine is one program, started on first use and lent for one search at a time.
 
     With ``patience``, a borrower who has waited that many seconds for it is refused.
@@ -64,4 +64,4 @@ class Roster:
         await asyncio.gather(*(asyncio.to_thread(e.close) for e, _ in self._named.values()))
 
 
-ADVISERS = web.AppKey("advisers", Roster)
+ADVISERS = web.AppKey("advisers", EngineMenu)

@@ -8,7 +8,7 @@ from dxp_engine.game.chances import Chances
 from dxp_engine.game.score import Score
 
 
-class Finding(Protocol):
+class SearchLine(Protocol):
     """A line of play from the search; ``dxp_engine.engine.Info`` is one."""
 
     @property
