@@ -88,7 +88,8 @@ class Watch:
 
 def _row(game: OfficialGame) -> Json:
     names = {name: getattr(game, name) for name in ("round", "white", "black", "result")}
-    return names | {"ending": game.ruling or game.termination.replace("-", " ")}
+    ending = game.termination.replace("no-moves", "no moves left").replace("-", " ")
+    return names | {"ending": game.ruling or ending}
 
 
 @lru_cache(maxsize=8)

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from dxp_engine import EngineOptions
 from dxp_engine.arena import runner
 from dxp_engine.arena.playing import builds, cluster, digests
+from dxp_engine.arena.playing.digests import digest_of
 from dxp_engine.cli.main import main
 from dxp_engine.engine.weights import shipped_weights
-from dxp_engine.players.spec import read_spec
+from dxp_engine.players.spec import EngineSpec, read_spec
 from tests.arena.events import SELF, SHORT, games, match, results, saved, standing
 from tests.arena.test_cluster import OneThread
 
@@ -113,3 +115,10 @@ def test_a_tuning_run_keeps_to_one_build(tmp_path, mine, capsys):
     assert tune("--pairs 2 --mix-builds") == 0
     found = json.loads((tmp_path / "out/tune.json").read_text())["builds"]
     assert [(build["program"], build["pairs"]) for build in found] == [("Mock Hub 1.0", 1)] * 2
+
+
+def test_the_digest_of_our_engine_takes_in_a_book_that_two_variants_share():
+    def digest(book):
+        return digest_of(EngineSpec("ours", "self", EngineOptions(book=book)), "portuguese")
+
+    assert digest(True) != digest(False)

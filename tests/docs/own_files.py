@@ -42,7 +42,7 @@ class OwnFiles:
         if (ROOT / path).is_file():
             shutil.copy(ROOT / path, path)
         elif path.suffix == ".pdn":
-            game.tags.update(White="de Vries", Black="Jansen", Date="2024.05.01")
+            game.tags.update(White="de Vries", Black="Ann Jansen", Date="2024.05.01")
             game.play(move)
             game.resign(game.position.turn)
             games = (f'[Round "{n}"]\n[FEN "{start}"]\n{game.pdn()}\n' for n in range(1, 4))
