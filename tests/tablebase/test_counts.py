@@ -8,20 +8,11 @@ import pytest
 
 from dxp_engine import VARIANTS, Engine, EngineOptions, Limit, Position, Tablebase
 from dxp_engine.cli.main import main
-from dxp_engine.engine.tablebase.build import Build
 from dxp_engine.game.score import TABLE_DRAW, Score
 from tests.tablebase.positions import random_position
 
 LATE = "B:WK1,K2:BK30,K31,K32:H70"
 COUNTED = [name for name in VARIANTS if name not in ("turkish", "bt", "losing", "portuguese")]
-
-
-@pytest.fixture(scope="module")
-def both_readings(built, tmp_path_factory):
-    """Russian tables of four pieces, with the counts of lidraughts too."""
-    directory = shutil.copytree(built("russian", 4), tmp_path_factory.mktemp("site") / "tables")
-    Build("russian", 4, directory, draw_rules="lidraughts").run()
-    return directory
 
 
 @pytest.fixture

@@ -16,10 +16,8 @@ HELD_OFF = "W:Wa1,Kc1,Kh6:Bh2,a3"
 
 
 @pytest.fixture(scope="module")
-def site(built, tmp_path_factory):
-    directory = shutil.copytree(built("russian", 4), tmp_path_factory.mktemp("site") / "tables")
-    Build("russian", 4, directory, draw_rules="lidraughts").run()
-    return Tablebase("russian", directory)
+def site(both_readings):
+    return Tablebase("russian", both_readings)
 
 
 def result(tables, position):
