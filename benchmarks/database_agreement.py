@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dxp_engine import EngineOptions, Tablebase, _core
-from dxp_engine.engine.tablebase import Database
+from dxp_engine.engine.tablebase import EndgameDatabase
 
 _SQUARES = range(1, 33)
 
@@ -42,7 +42,7 @@ def main() -> None:
     args = parser.parse_args()
 
     options = EngineOptions(egdb_library=args.egdb_library, egdb_dir=args.egdb_dir)
-    served = Tablebase(args.variant, max_pieces=0, database=Database(args.variant, options))
+    served = Tablebase(args.variant, max_pieces=0, database=EndgameDatabase(args.variant, options))
     built = Tablebase(args.variant, args.bb_dir, max_pieces=args.pieces)
     built.await_checks()
     theirs, ours = served.core_tables, built.core_tables

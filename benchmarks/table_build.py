@@ -13,14 +13,14 @@ from collections import Counter
 from pathlib import Path
 
 from dxp_engine import _core
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.engine.tablebase.catalog import Entry, Measure
 from dxp_engine.engine.tablebase.schedule import SolverPool
 
 _VERDICTS = "wins", "draws", "losses"
 
 
-class CountingBuild(Build):
+class CountingBuild(TableBuild):
     def __init__(self, variant: str, pieces: int, directory: Path, threads: int | None) -> None:
         super().__init__(variant, pieces, directory, threads)
         self.totals = {size: Counter[str]() for size in range(pieces + 1)}

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from dxp_engine import VARIANTS
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.jobs.cores import core_count
 from tests.effort import EFFORT
 
@@ -72,7 +72,7 @@ def built(tmp_path_factory):
     @functools.cache
     def build(variant, pieces=3):
         directory = tmp_path_factory.mktemp("tables")
-        Build(variant, pieces, directory, threads=2).run()
+        TableBuild(variant, pieces, directory, threads=2).run()
         return directory
 
     return build

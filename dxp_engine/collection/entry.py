@@ -20,7 +20,7 @@ _MAX_PROBLEM = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class GameEntry:
     identity: bytes
     variant: str
     tags: dict[str, str]
@@ -47,7 +47,7 @@ def doubt_of(tree: GameTree) -> str:
     return ""
 
 
-def entry_of(tree: GameTree, problem: str = "") -> Entry:
+def entry_of(tree: GameTree, problem: str = "") -> GameEntry:
     if doubt := doubt_of(tree):
         raise PdnError(doubt)
     trail, text, variant = trail_of(tree), text_of(tree), tree.variant.name
@@ -55,7 +55,7 @@ def entry_of(tree: GameTree, problem: str = "") -> Entry:
     result = Result.of(Outcome.from_result(str(tree.tags.get("Result", "*")), tree.variant))
     problem = tree.errors[0].message[:_MAX_PROBLEM] if tree.errors else problem or unread(moves)
     identity = identity_of(tags, variant, result, trail.lanes, trail.kings, problem and moves)
-    return Entry(identity, variant, tags, result, problem, digest_of(text), packed(text), trail)
+    return GameEntry(identity, variant, tags, result, problem, digest_of(text), packed(text), trail)
 
 
 def text_of(tree: GameTree) -> str:

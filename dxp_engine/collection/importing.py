@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from dxp_engine.collection import storing
 from dxp_engine.collection.database import Database
-from dxp_engine.collection.entry import Entry, doubt_of, entry_of, tree_of
+from dxp_engine.collection.entry import GameEntry, doubt_of, entry_of, tree_of
 from dxp_engine.collection.sources import take_places
 from dxp_engine.game import Game
 from dxp_engine.game.pdn import GameTree
@@ -51,7 +51,7 @@ class Import:
         self.report = ImportReport()
         self._database, self._claim = database, claim
         self._keep_damaged, self._progress = keep_damaged, progress
-        self._batch: list[Entry] = []
+        self._batch: list[GameEntry] = []
         self._source: int | None = None
         self._since = 0  # The first place of a reading that replaces the one before
         self._replaces = False

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Mapping
 
 from dxp_engine.collection.dates import day_number
-from dxp_engine.collection.entry import Entry, packed, parse_stored, split_text, unpacked
+from dxp_engine.collection.entry import GameEntry, packed, parse_stored, split_text, unpacked
 from dxp_engine.collection.header import Result, folded, stated
 from dxp_engine.collection.identity import date_of
 from dxp_engine.collection.positions import add_positions, remove_positions
@@ -12,7 +12,7 @@ from dxp_engine.collection.trail import trail_of
 from dxp_engine.errors import DataFileError
 
 
-def insert(sql: sqlite3.Connection, entry: Entry, game: int | None = None) -> int:
+def insert(sql: sqlite3.Connection, entry: GameEntry, game: int | None = None) -> int:
     """The caller adds its positions, which is quicker for many games at once."""
     trail = entry.trail
     game = sql.execute(
@@ -39,7 +39,7 @@ def delete(sql: sqlite3.Connection, games: list[int]) -> None:
     sql.executemany("DELETE FROM games WHERE id = ?", zip(games))
 
 
-def replace(sql: sqlite3.Connection, game: int, entry: Entry) -> None:
+def replace(sql: sqlite3.Connection, game: int, entry: GameEntry) -> None:
     """Show other moves under the same number."""
     _part_from_copies(sql, game)
     delete(sql, [game])

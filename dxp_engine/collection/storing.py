@@ -10,7 +10,7 @@ from collections import defaultdict
 from typing import Literal
 
 from dxp_engine.collection import rows
-from dxp_engine.collection.entry import Entry, entry_of, parse_stored, unpacked
+from dxp_engine.collection.entry import GameEntry, entry_of, parse_stored, unpacked
 from dxp_engine.collection.merging import merged
 from dxp_engine.collection.positions import add_positions
 from dxp_engine.collection.sources import EDITS, edits_source, take_places
@@ -26,7 +26,7 @@ WHERE game = ? AND {} ORDER BY source, place
 
 
 def store(
-    sql: sqlite3.Connection, entries: list[Entry], source: int, place: int, since: int = 0
+    sql: sqlite3.Connection, entries: list[GameEntry], source: int, place: int, since: int = 0
 ) -> list[tuple[int, Fate]]:
     """Return the number of each game, and what became of it.
 
@@ -90,7 +90,7 @@ def remove(sql: sqlite3.Connection, games: list[int]) -> None:
         sql.executemany(f"DELETE FROM {table} WHERE game = ?", zip(games))
 
 
-def edit(sql: sqlite3.Connection, game: int, entry: Entry) -> None:
+def edit(sql: sqlite3.Connection, game: int, entry: GameEntry) -> None:
     """The game keeps its identity, so that the copies of what it was still come to it."""
     rows.stored_text(sql, game)  # It must be there.
     source = edits_source(sql)
@@ -125,12 +125,14 @@ def _game_of(sql: sqlite3.Connection, identity: bytes) -> tuple[int | None, bool
     return (row[0], True) if row else (None, False)
 
 
-def _shows(sql: sqlite3.Connection, game: int, entry: Entry) -> bool:
+def _shows(sql: sqlite3.Connection, game: int, entry: GameEntry) -> bool:
     query = "SELECT 1 FROM texts WHERE game = ? AND pdn = ?"
     return bool(sql.execute(query, (game, entry.pdn)).fetchone())
 
 
-def _take_in(sql: sqlite3.Connection, game: int, source: int, entries: list[Entry]) -> list[bool]:
+def _take_in(
+    sql: sqlite3.Connection, game: int, source: int, entries: list[GameEntry]
+) -> list[bool]:
     """Merge a source's new copies into a game, and say of each whether it changed it."""
     if is_edited(sql, game):
         return [False] * len(entries)

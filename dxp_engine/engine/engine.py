@@ -15,7 +15,7 @@ from dxp_engine.engine.machine import auto_tt_size, wanted_entries
 from dxp_engine.engine.options import EngineOptions
 from dxp_engine.engine.search import CoreSearch, Means
 from dxp_engine.engine.search_handle import Search
-from dxp_engine.engine.tablebase.database import Database
+from dxp_engine.engine.tablebase.database import EndgameDatabase
 from dxp_engine.engine.tablebase.reader import Tablebase, search_tables
 from dxp_engine.engine.tablebase.small import small_tables
 from dxp_engine.engine.weights import load_evaluator
@@ -169,7 +169,9 @@ class Engine(AnyEngine):
         return self._searcher
 
 
-def _await_database(database: Database, search: CoreSearch, limit: Limit, *, patient: bool) -> None:
+def _await_database(
+    database: EndgameDatabase, search: CoreSearch, limit: Limit, *, patient: bool
+) -> None:
     """A server, or a search on a clock, does not wait while a large set is verified."""
     until = time.monotonic() + (limit.move_time or math.inf) * _WAITING_SHARE
     wait = database.wait if patient else database.wait_briefly

@@ -13,7 +13,7 @@ from dxp_engine import (
     Position,
     Tablebase,
 )
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 
 SHOT = Position().play("33-28").play("18-22").play("39-33")  # 22-27 wins two men.
 
@@ -81,7 +81,7 @@ def test_a_search_that_ends_within_a_depth_says_so_and_still_has_a_line(engine):
 
 
 def test_the_tables_keep_to_the_chosen_moves(tmp_path):
-    Build("english", 2, tmp_path).run()
+    TableBuild("english", 2, tmp_path).run()
     position = Position("B:WK32:BK24", "english")
     with Engine(EngineOptions(tt_size=16, bb_dir=tmp_path)) as engine:
         for move in position.legal_moves():

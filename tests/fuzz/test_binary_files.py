@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from dxp_engine import DataFileError, EngineOptions, Limit, Position, Tablebase, _core
 from dxp_engine.engine.book import book_advice
 from dxp_engine.engine.book_file import BOOK_FORMAT, Book, BookMove, write_book
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.engine.tablebase.files import TABLE_FORMAT
 from dxp_engine.engine.tablebase.verify import verify_tables
 from dxp_engine.engine.weights import WEIGHTS_FORMAT, Weights
@@ -117,7 +117,7 @@ class TableFiles:
     mangle = staticmethod(damaged)
 
     def __init__(self, folder):
-        Build(VARIANT, 2, folder, threads=1).run()
+        TableBuild(VARIANT, 2, folder, threads=1).run()
         self.paths = sorted((folder / VARIANT).iterdir())
 
     def use(self, path):

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dxp_engine import _core
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.engine.tablebase.reader import shared_tablebase
 from dxp_engine.engine.tablebase.verify import verify_tables
 from dxp_engine.engine.weights import load_evaluator
@@ -73,7 +73,7 @@ def rules_and_search(variant: Variant, rng: random.Random, effort: int) -> Count
 
 def tables(variant: Variant, folder: Path, rng: random.Random, effort: int) -> Counter[str]:
     pieces = _TABLE_PIECES + (effort > 1)
-    Build(variant, pieces, folder, _THREADS).run()
+    TableBuild(variant, pieces, folder, _THREADS).run()
     problems = verify_tables(variant, folder, pieces, _THREADS).problems
     known = shared_tablebase(variant.name, folder, pieces).core_tables
     if problems or known is None:

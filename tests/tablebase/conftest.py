@@ -2,14 +2,14 @@ import shutil
 
 import pytest
 
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 
 
 @pytest.fixture(scope="session")
 def both_readings(built, tmp_path_factory):
     """Russian tables of four pieces, with the counts of lidraughts too."""
     directory = shutil.copytree(built("russian", 4), tmp_path_factory.mktemp("site") / "tables")
-    Build("russian", 4, directory, draw_rules="lidraughts").run()
+    TableBuild("russian", 4, directory, draw_rules="lidraughts").run()
     return directory
 
 

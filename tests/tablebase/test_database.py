@@ -17,7 +17,7 @@ from dxp_engine import Engine, EngineOptions, Limit, Position, Tablebase, solve
 from dxp_engine.arena.playing.adjudication import Adjudication, Adjudicator
 from dxp_engine.cli.main import main
 from dxp_engine.engine import build_small_tables
-from dxp_engine.engine.tablebase import Database
+from dxp_engine.engine.tablebase import EndgameDatabase
 from dxp_engine.game import get_variant
 from dxp_engine.protocols.checkerboard.calls import EngineCommand
 from dxp_engine.server.checkerboard import CheckerBoardServer
@@ -73,7 +73,7 @@ def flags(options):
 
 
 def opened(options, variant="english"):
-    database = Database(variant, options)
+    database = EndgameDatabase(variant, options)
     database.wait()
     return database
 
@@ -90,7 +90,7 @@ def opened(options, variant="english"):
 def test_every_position_has_its_true_value_even_with_a_capture(
     built, served, variant, kind, manner
 ):
-    theirs = Tablebase(variant, database=Database(variant, served(variant, kind, manner)))
+    theirs = Tablebase(variant, database=EndgameDatabase(variant, served(variant, kind, manner)))
     ours, random = Tablebase(variant, built(variant, 4)), Random(1)
     assert (theirs.pieces, theirs.reach) == (0, 4)
     for _ in range(1500):
@@ -100,12 +100,14 @@ def test_every_position_has_its_true_value_even_with_a_capture(
 
 
 def test_a_bound_is_not_taken_for_a_value(served):
-    tablebase = Tablebase("english", database=Database("english", served(manner="b")))
+    tablebase = Tablebase("english", database=EndgameDatabase("english", served(manner="b")))
     assert tablebase.probe(Position(DRAWN, "english")) is None
 
 
 def test_our_own_tables_answer_first(built, served, counts):
-    tablebase = Tablebase("english", built("english"), database=Database("english", served()))
+    tablebase = Tablebase(
+        "english", built("english"), database=EndgameDatabase("english", served())
+    )
     won, drawn = Position(WON, "english"), Position(DRAWN, "english")
     assert tablebase.distance(won) and tablebase.database_of(won) is None
     assert counts("disk_lookups") == 0
@@ -137,7 +139,7 @@ def test_a_won_position_is_won_against_the_best_defence(built, served, manner):
 
 def test_no_verdict_ignores_a_running_count(served):
     options = served()
-    tablebase = Tablebase("english", database=Database("english", options))
+    tablebase = Tablebase("english", database=EndgameDatabase("english", options))
     far, late = (Position(f"{WON}:H{plies}", "english") for plies in (40, 76))
     assert (tablebase.probe(far), tablebase.outcome(far)) == ("unconfirmed win", None)
     assert tablebase.probe(late) == "draw"

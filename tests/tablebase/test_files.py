@@ -24,7 +24,7 @@ from dxp_engine import (
 )
 from dxp_engine.cli.main import main
 from dxp_engine.engine.tablebase import files, forecast
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.engine.tablebase.catalog import Entry, Material, Measure, default_directory
 from dxp_engine.engine.tablebase.files import TABLE_FORMAT
 from dxp_engine.engine.tablebase.verify import verify_tables
@@ -60,7 +60,7 @@ def test_a_damaged_file_is_named_left_out_and_rebuilt(
     monkeypatch.setattr(files, "_SMALLEST_MAPPED", smallest_mapped)
     damage(english / "english" / "0201.wdl")
     assert any("0201.wdl" in problem for problem in verify_tables("english", english).problems)
-    build = Build("english", 3, english)
+    build = TableBuild("english", 3, english)
     assert [entry.name for entry in build.missing] == ["0201.wdl"]
 
     tablebase = Tablebase("english", english)
@@ -91,7 +91,7 @@ def large(english, monkeypatch):
     """A table that counts as large, and whose blocks' checksums a build has stored."""
     monkeypatch.setattr(files, "_SMALLEST_MAPPED", 1)
     monkeypatch.setattr(files, "small_pieces", lambda variant: 2)
-    Build("english", 3, english).run()
+    TableBuild("english", 3, english).run()
     return english / "english" / "2001.wdl"
 
 
@@ -125,7 +125,7 @@ def test_no_value_comes_from_damaged_bytes(large, english, tmp_path, capfd, when
     assert "2001.wdl" in tablebase.problems[0]
     assert capfd.readouterr().err.count("2001.wdl") == 1
     del tablebase
-    Build("english", 3, english).run()
+    TableBuild("english", 3, english).run()
     assert all(map(Tablebase("english", english).probe, every_tenth_position()))
 
 
@@ -193,7 +193,7 @@ def test_scrambled_files_with_right_checksums_are_refused_or_harmless(english):
 
 def test_the_files_do_not_depend_on_threads_or_on_steps(built, tmp_path):
     for pieces, threads in (2, 1), (3, 5):
-        Build("english", pieces, tmp_path, threads).run()
+        TableBuild("english", pieces, tmp_path, threads).run()
     assert contents(tmp_path) == contents(built("english"))
 
 
@@ -211,7 +211,7 @@ def test_a_killed_build_carries_on(built, tmp_path):
         subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True).returncode == 9
     )
     assert list(tmp_path.glob("english/*.tmp"))
-    build = Build("english", 3, tmp_path)
+    build = TableBuild("english", 3, tmp_path)
     assert sorted(entry.name for entry in build.missing) == ["1110.wdl", "2001.wdl", "2010.wdl"]
     assert (
         main(
@@ -232,7 +232,7 @@ def test_a_build_leaves_alone_the_file_that_another_is_writing(tmp_path):
         subprocess.Popen(waiting, stdin=subprocess.PIPE) as other,  # Wine 8 aborts in os.getppid.
         (tmp_path / "english" / f"0101.dtw.{other.pid}.tmp").open("wb") as theirs,
     ):
-        Build("english", 2, tmp_path).run()
+        TableBuild("english", 2, tmp_path).run()
         assert Path(theirs.name).exists()
 
 
@@ -245,7 +245,7 @@ def test_a_file_is_written_again_if_a_build_elsewhere_clears_it_away(tmp_path, m
         return replace(old, new)
 
     monkeypatch.setattr(Path, "replace", cleared_first)
-    Build("english", 2, tmp_path).run()
+    TableBuild("english", 2, tmp_path).run()
     assert Tablebase("english", tmp_path).pieces == 2
 
 
@@ -255,7 +255,7 @@ def test_an_interrupt_leaves_only_whole_files(built, tmp_path):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Build("english", 3, tmp_path).run(interrupt)
+        TableBuild("english", 3, tmp_path).run(interrupt)
     assert "1101.dtc" not in contents(tmp_path)
     assert contents(tmp_path).items() < contents(built("english")).items()
 
@@ -266,7 +266,7 @@ def test_a_full_disk_names_the_file_and_leaves_no_part_of_it(tmp_path, monkeypat
 
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(DataFileError, match=r"0101\.dtw: No space left"):
-        Build("english", 2, tmp_path).run()
+        TableBuild("english", 2, tmp_path).run()
     assert contents(tmp_path) == {}
 
 
@@ -282,11 +282,11 @@ def test_any_stored_file_that_does_not_fit_is_named(tmp_path, monkeypatch):
 def test_what_will_not_fit_is_refused_before_anything_is_written(tmp_path, monkeypatch):
     monkeypatch.setattr(forecast, "installed_memory", lambda: 1 << 30)
     with pytest.raises(ConfigError, match="GB of memory"):
-        Build("international", 6, tmp_path / "new").run()
+        TableBuild("international", 6, tmp_path / "new").run()
     usage = shutil.disk_usage(tmp_path)._replace(free=1_000_000)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
     with pytest.raises(ConfigError, match="MB of disk"):
-        Build("international", 4, tmp_path / "new").run()
+        TableBuild("international", 4, tmp_path / "new").run()
     assert not (tmp_path / "new").exists()
 
 
@@ -306,7 +306,7 @@ def test_the_default_folder_follows_the_platform(monkeypatch, platform, data):
 
 @pytest.mark.parametrize("variant", ["russian", "frisian", "turkish"])
 def test_threads_that_share_an_ending_of_kings_write_the_same_files(built, tmp_path, variant):
-    Build(variant, 3, tmp_path, threads=1).run()
+    TableBuild(variant, 3, tmp_path, threads=1).run()
     for path in (tmp_path / variant).iterdir():
         assert path.read_bytes() == (built(variant) / variant / path.name).read_bytes()
 

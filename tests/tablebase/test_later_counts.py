@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from dxp_engine import Engine, EngineOptions, Limit, Position, Tablebase
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.engine.tablebase.catalog import list_entries
 from dxp_engine.game.position import to_core
 from tests.tablebase.positions import random_position
@@ -81,7 +81,7 @@ def test_the_idle_plies_of_the_ending_after_a_crowning_are_counted(built, tmp_pa
 
     monkeypatch.setattr("dxp_engine.engine.tablebase.build.list_entries", leading_to_1220)
     directory = shutil.copytree(built("russian", 4), tmp_path / "five")
-    Build("russian", 5, directory).run()
+    TableBuild("russian", 5, directory).run()
     tablebase, position = Tablebase("russian", directory), Position(HELD_OFF, "russian")
     assert tablebase.probe(position, counts=False) == "win"
     assert max(tablebase.score(position, move) for move in position.legal_moves()) == 0

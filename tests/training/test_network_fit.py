@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from dxp_engine import Position, _core
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.engine.weights import Weights, load_evaluator
 from dxp_engine.training.fit import rate_scales
 from tests.search.test_network import with_random_network
@@ -76,7 +76,7 @@ def test_a_network_without_pytorch_is_refused_before_any_game(tmp_path, capsys, 
 
 def test_the_tables_teach_that_an_ending_is_drawn(tmp_path):
     """Shallow games often lose a king to two, which the tables know to be a draw in russian."""
-    Build("russian", 3, tmp_path).run()
+    TableBuild("russian", 3, tmp_path).run()
     board, scores = Position("W:WKa1,Kc1:BKh6", "russian")._board, []
     for size in "03":
         flags = "--variant", "russian", "--bb-size", size, "--bb-dir", str(tmp_path)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from dxp_engine import Tablebase, _core
 from dxp_engine.cli.main import main
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.engine.weights import Weights, shipped_weights
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import VARIANTS
@@ -162,7 +162,7 @@ def test_garbled_games_are_refused_and_never_crash(trained):
 
 
 def test_a_win_that_the_tables_hold_and_the_search_found_is_no_sample(tmp_path):
-    Build("russian", 3, tmp_path).run()
+    TableBuild("russian", 3, tmp_path).run()
     weights = Weights.load(shipped_weights("russian"), "russian")
     games = _core.play_games(weights.evaluator(), 200, 300, seed=1)
     sizes = []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dxp_engine.cli.actions import add_action
 from dxp_engine.engine import ENGINE_OPTIONS, EngineOptions
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.engine.tablebase.catalog import (
     MAX_PIECES,
     default_directory,
@@ -86,7 +86,7 @@ def _build(_: argparse.Namespace, chosen: TablebaseSettings) -> int:
     pieces = chosen.pieces or (chosen.small and small_pieces(chosen.variant))
     if not pieces:
         raise ConfigError("say how large the tables are to be, as in --pieces 4")
-    build = Build(chosen.variant, pieces, chosen.bb_dir, chosen.threads, chosen.draw_rules)
+    build = TableBuild(chosen.variant, pieces, chosen.bb_dir, chosen.threads, chosen.draw_rules)
     build_tables(build, pieces)
     return 0
 

@@ -66,13 +66,13 @@ class BackgroundBuild:
 
 
 def _serve(variant: str, pieces: str, directory: str, draw_rules: str) -> None:
-    from dxp_engine.engine.tablebase.build import Build
+    from dxp_engine.engine.tablebase.build import TableBuild
 
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         for size in range(2, int(pieces) + 1):
             # One thread: at any priority, more would take caches and power from the searches.
-            Build(variant, size, Path(directory), 1, draw_rules).run()
+            TableBuild(variant, size, Path(directory), 1, draw_rules).run()
     except (DraughtsError, OSError) as error:
         sys.exit(str(error))
 

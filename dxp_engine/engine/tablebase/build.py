@@ -23,7 +23,7 @@ from dxp_engine.game import DrawRules, Variant, get_variant
 from dxp_engine.jobs.cores import core_count
 
 
-class Build:
+class TableBuild:
     """A plan for the files that are missing or damaged. Making it writes no table."""
 
     def __init__(

@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 _finding = threading.Lock()
 
 
-class Database:
+class EndgameDatabase:
     """The database that the options name. It is verified and opened in the background.
 
     Once ``wait`` has returned, it has either ``pieces`` and a ``name``, or a ``problem``. The name
@@ -119,10 +119,12 @@ def verify_database(options: EngineOptions, variant: str | None, *, afresh: bool
     return f"{contents} in {folder}"
 
 
-_open_databases: weakref.WeakValueDictionary[object, Database] = weakref.WeakValueDictionary()
+_open_databases: weakref.WeakValueDictionary[object, EndgameDatabase] = (
+    weakref.WeakValueDictionary()
+)
 
 
-def shared_database(variant: str, options: EngineOptions) -> Database | None:
+def shared_database(variant: str, options: EngineOptions) -> EndgameDatabase | None:
     """Open a database once for all engines of a process, and again if its files have changed."""
     if not names_database(options) or most_pieces(options) < 2:
         return None
@@ -143,8 +145,8 @@ def shared_database(variant: str, options: EngineOptions) -> Database | None:
 
 
 @functools.lru_cache(maxsize=1)  # Each may hold gigabytes, so only the last is kept unused.
-def _find(variant: str, options: EngineOptions, stamp: str) -> Database:
+def _find(variant: str, options: EngineOptions, stamp: str) -> EndgameDatabase:
     key = variant, options, stamp
-    database = _open_databases.get(key) or Database(variant, options)
+    database = _open_databases.get(key) or EndgameDatabase(variant, options)
     _open_databases[key] = database
     return database

@@ -20,7 +20,7 @@ from dxp_engine.engine.tablebase.catalog import (
     list_entries,
     variant_folder,
 )
-from dxp_engine.engine.tablebase.database import Database, shared_database
+from dxp_engine.engine.tablebase.database import EndgameDatabase, shared_database
 from dxp_engine.engine.tablebase.files import MappedTable, attach_tables
 from dxp_engine.engine.tablebase.scores import EFFORT, move_score, standing_score
 from dxp_engine.errors import ConfigError, DataFileError, InvalidPositionError
@@ -49,7 +49,7 @@ class Tablebase:
         directory: Path | str | None = None,
         *,
         max_pieces: int = MAX_PIECES,
-        database: Database | None = None,
+        database: EndgameDatabase | None = None,
     ) -> None:
         if not isinstance(max_pieces, int) or not 0 <= max_pieces <= MAX_PIECES:
             raise ConfigError(f"max_pieces must be from 0 to {MAX_PIECES}, not {max_pieces!r}")
@@ -171,7 +171,7 @@ def _is_drawn(position: Position) -> bool:
 
 
 def shared_tablebase(
-    variant: str, directory: Path | None, max_pieces: int, database: Database | None = None
+    variant: str, directory: Path | None, max_pieces: int, database: EndgameDatabase | None = None
 ) -> Tablebase:
     """Open tables once for all engines of a process, and log the files that are damaged."""
     folder = variant_folder(directory, variant)
@@ -219,7 +219,11 @@ def _folders(directory: Path | str | None, variant: str) -> list[Path]:
 
 
 def _open(
-    variant: str, directory: Path | None, max_pieces: int, database: Database | None, _files: object
+    variant: str,
+    directory: Path | None,
+    max_pieces: int,
+    database: EndgameDatabase | None,
+    _files: object,
 ) -> Tablebase:
     tablebase = Tablebase(variant, directory, max_pieces=max_pieces, database=database)
     for problem in tablebase.problems_at_opening:

@@ -95,12 +95,12 @@ class SmallTables:
             self._overseer.join()
 
     def _build(self, pieces: int, report: Callable[[str], None]) -> None:
-        from dxp_engine.engine.tablebase.build import Build  # Most launches never need it.
+        from dxp_engine.engine.tablebase.build import TableBuild  # Most launches never need it.
 
         if self._lacks(pieces):
             self._announce()
             title = f"{self._variant} endgame tables of {pieces} pieces"
-            build = Build(self._variant, pieces, self._folder.parent, None, self._draw_rules)
+            build = TableBuild(self._variant, pieces, self._folder.parent, None, self._draw_rules)
             build.run(lambda share, _: report(f"{title}: {share:.0%}"))
             self._read.clear()  # A mended file may look as the damaged one did.
 

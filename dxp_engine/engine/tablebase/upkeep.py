@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from dxp_engine.engine.tablebase.build import Build
+from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.engine.tablebase.catalog import (
     build_advice,
 )
@@ -14,7 +14,7 @@ from dxp_engine.errors import DataFileError
 from dxp_engine.jobs.progress import Progress, format_duration
 
 
-def build_tables(build: Build, pieces: int) -> None:
+def build_tables(build: TableBuild, pieces: int) -> None:
     for problem in build.problems:
         print(f"{problem}; it will be built again", file=sys.stderr)
     if build.missing:
@@ -38,15 +38,15 @@ def verify_folder(
     variant: str, directory: Path | None, pieces: int, threads: int | None, sample: int | None
 ) -> None:
     with Progress("verifying", 1) as progress:
-        findings = verify_tables(variant, directory, pieces, threads, progress.update, sample)
+        result = verify_tables(variant, directory, pieces, threads, progress.update, sample)
     print(f"material {'wins':>15} {'draws':>15} {'losses':>15}  longest win")
-    for material in sorted(findings.census, key=lambda material: (material.pieces, material)):
-        wins, draws, losses, longest = findings.census[material]
+    for material in sorted(result.census, key=lambda material: (material.pieces, material)):
+        wins, draws, losses, longest = result.census[material]
         print(f"{material!s:8} {wins:15,} {draws:15,} {losses:15,} {longest or '-':>12}")
-    for problem in *findings.notes, *findings.problems:
+    for problem in *result.notes, *result.problems:
         print(problem, file=sys.stderr)
-    if findings.problems:
-        first = "delete the files with wrong values, then " if findings.wrong_values else ""
-        advice = build_advice(directory, variant, findings.pieces)
+    if result.problems:
+        first = "delete the files with wrong values, then " if result.wrong_values else ""
+        advice = build_advice(directory, variant, result.pieces)
         raise DataFileError(f"the tables are incomplete or damaged; {first}{advice}")
-    print(f"All {findings.checked} files are sound{' in that sample' * bool(sample)}.")
+    print(f"All {result.checked} files are sound{' in that sample' * bool(sample)}.")

@@ -41,7 +41,7 @@ class Census(NamedTuple):
 
 
 @dataclass(slots=True)
-class Findings:
+class Verification:
     problems: list[str]
     pieces: int  # Of the largest file that is there
     notes: list[str]  # What is no fault, but a build would improve
@@ -57,7 +57,7 @@ def verify_tables(
     threads: int | None = None,
     report: Report | None = None,
     sample: int | None = None,
-) -> Findings:
+) -> Verification:
     """With a ``sample``, check so many random positions of each material, and count only those."""
     name = get_variant(variant).name
     folder = variant_folder(directory, name)
@@ -85,7 +85,7 @@ def verify_tables(
     if tables.has_counts and counted < (size := min(largest, small_pieces(name))):
         advice = build_advice(directory, name, size)
         notes.append(f"{folder} does not follow the draw counts up to {size} pieces; {advice}")
-    findings = Findings(problems, max(largest, 2), notes)
+    result = Verification(problems, max(largest, 2), notes)
     # A value can be checked only if all that it may lead to is there.
     reach = {
         measure: min((e.material.pieces for e in gaps if e.measure is measure), default=largest + 1)
@@ -95,7 +95,7 @@ def verify_tables(
     threads, known = threads or core_count(), len(problems)
     if sample:
         ordered = [entry for entry in entries if entry in wanted]
-        _check_samples(tables, folder, ordered, sample, threads, findings, report)
+        _check_samples(tables, folder, ordered, sample, threads, result, report)
     else:
         pool = SolverPool(tables, plan_steps(entries, wanted), threads)
 
@@ -103,12 +103,12 @@ def verify_tables(
             pool.unpack(entry)
             for turn, material in enumerate(entry.material.sides()):
                 tallies = pool.over_blocks(solver.check, turn)
-                _record(findings, folder / entry.name, entry.measure, material, tallies)
+                _record(result, folder / entry.name, entry.measure, material, tallies)
 
         pool.work(check, report)
-    findings.checked = len(wanted)
-    findings.wrong_values = len(findings.problems) > known
-    return findings
+    result.checked = len(wanted)
+    result.wrong_values = len(result.problems) > known
+    return result
 
 
 def _check_samples(
@@ -117,7 +117,7 @@ def _check_samples(
     entries: Sequence[Entry],
     sample: int,
     threads: int,
-    findings: Findings,
+    result: Verification,
     report: Report | None,
 ) -> None:
     """Read the files as a search does. Each measure of a material gets the same positions."""
@@ -130,18 +130,18 @@ def _check_samples(
             for material in entry.material.sides():
                 check = functools.partial(tables.check_sample, entry.measure, material)
                 tallies = list(executor.map(check, counts, seeds))
-                _record(findings, folder / entry.name, entry.measure, material, tallies)
+                _record(result, folder / entry.name, entry.measure, material, tallies)
 
 
 def _record(
-    findings: Findings,
+    result: Verification,
     path: Path,
     measure: Measure,
     material: Material,
     tallies: list[_core.TableTally],
 ) -> None:
     if fault := next((tally.first_fault for tally in tallies if tally.first_fault), None):
-        findings.problems.append(
+        result.problems.append(
             f"{path}: {sum(tally.faults for tally in tallies):,} values disagree with their "
             f"successors, such as that of {from_core(fault).fen()}"
         )
@@ -154,5 +154,5 @@ def _record(
         max(tally.longest_win for tally in tallies) if measure is Measure.DTW else None,
     )
     # Verdicts could agree with each other in a circle. Distances, which come first, cannot.
-    if findings.census.setdefault(material, census)[:3] != census[:3]:
-        findings.problems.append(f"{path} disagrees with the distances of its material")
+    if result.census.setdefault(material, census)[:3] != census[:3]:
+        result.problems.append(f"{path} disagrees with the distances of its material")
