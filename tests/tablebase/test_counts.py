@@ -136,6 +136,22 @@ def test_without_distances_a_win_is_the_games_only_if_a_search_confirms_it(bare,
     assert score.text == "table win, but a draw count may spoil it"
 
 
+@pytest.mark.parametrize("depth", [1, 2, 10])
+def test_a_search_gives_no_verdict_from_a_move_that_another_would_better(built, bare, depth):
+    tablebase, random = Tablebase("english", built("english")), Random(depth)
+    shown = set()
+    with Engine(EngineOptions(tt_size=16, bb_dir=bare)) as engine:
+        for _ in range(600):
+            late = with_count(random_position(random, "english", 3), random.randint(72, 77))
+            if late.outcome() or tablebase.probe(late, counts=False) == "draw":
+                continue
+            score = engine.start(late, Limit(depth=depth), analyze=True).lines()[0].score
+            if score.proven or score.text == "table draw":
+                shown.add(verdict := "win" if score > 0 else "loss" if score < 0 else "draw")
+                assert verdict == tablebase.probe(late), late.fen(counts=True)
+    assert shown == {"win", "draw", "loss"}
+
+
 @pytest.mark.parametrize("score", [TABLE_DRAW, Score.unconfirmed_win(), -Score.table_win()])
 def test_what_the_tables_know_survives_pdn(score):
     assert Score.from_comment(score.command).text == score.text

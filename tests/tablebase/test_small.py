@@ -140,16 +140,17 @@ def test_an_emptied_table_is_built_again(folder, built):
     assert (Tablebase("english").pieces, Tablebase("english").problems) == (3, ())
 
 
-def test_counts_of_format_version_1_that_left_one_out_are_built_again(folder, built):
+@pytest.mark.parametrize("version", [1, 2])
+def test_counts_of_an_earlier_format_that_left_one_out_are_built_again(folder, built, version):
     russian = shutil.copytree(built("russian", 4) / "russian", folder.with_name("russian"))
     path = russian / "1101.dtc", russian / "0301.dtc"
     fresh = path[1].read_bytes()
     for file in path:
         data = file.read_bytes()
-        file.write_bytes(data[:8] + (1).to_bytes(4, "little") + data[12:])
+        file.write_bytes(data[:8] + version.to_bytes(4, "little") + data[12:])
     assert (Tablebase("russian").pieces, Tablebase("russian").problems) == (4, ())
     build_small_tables("russian", EngineOptions(bb_size=4))
-    assert (path[0].read_bytes()[8], path[1].read_bytes()) == (1, fresh)
+    assert (path[0].read_bytes()[8], path[1].read_bytes()) == (version, fresh)
 
 
 def test_a_second_build_command_is_refused(folder, capsys):

@@ -1,6 +1,7 @@
 """What the tables say of a game as it stands, as a score."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from dxp_engine import _core
 from dxp_engine.engine.info import Bound, Info
@@ -56,4 +57,22 @@ class RootScores:
         if known is None or (score.proven and score * known > 0):
             self._known[info.move] = score
             return info
+        if info.rank == 1 and self._another_may_do_better(info.move, known):
+            return info
         return replace(info, score=known, bound=Bound.EXACT)
+
+    def _another_may_do_better(self, move: Move, known: Score) -> bool:
+        """The best line's score is taken for the game's, but a search may choose wrongly.
+
+        Among the moves that keep a table's verdict, it cannot tell which of them the counts favour.
+        """
+        root, after = self._root, self._tables.standing(to_core(self._position.play(move)))
+        if not (root and after and root.unconfirmed and after.verdict == -root.verdict):
+            return False
+        if root.verdict > 0:
+            return not known and not (self._tried and self._tried.spoilt)
+        return known < 0 and bool(self._tried and (self._tried.spoilt or self._tried.unconfirmed))
+
+    @cached_property
+    def _tried(self) -> _core.TableStanding | None:
+        return self._tables.standing(to_core(self._position), self._effort)
