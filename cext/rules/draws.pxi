@@ -182,6 +182,14 @@ cdef inline void play(Rules* rules, const Position* before, const BitMove* move,
         restart_countdown(rules, after)
 
 
+cdef inline bint counts_every_move(Rules* rules, const Position* position) noexcept nogil:
+    """Tell whether a count is running that a man's move or a capture may have completed."""
+    if endings(rules) == NO_ENDINGS or endings(rules) == ONE_PIECE_ENDING:
+        return False
+    return position.countdown_rule != PLAYING or (
+        endings(rules) == FMJD64_ENDINGS and position.material_plies | position.diagonal_plies != 0)
+
+
 cdef inline Ending draw_by_count(Rules* rules, const Position* position) noexcept nogil:
     """Return the count that has run out, if any. A win on the same move outranks it."""
     cdef int pieces = count_bits(position.own | position.other)

@@ -18,6 +18,8 @@ cdef int quiesce(Rules* rules, Worker* worker, Node* node, int ply, int alpha,
     cdef int count, index, score
     if broken_through(rules, position):
         return ply - WIN_SCORE
+    if counts_every_move(rules, position) and draw_by_count(rules, position) != PLAYING:
+        return score_at_draw_count(rules, worker, node, ply, alpha, beta, 0)
     if ply >= MAX_PLY - 1:
         return static_evaluation(rules, worker, node, alpha, beta)
 

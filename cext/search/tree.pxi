@@ -74,11 +74,9 @@ cdef int search(Rules* rules, Worker* worker, Node* node, int ply, int alpha, in
     """Return the score of a node below the root; it means nothing once the worker has stopped."""
     cdef const Position* position = &node.position
     worker.variations[ply].length = 0
-    if position.reversible_plies or position.countdown_rule != PLAYING:
+    if position.reversible_plies or counts_every_move(rules, position):
         if draw_by_count(rules, position) != PLAYING:
             return score_at_draw_count(rules, worker, node, ply, alpha, beta, depth)
-        if position.countdown == 1 and worker.probing.pieces and must_capture(rules, position):
-            depth = max(depth, 1)  # The horizon's search would capture on past the draw.
     if depth <= 0 and position.reversible_plies < 4:
         return quiesce(rules, worker, node, ply, alpha, beta)
     worker.keys[PAST_PLIES + ply] = position_key(position)
