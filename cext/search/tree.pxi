@@ -31,17 +31,6 @@ cdef int score_at_draw_count(Rules* rules, Worker* worker, Node* node, int ply, 
     return score
 
 
-cdef inline int late_move_reduction(Rules* rules, const Worker* worker, const Position* after,
-                                    int depth, int tried, bint principal) noexcept nogil:
-    """Return the plies to take off a late quiet move."""
-    cdef int hundredths = worker.shared.reductions[min(depth, 63)][min(tried, 63)]
-    if depth < 2 or tried < worker.tuning.full_moves + 2 * principal:
-        return 0
-    if worker.tuning.sacrifice_share != 100 and must_capture(rules, after):
-        hundredths = hundredths * worker.tuning.sacrifice_share // 100
-    return clamp(hundredths // 100 - principal, 0, depth - 1)
-
-
 cdef inline int discounted(int score, int margin) noexcept nogil:
     """Take a margin off an estimate. A proven win stands."""
     return score if score > MAX_EVALUATION else score - margin
@@ -99,8 +88,9 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     cdef bint prunable = not (principal or in_probcut) and -MAX_EVALUATION < beta < MAX_EVALUATION
     cdef int best = -INFINITE_SCORE
     cdef int best_index = NO_MOVE
-    cdef int count, tried, index, score, margin, reduction
+    cdef int count, tried, index, score, margin, reduction, below
     cdef int futility_score = beta - 1  # The static evaluation less the margin, where it is tried
+    cdef int hope = beta  # The most that a calm move is expected to give
     cdef bint tabled = False  # The endgame tables will answer, so nothing else need be looked up.
     cdef Bitboard hunters
     cdef HashEntry entry
@@ -125,8 +115,13 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
         prefetch(bucket_of(hash_table, key))
         if prunable and depth <= tuning.futility_depth:
             margin = tuning.futility_margin * depth
-            futility_score = static_evaluation(rules, worker, node, alpha + margin,
-                                               beta + margin) - margin
+            score = static_evaluation(rules, worker, node, alpha + margin, beta + margin)
+            if score - margin >= beta and is_calm(rules, worker, position):
+                futility_score = score - margin
+                if futility_score >= beta + tuning.hasty_margin and goes_on(rules, worker, node):
+                    return futility_score
+            elif 0 < tuning.hopeless_margin * (3 + depth) < 3 * (beta - score):
+                hope = score + tuning.hopeless_margin
         count = add_quiet_moves(rules, position, node.moves)
     if count == 0:
         return score_without_move(rules, ply)
@@ -157,7 +152,7 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
             return score
 
     # Reverse futility: near the horizon, a calm position far above beta stays there.
-    if futility_score >= beta and not threatened(rules, position):
+    if futility_score >= beta:
         return futility_score
 
     if prunable and depth > tuning.futility_depth and not hunters:
@@ -173,6 +168,9 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     # depth will have one.
     if entry.move == NO_MOVE and 0 < tuning.iir_depth <= depth:
         depth -= 1
+    below = depth - 1
+    if not hunters and is_cramped(rules, position, tuning.cramped_share * 2 // 3):
+        below = depth
 
     for tried in range(count):
         # The hash table's move often cuts off, and then the others need no ordering.
@@ -183,19 +181,22 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
                 order_moves(rules, worker, node, count, entry.move)
             index = take_best(node.moves, count)
         move = &node.moves[index]
+        if hope < beta and tried and changes_little(rules, worker, node, move):
+            best = max(best, hope)
+            continue
         descend(rules, worker, node, move, count)
 
         if tried == 0:
-            score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, depth - 1)
+            score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, below)
         else:
             reduction = 0 if hunters else late_move_reduction(rules, worker, &node[1].position,
                                                               depth, tried, principal)
             score = -search(rules, worker, node + 1, ply + 1, -alpha - 1, -alpha,
-                            depth - 1 - reduction)
+                            below - reduction)
             if score > alpha and reduction:
-                score = -search(rules, worker, node + 1, ply + 1, -alpha - 1, -alpha, depth - 1)
+                score = -search(rules, worker, node + 1, ply + 1, -alpha - 1, -alpha, below)
             if alpha < score < beta:
-                score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, depth - 1)
+                score = -search(rules, worker, node + 1, ply + 1, -beta, -alpha, below)
         if worker.stopped:
             return 0
 

@@ -172,3 +172,9 @@ def test_a_higher_skill_beats_a_lower_one(weaker, stronger):
             board = board.play(searchers[skill].run()[0].moves[0])
         lead += sign * outcome[0]
     assert lead >= 5
+
+
+def test_men_are_given_up_for_a_block():
+    block = Position("W:W5,17,22,25,26,29,30,32:B4,10,11,12,15,16,19,23,27,28", "english")
+    line = search(block, nodes=3_000_000)[0]
+    assert (str(line.moves[0]), line.score > _core.FORCED) == ("22-18", True)
