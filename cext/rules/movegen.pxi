@@ -102,11 +102,36 @@ cdef int list_moves(Rules* rules, const Position* position, BitMove* moves,
     return hunt.count if hunt.budget >= 0 else -1
 
 
+cdef inline int count_single_jumps(Rules* rules, const Position* position) noexcept nogil:
+    """Count the captures on a board without kings; or return -1 if any has a second jump."""
+    cdef Bitboard empty = all_squares(rules) & ~(position.own | position.other)
+    cdef Bitboard onward = 0
+    cdef Bitboard landings
+    cdef int direction
+    cdef int count = 0
+    for direction in range(capture_directions(rules)):
+        if man_jumps(rules, position.turn, direction):
+            landings = step(rules, step(rules, position.own, direction) & position.other,
+                            direction) & empty
+            count += count_bits(landings)
+            if crowned_in_passing(rules):
+                onward |= landings & far_row(rules, position.turn)
+            # Straight back is no danger: the square that the man has left counts as occupied.
+            onward |= men_with_jump(rules, position.turn, landings, position.other, empty)
+    return -1 if onward else count
+
+
 cdef inline int count_moves(Rules* rules, const Position* position,
                             BitMove* scratch) noexcept nogil:
-    cdef Bitboard hunters = must_capture(rules, position)
+    cdef Bitboard hunters
+    cdef int jumps
     if broken_through(rules, position):
         return 0
+    if not position.kings:  # Counting both kinds costs less than a branch that is hard to predict.
+        jumps = count_single_jumps(rules, position)
+        if jumps >= 0:
+            return jumps + (jumps == 0) * count_quiet_moves(rules, position)
+    hunters = must_capture(rules, position)
     if hunters:
         return add_captures(rules, position, hunters, scratch)
     return count_quiet_moves(rules, position)
