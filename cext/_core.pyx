@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport exp, exp2, log, sqrtf
+from libc.math cimport exp, exp2f, log, sqrtf
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdio cimport fputs, stderr
 from libc.stdlib cimport calloc, free, qsort

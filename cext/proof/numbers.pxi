@@ -5,26 +5,53 @@
 # and never from the line that led to a position, so it holds wherever that position arises.
 
 cdef float OUT_OF_REACH = 1e30
-cdef float PATIENCE = 1.5  # A move is searched until its number is so many times the next best.
-cdef float LEAST_GROWTH = 1.1
+cdef float LEAST_GROWTH = 1.07
+
+
+cdef inline float patience(const Analyser* analyser, bint attacking) noexcept nogil:
+    """A move is searched until its number is so many times the next best.
+
+    A win needs one attack, so it pays to look for the easiest. It needs every defence in any case.
+    """
+    if not analyser.guided:
+        return 1.5
+    return 1.12 if attacking else 6
+
+
+cdef inline int nearness_to_crown(const Variant* variant, Bitboard men, int colour) noexcept nogil:
+    """Return 5 less the rows that the leading man has to go, or 0."""
+    cdef int bits
+    if not men:
+        return 0
+    bits = lowest(men) if colour == WHITE else highest(variant.squares) - highest(men)
+    return max(5 - (bits // 8 if variant.orthogonal else (2 * bits + 1) // 13), 0)
 
 
 cdef void weigh_by_score(Analyser* analyser, const Branch* parent, Branch* branch,
                          bint forcing) noexcept nogil:
-    """Scale a first guess. Each term is in doublings of the work."""
+    """Scale a first guess. Each term is in doublings of the work, fitted to won endings."""
     cdef const Position* position = &branch.question.position
-    cdef Bitboard defenders = pieces_of(position, branch.question.attacker ^ 1)
-    cdef float size = (0.25 * count_bits(position.own | position.other)
-                       + 0.5 * count_bits(defenders) + count_bits(defenders & position.kings))
-    cdef float lead
+    cdef int defender = branch.question.attacker ^ 1
+    cdef Bitboard defenders = pieces_of(position, defender)
+    cdef Bitboard attackers = pieces_of(position, defender ^ 1)
+    cdef bint attacking = attacker_moves(&branch.question)
+    cdef float size = (0.85 * count_bits(defenders) + 2.2 * count_bits(defenders & position.kings)
+                       - 0.2 * count_bits(attackers))
+    cdef float lead, work
     if forcing:  # The evaluation cannot judge a capture, which is also cheap to search.
-        size -= 2.5
+        size -= 2.4 + 0.9 * attacking
     else:
         branch.score = score_after(analyser, &parent.question.position, branch)
-    # A deficit counts for little, since a combination begins with one.
-    lead = clamp(branch.score + 200 * (branch.source == HINTED_BY_TABLE), -50, 1200) / 100.0
-    branch.fact.proof *= exp2(size - 1.2 * lead + 0.5 * attacker_moves(&branch.question))
-    branch.fact.disproof *= exp2(size + lead)
+    # A deficit counts for nothing, since a combination begins with one.
+    lead = clamp(branch.score + 200 * (branch.source == HINTED_BY_TABLE), 0, 650) / 100.0
+    work = size + 1.1 * attacking - 0.7 * lead - 0.35 * min(lead, 3.0)
+    work -= 1.1 * min(count_bits(attackers & position.kings), 2)
+    if defenders & position.kings:  # A king multiplies the defences, and so will a runaway man.
+        work += 1.7
+    else:
+        work += 0.33 * nearness_to_crown(analyser.proving.variant, defenders, defender)
+    branch.fact.proof *= exp2f(work)
+    branch.fact.disproof *= exp2f(size + 2.1 * lead)
 
 
 cdef void guess_numbers(Analyser* analyser, const Branch* parent, Branch* branch) noexcept nogil:
@@ -35,7 +62,8 @@ cdef void guess_numbers(Analyser* analyser, const Branch* parent, Branch* branch
     if attacker_moves(question):
         branch.fact.disproof = max(choices, 1)
     else:  # What answered the defender's other moves often answers this one, and transposes.
-        branch.fact.proof = max(choices, 1) / (1 + success_of(analyser, branch)[0] / 85.0)
+        branch.fact.proof = max(choices, 1) / (
+            1 + success_of(analyser, branch)[0] / (200.0 if analyser.guided else 85.0))
     if analyser.guided:
         weigh_by_score(analyser, parent, branch, analyser.moves[0].captured != 0)
 
@@ -140,7 +168,7 @@ cdef Branch* weigh(const Analyser* analyser, Branch* node, Branch* branches, int
     node.fact.proof, node.fact.disproof = (own, other) if attacking else (other, own)
     if node.fact.proof >= limits[0] or node.fact.disproof >= limits[1]:
         return NULL
-    own_limit = min(limits[not attacking], max(second, own) * PATIENCE)
+    own_limit = min(limits[not attacking], max(second, own) * patience(analyser, attacking))
     other_limit = other_number(&best.fact, attacking) + (limits[attacking] - other)
     # Each visit must raise a number by a share of itself, or the visits would never end.
     limits[not attacking] = max(own_limit, own * LEAST_GROWTH)

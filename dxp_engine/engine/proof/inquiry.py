@@ -27,7 +27,7 @@ LEAST_MEMORY, MOST_MEMORY = 1, 1 << 18
 _WAKE_SECONDS = 0.02
 _NODES_A_SECOND = 3_000_000  # Roughly. It only turns a share of the time into an opinion's nodes.
 _LEAST_SLICE, _LONGEST_SLICE = 2_000, 500_000
-_CLEAR_LEAD = 0.6  # In men
+_CLEAR_LEAD, _LARGE_LEAD = 0.6, 2  # In men
 _FORTRESS_PIECES = 12  # With more, the attacker nearly always has too many positions.
 
 
@@ -78,7 +78,7 @@ class _Effort:
         if self.method is _Method.GUIDED:
             share = 1.0 if ahead else 0.4
         elif self.method is _Method.BLIND:
-            share = 0.25 if ahead else 0.4
+            share = 0.05 if self.question.score >= _LARGE_LEAD else 0.25 if ahead else 0.4
         else:
             small = len(self.question.position.pieces()) <= _FORTRESS_PIECES
             share = 0.6 if small and not ahead else 0.03

@@ -125,7 +125,7 @@ class Solving:
         self._win.score, self._loss.score = opinion.score, -opinion.score
         if opinion.score >= _PROMISING:
             # The proof search may be drawn to a move that looks good and is hard to prove.
-            favourite = self._inquiry.ask(self.position.play(opinion.move), self.position.turn, 2)
+            favourite = self._inquiry.ask(self.position.play(opinion.move), self.position.turn, 4)
             favourite.score, self._loss.weight = opinion.score, 0.1
             questions.append(favourite)
         elif opinion.score <= -_PROMISING:
