@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from dxp_engine import _core
 from dxp_engine.engine import EngineOptions, build_small_tables
-from dxp_engine.engine.tablebase.reader import shared_tablebase
+from dxp_engine.engine.tablebase.reader import search_tables
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.game import Color, Piece, Position, Variant
 from dxp_engine.game.position import to_core
 
-_TABLE_PIECES = 4
 _HASH_BYTES = 1 << 19
 _LONGEST_GAME = 400
-_LOPSIDED = 200  # A start with a larger score is seldom played, as it teaches little.
+# Outside these scores the result is seldom in doubt, so only a share of such starts is played.
+_LEVEL, _LOPSIDED, _PLAIN_SHARE = 30, 160, 0.1
 _DEAD_SCORE, _DEAD_PLIES = 3, 12
 # A short search loses many drawn endings with flying kings. So when the score jumps in one, a few
 # plies are taken back, and the side that has suffered plays them again with more nodes.
@@ -31,8 +31,10 @@ class Played(NamedTuple):
 
 def play_games(variant: Variant, nodes: int, seconds: float, first: int) -> Iterator[Played]:
     """Play for so much processor time. Games are numbered, and the number is the seed."""
-    build_small_tables(variant, EngineOptions(bb_size=_TABLE_PIECES))
-    tables = shared_tablebase(variant.name, None, _TABLE_PIECES).core_tables
+    build_small_tables(variant, options := EngineOptions())
+    tablebase = search_tables(variant.name, options)
+    tablebase.await_checks()
+    tables = tablebase.core_tables
     searcher = _core.Searcher(load_evaluator(variant.name, None), _HASH_BYTES, tables=tables)
     end, number = time.process_time() + seconds, first
     while time.process_time() < end:
@@ -113,12 +115,8 @@ def _play(
         if abs(score) >= _core.DECIDED:
             result = 1 if score > 0 else -1
             break
-        if (
-            len(positions) < 2
-            and abs(score) > _LOPSIDED
-            and not board.kings
-            and chance.random() < 0.8
-        ):
+        plain = not _LEVEL <= abs(score) <= _LOPSIDED
+        if plain and not positions and chance.random() >= _PLAIN_SHARE:
             return None
         material = _material(board)
         boards.append(board)

@@ -24,11 +24,11 @@ from numpy.typing import NDArray
 
 from dxp_engine.files.atomic import write_atomically
 from dxp_engine.game import VARIANTS
-from dxp_engine.game.chances import MODELS, material_terms, score_terms
+from dxp_engine.game.chances import LEVEL, MODELS, position_terms, score_terms
 from dxp_engine.game.variant import filed_under
 
 Array = NDArray[np.float64]
-_TERMS = len(material_terms(1, 0, 1, 0))
+_TERMS = len(position_terms(0, 1, 0, 1, 0))
 _FOLDS = 5
 _STEPS = 16
 _POSITIONS_A_GAME = 12
@@ -51,8 +51,11 @@ class Samples(NamedTuple):
 def samples_of(games: list[Played]) -> Samples:
     rows = [(n, game.points, *at) for n, game in enumerate(games) for at in _spread(game)]
     table = np.array(rows)
-    kinds, kind = np.unique(table[:, 3:], axis=0, return_inverse=True)
-    terms = np.array([[material_terms(*np.roll(k, by).tolist()) for k in kinds] for by in (0, 2)])
+    levels = np.minimum(abs(table[:, 2:3]), round(100 * LEVEL))
+    kinds, kind = np.unique(np.hstack([levels, table[:, 3:]]), axis=0, return_inverse=True)
+    terms = np.array(
+        [[position_terms(k[0] / 100, *np.roll(k[1:], by).tolist()) for k in kinds] for by in (0, 2)]
+    )
     scores = np.array([score_terms(score / 100) for score in table[:, 2].tolist()])
     wins = np.array([table[:, 1] == 2, table[:, 1] == 0], dtype=float)
     return Samples(table[:, 0], np.array([scores, -scores]), terms[:, kind.ravel()], wins)

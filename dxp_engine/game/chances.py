@@ -20,6 +20,7 @@ from dxp_engine.game.score import Score
 from dxp_engine.game.variant import VARIANTS, Variant, filed_under
 
 MODELS = Path(__file__).parent.parent / "data" / "chances.json"
+LEVEL = 0.1  # In men
 _KNOTS = (0, 0.15, 0.35, 0.7, 1.2, 2, math.inf)
 
 
@@ -72,14 +73,17 @@ def score_terms(men: float) -> tuple[float, ...]:
     return tuple(math.copysign(part, men) for part in parts)
 
 
-def material_terms(men: int, kings: int, other_men: int, other_kings: int) -> tuple[float, ...]:
-    """Describe the material of the side that is to win, and of the side that is to hold."""
+def position_terms(
+    score: float, men: int, kings: int, other_men: int, other_kings: int
+) -> tuple[float, ...]:
+    """Describe a position by the score and material of the side to win, then of the other."""
     pieces, other_pieces = men + kings, other_men + other_kings
     defended = other_kings > 0
+    bare, level = max(10 - pieces - other_pieces, 0) / 4, max(1 - abs(score) / LEVEL, 0)
     return (
         1.0,
         math.log(max(pieces + other_pieces, 2) / 12),
-        max(10 - pieces - other_pieces, 0) / 4,
+        bare,
         kings > 0,
         defended,
         defended and kings > 0,
@@ -89,11 +93,18 @@ def material_terms(men: int, kings: int, other_men: int, other_kings: int) -> tu
         # Kings that fly hold out against up to twice their number.
         defended and pieces <= 2 * other_kings,
         defended and pieces > 2 * other_pieces,
+        defended and men == 0,
+        pieces == other_pieces + 1,
+        *(other_pieces == few for few in (1, 2, 3)),
+        # In an ending, a score of next to nothing means that the search sees a draw.
+        level * defended,
+        level * bare,
+        level * min(bare, 0.5),
     )
 
 
 def _log_odds(variant: Variant, men: float, material: tuple[int, int, int, int]) -> float:
-    terms, model = material_terms(*material), _model(variant)
+    terms, model = position_terms(men, *material), _model(variant)
     slope, offset = (_dot(model[name], terms) for name in ("slope", "offset"))
     lead = _dot(map(math.exp, model["curve"]), score_terms(men))
     return min(math.exp(slope) * lead + offset, 30)
