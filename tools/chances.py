@@ -15,8 +15,13 @@ predicted, in points, and the row below it the standard error of that figure.
 import argparse
 import json
 import math
+import os
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
+
+# On a busy machine its threads wait for each other, and a fit takes thirty times as long.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 from chance_games import Played, play_games
@@ -28,12 +33,14 @@ from dxp_engine.game.chances import LEVEL, MODELS, position_terms, score_terms
 from dxp_engine.game.variant import filed_under
 
 Array = NDArray[np.float64]
-_TERMS = len(position_terms(0, 1, 0, 1, 0))
+_ARMIES = 10  # So many get terms of their own: those most often met with a lead in this range.
+_UNEVEN = range(30, 161)
+_TERMS = len(position_terms(0, (1, 0, 1, 0), ())) + _ARMIES
 _FOLDS = 5
 _STEPS = 16
 _POSITIONS_A_GAME = 12
 # The positions of a game share one result, so the weights are held near 0 as if there were fewer.
-_RIDGE, _RIDGE_OF_CONSTANTS = 4.0, 0.05
+_RIDGE, _RIDGE_OF_CONSTANTS = 2.0, 0.05
 
 
 class Samples(NamedTuple):
@@ -48,17 +55,32 @@ class Samples(NamedTuple):
         return Samples(self.games[rows], *(column[:, rows] for column in self[1:]))
 
 
-def samples_of(games: list[Played]) -> Samples:
+def common_armies(games: list[Played]) -> list[list[int]]:
+    """Return the men and kings of the side that leads, then those of the other."""
+    met = Counter(
+        at[1:] if at[0] > 0 else at[3:] + at[1:3]
+        for game in games
+        for at in map(tuple, _spread(game))
+        if abs(at[0]) in _UNEVEN
+    )
+    found = [list(army) for army, _ in met.most_common(_ARMIES)]
+    return found + [[0, 0, 0, 0]] * (_ARMIES - len(found))
+
+
+def samples_of(games: list[Played], armies: list[list[int]]) -> Samples:
     rows = [(n, game.points, *at) for n, game in enumerate(games) for at in _spread(game)]
     table = np.array(rows)
     levels = np.minimum(abs(table[:, 2:3]), round(100 * LEVEL))
     kinds, kind = np.unique(np.hstack([levels, table[:, 3:]]), axis=0, return_inverse=True)
     terms = np.array(
-        [[position_terms(k[0] / 100, *np.roll(k[1:], by).tolist()) for k in kinds] for by in (0, 2)]
+        [
+            [position_terms(k[0] / 100, np.roll(k[1:], by).tolist(), armies) for k in kinds]
+            for by in (0, 2)
+        ]
     )
-    scores = np.array([score_terms(score / 100) for score in table[:, 2].tolist()])
+    scores = np.array([[score_terms(n / by) for n in table[:, 2].tolist()] for by in (100, -100)])
     wins = np.array([table[:, 1] == 2, table[:, 1] == 0], dtype=float)
-    return Samples(table[:, 0], np.array([scores, -scores]), terms[:, kind.ravel()], wins)
+    return Samples(table[:, 0], scores, terms[:, kind.ravel()], wins)
 
 
 def _spread(game: Played) -> list[tuple[int, ...]]:
@@ -164,10 +186,11 @@ def main() -> None:
     for variant in args.variants:
         if len(games := gathered(args.games, variant, args.nodes, args.seconds)) < 10 * _FOLDS:
             parser.error(f"{len(games)} games of {variant} are too few; give more --seconds")
-        samples = samples_of(games)
+        armies = common_armies(games)
+        samples = samples_of(games, armies)
         weights = fit(samples, np.zeros(2 * _TERMS + samples.scores.shape[2]), _STEPS)
         model = {name: part.round(3).tolist() for name, part in parts_of(weights).items()}
-        store(variant, {"games": len(games), "nodes": args.nodes} | model)
+        store(variant, {"games": len(games), "nodes": args.nodes, "armies": armies} | model)
         print(f"{variant}: {len(games)} games")
         print_calibration(samples, weights)
 

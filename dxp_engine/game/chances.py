@@ -1,7 +1,8 @@
 """The chances of a win, a draw and a loss, from a score and the material.
 
 Each side's win has log odds against a draw, which rise along a curve with its score. The material
-sets the curve's slope and offset. tools/chances.py fits the weights.
+sets the curve's slope and offset, and so do the few armies that a variant's uneven games reach
+most often. tools/chances.py fits the weights.
 """
 
 import functools
@@ -9,10 +10,10 @@ import itertools
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypedDict
 
 from dxp_engine.game.piece import Color, Piece
 from dxp_engine.game.position import Position
@@ -22,6 +23,13 @@ from dxp_engine.game.variant import VARIANTS, Variant, filed_under
 MODELS = Path(__file__).parent.parent / "data" / "chances.json"
 LEVEL = 0.1  # In men
 _KNOTS = (0, 0.15, 0.35, 0.7, 1.2, 2, math.inf)
+
+
+class _Model(TypedDict):
+    armies: list[list[int]]
+    slope: list[float]
+    offset: list[float]
+    curve: list[float]
 
 
 class Chances(NamedTuple):
@@ -68,15 +76,22 @@ def chances_of(score: Score, position: Position, side: Color | None = None) -> C
 
 
 def score_terms(men: float) -> tuple[float, ...]:
-    """Split a score into the parts that lie between the knots. The curve weighs each."""
-    parts = (min(max(abs(men) - low, 0), high - low) for low, high in itertools.pairwise(_KNOTS))
-    return tuple(math.copysign(part, men) for part in parts)
+    """Split a score into the parts that lie between the knots. The curve weighs each.
+
+    A deficit has parts of its own, since hope fades at another pace than it grows.
+    """
+    return tuple(
+        sign * min(max(sign * men - low, 0), high - low)
+        for sign in (1, -1)
+        for low, high in itertools.pairwise(_KNOTS)
+    )
 
 
 def position_terms(
-    score: float, men: int, kings: int, other_men: int, other_kings: int
+    score: float, material: Sequence[int], armies: Iterable[Sequence[int]]
 ) -> tuple[float, ...]:
-    """Describe a position by the score and material of the side to win, then of the other."""
+    """Describe a position by the score, men and kings of the side to win, then the other's."""
+    men, kings, other_men, other_kings = material
     pieces, other_pieces = men + kings, other_men + other_kings
     defended = other_kings > 0
     bare, level = max(10 - pieces - other_pieces, 0) / 4, max(1 - abs(score) / LEVEL, 0)
@@ -100,12 +115,20 @@ def position_terms(
         level * defended,
         level * bare,
         level * min(bare, 0.5),
+        math.log1p(men),
+        math.log1p(other_men),
+        math.log1p(men + other_men) ** 2 / 4,
+        min(kings, 3) / 2,
+        min(other_kings, 3) / 2,
+        pieces == other_pieces,
+        *(tuple(army) == tuple(material) for army in armies),
     )
 
 
 def _log_odds(variant: Variant, men: float, material: tuple[int, int, int, int]) -> float:
-    terms, model = position_terms(men, *material), _model(variant)
-    slope, offset = (_dot(model[name], terms) for name in ("slope", "offset"))
+    model = _model(variant)
+    terms = position_terms(men, material, model["armies"])
+    slope, offset = _dot(model["slope"], terms), _dot(model["offset"], terms)
     lead = _dot(map(math.exp, model["curve"]), score_terms(men))
     return min(math.exp(slope) * lead + offset, 30)
 
@@ -115,9 +138,9 @@ def _dot(weights: Iterable[float], terms: Iterable[float]) -> float:
 
 
 @functools.cache
-def _model(variant: Variant) -> dict[str, list[float]]:
+def _model(variant: Variant) -> _Model:
     """Return the variant's weights, or those of the variant with the most traits in common."""
-    models: dict[str, dict[str, list[float]]] = json.loads(MODELS.read_bytes())["variants"]
+    models: dict[str, _Model] = json.loads(MODELS.read_bytes())["variants"]
 
     def likeness(name: str) -> tuple[bool, bool, int]:
         other = VARIANTS[name]
