@@ -9,7 +9,7 @@ from dxp_engine.engine.tablebase.build import TableBuild
 from dxp_engine.engine.weights import Weights, load_evaluator
 from dxp_engine.training.fit import rate_scales
 from tests.search.test_network import with_random_network
-from tests.training.test_train import rounds_of, train
+from tests.training.tiny import rounds_of, train
 
 needs_torch = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="needs PyTorch")
 
@@ -59,7 +59,7 @@ def test_the_gradients_are_the_slopes_of_the_loss():
 
 
 @needs_torch
-def test_a_round_adds_a_network_that_lowers_the_loss_and_plays(tmp_path):
+def test_a_round_adds_a_network_that_lowers_the_loss_and_plays(played, tmp_path):
     assert train(tmp_path, "--network", "1") == 0
     (done,) = rounds_of(tmp_path)
     assert done["loss_after"] < 0.95 * done["loss_before"]

@@ -1,5 +1,3 @@
-import json
-import shutil
 import struct
 import threading
 from dataclasses import replace
@@ -19,24 +17,7 @@ from dxp_engine.training.fit import FitSettings, fit, rate_scales
 from dxp_engine.training.games import GAMES_FORMAT, Shard, on_threads
 from dxp_engine.training.inputs import first_weights
 from dxp_engine.training.layouts import hand_set_weights
-from tests.flags import with_defaults
-
-TINY = "--variant english --games 3000 --nodes 150 --gate-games 20 --threads 2 --rounds 1"
-
-
-def train(folder, *flags):
-    return main(["train", "--out", str(folder), *with_defaults(TINY.split(), flags)])
-
-
-def rounds_of(folder):
-    return json.loads((folder / "training.json").read_text())["rounds"]
-
-
-@pytest.fixture(scope="module")
-def trained(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("training")
-    assert train(folder) == 0
-    return folder
+from tests.training.tiny import rounds_of, train
 
 
 def test_one_tiny_round_lowers_the_held_out_loss(trained):
@@ -45,13 +26,8 @@ def test_one_tiny_round_lowers_the_held_out_loss(trained):
     assert done["wins"] + done["draws"] + done["losses"] == 20
 
 
-def test_a_run_killed_in_self_play_resumes_to_the_same_weights(trained, tmp_path):
-    shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
-    state = json.loads((tmp_path / "training.json").read_text())
-    (tmp_path / "training.json").write_text(json.dumps(state | {"rounds": []}))
-    (tmp_path / "round-001.weights").unlink()
-    shutil.copy(tmp_path / "round-000.weights", tmp_path / "best.weights")
-    kept, lost, *_ = sorted((tmp_path / "games").iterdir())
+def test_a_run_killed_in_self_play_resumes_to_the_same_weights(trained, played, tmp_path):
+    kept, lost, *_ = played
     lost.rename(lost.with_name(lost.name + ".99999999.tmp"))
     written = kept.stat().st_mtime_ns
 
@@ -99,7 +75,9 @@ def test_self_play_that_is_closed_leaves_its_long_shard_unplayed(tmp_path):
     assert threading.active_count() <= before
 
 
-def test_a_cluster_plays_the_same_games(trained, tmp_path):
+def test_a_cluster_plays_the_same_games(trained, played, tmp_path):
+    for path in played[::4]:
+        path.unlink()
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
