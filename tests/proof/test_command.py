@@ -1,8 +1,10 @@
+import itertools
 import json
+import shutil
 
 import pytest
 
-from dxp_engine import Color, ConfigError, Limit, Position, Tablebase, solve
+from dxp_engine import Color, ConfigError, Limit, Position, Tablebase, parse_pdn, solve
 from dxp_engine.cli.main import main
 from dxp_engine.engine.proof.inquiry import ProofInquiry
 from tests.flags import with_defaults
@@ -57,6 +59,23 @@ def test_the_proof_is_written_and_checks(run, built, tmp_path):
     run(SHOT, "--proof", tmp_path / "proof.pdn")
     tables = Tablebase("international", built("international"))
     assert check_proof((tmp_path / "proof.pdn").read_text(), tables) is Color.WHITE
+
+
+def test_a_table_without_distances_still_gives_lines_and_a_first_move(run, built, tmp_path):
+    folder, proof = tmp_path / "tables", tmp_path / "proof.pdn"
+    shutil.copytree(built("english"), folder, ignore=shutil.ignore_patterns("*.dtw"))
+    start, tables = Position("W:WK29,K30:BK1", "english"), Tablebase("english", folder)
+    assert tables.distance(start) is None
+    flags = ["--variant", "english", "--bb-dir", folder, "--proof", proof, "--json"]
+    lines = json.loads(run(start.fen(), *flags).out)["lines"]
+    assert len(lines) == 3
+    for line in lines:
+        assert len(line) >= 5
+        for position in itertools.accumulate(line, Position.play, initial=start):
+            assert tables.outcome(position).winner is Color.WHITE
+    (first,) = next(iter(parse_pdn(proof.read_text()))).root.children
+    assert first.comments == ("table",)
+    assert check_proof(proof.read_text(), tables) is Color.WHITE
 
 
 def test_a_file_is_kept_when_there_is_no_proof(run, tmp_path):

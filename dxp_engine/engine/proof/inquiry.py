@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -27,6 +27,7 @@ LEAST_MEMORY, MOST_MEMORY = 1, 1 << 18
 _WAKE_SECONDS = 0.02
 _NODES_A_SECOND = 3_000_000  # Roughly. It only turns a share of the time into an opinion's nodes.
 _LEAST_SLICE, _LONGEST_SLICE = 2_000, 500_000
+_LINE_LIMIT = Limit(nodes=10_000)
 _CLEAR_LEAD, _LARGE_LEAD = 0.6, 2  # In men
 _FORTRESS_PIECES = 12  # With more, the attacker nearly always has too many positions.
 
@@ -175,6 +176,10 @@ class ProofInquiry:
         """Like ``opinion``, for each move."""
         lines = self._counted(self._analyst.survey(position, self._opinion_limit(share)))
         return {line.move: line for line in lines}
+
+    def expected_line(self, position: Position) -> Sequence[Move]:
+        """Return a short search's line. It only illustrates a result, and is outside the limit."""
+        return self._analyst.glance(position, _LINE_LIMIT)[0].pv
 
     def settle(
         self,

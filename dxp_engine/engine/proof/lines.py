@@ -1,6 +1,6 @@
 """What is proved, as moves: a main line, or a whole proof as PDN."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from dxp_engine import _core
 from dxp_engine.engine.proof.inquiry import ProofInquiry
@@ -13,16 +13,28 @@ _PLIES_A_GAME = 50_000  # Well within what a reader of PDN takes as one game
 
 
 def winning_line(inquiry: ProofInquiry, position: Position, attacker: Color) -> tuple[Move, ...]:
-    """Follow a proved win: the quickest that was found, against the longest defence."""
+    """Follow a proved win: the quickest that was found, against the longest defence.
+
+    A table without distances cannot show the way. There a short search does, for as long as the
+    table confirms its moves.
+    """
     line: list[Move] = []
+    expected: Iterator[Move] | None = None
     while not position.outcome() and len(line) < _LONGEST_LINE:
         found = {m: inquiry.known(position.play(m), attacker) for m in position.legal_moves()}
         distances = {move: each.distance for move, each in found.items() if each.wins}
-        if not distances or inquiry.known(position, attacker).distance == _core.UNTOLD:
-            break  # The rest was crowded out, or lies in a table that cannot show the way.
-        choose = min if position.turn is attacker else max
-        line.append(choose(distances, key=distances.__getitem__))
-        position = position.play(line[-1])
+        if not distances:
+            break  # The rest was crowded out.
+        if inquiry.known(position, attacker).distance == _core.UNTOLD:
+            expected = expected or iter(inquiry.expected_line(position))
+            move = next(expected, None)
+        else:
+            choose = min if position.turn is attacker else max
+            move, expected = choose(distances, key=distances.__getitem__), None
+        if move is None or move not in distances:
+            break
+        line.append(move)
+        position = position.play(move)
     return tuple(line)
 
 
@@ -53,8 +65,8 @@ def proof_games(inquiry: ProofInquiry, position: Position, attacker: Color) -> t
     tags = {"Event": f"Proof that {attacker} wins", "Result": result}
     first = inquiry.proof(position, attacker)
     if first.ending == "table" and position.turn is attacker:  # At least show the first move.
-        moves = winning_line(inquiry, position, attacker)[:1]
-        first = _core.ProofStep(None, None, [_core.ProofStep(m, "table", []) for m in moves])
+        for move in winning_line(inquiry, position, attacker)[:1]:
+            first = _core.ProofStep(None, None, [_core.ProofStep(move, "table", [])])
     games = [GameTree(start, tags)]
     path, plies = [games[0].root], 0
     pending = [(0, first)]
