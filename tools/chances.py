@@ -13,6 +13,7 @@ predicted, in points, and the row below it the standard error of that figure.
 """
 
 import argparse
+import functools
 import json
 import math
 import os
@@ -29,13 +30,13 @@ from numpy.typing import NDArray
 
 from dxp_engine.files.atomic import write_atomically
 from dxp_engine.game import VARIANTS
-from dxp_engine.game.chances import LEVEL, MODELS, position_terms, score_terms
+from dxp_engine.game.chances import MODELS, material_terms, score_terms
 from dxp_engine.game.variant import filed_under
 
 Array = NDArray[np.float64]
 _ARMIES = 10  # So many get terms of their own: those most often met with a lead in this range.
 _UNEVEN = range(30, 161)
-_TERMS = len(position_terms(0, (1, 0, 1, 0), ())) + _ARMIES
+_TERMS = len(material_terms((1, 0, 1, 0), ())) + _ARMIES
 _FOLDS = 5
 _STEPS = 16
 _POSITIONS_A_GAME = 12
@@ -70,17 +71,12 @@ def common_armies(games: list[Played]) -> list[list[int]]:
 def samples_of(games: list[Played], armies: list[list[int]]) -> Samples:
     rows = [(n, game.points, *at) for n, game in enumerate(games) for at in _spread(game)]
     table = np.array(rows)
-    levels = np.minimum(abs(table[:, 2:3]), round(100 * LEVEL))
-    kinds, kind = np.unique(np.hstack([levels, table[:, 3:]]), axis=0, return_inverse=True)
-    terms = np.array(
-        [
-            [position_terms(k[0] / 100, np.roll(k[1:], by).tolist(), armies) for k in kinds]
-            for by in (0, 2)
-        ]
-    )
-    scores = np.array([[score_terms(n / by) for n in table[:, 2].tolist()] for by in (100, -100)])
+    sides = table[:, 2:].tolist(), (table[:, [2, 5, 6, 3, 4]] * [-1, 1, 1, 1, 1]).tolist()
+    described = functools.cache(lambda *material: material_terms(material, armies))
+    terms = np.array([[described(*at[1:]) for at in side] for side in sides])
+    scores = np.array([[score_terms(at[0] / 100, at[1:]) for at in side] for side in sides])
     wins = np.array([table[:, 1] == 2, table[:, 1] == 0], dtype=float)
-    return Samples(table[:, 0], scores, terms[:, kind.ravel()], wins)
+    return Samples(table[:, 0], scores, terms, wins)
 
 
 def _spread(game: Played) -> list[tuple[int, ...]]:

@@ -21,7 +21,7 @@ from dxp_engine.game.score import Score
 from dxp_engine.game.variant import VARIANTS, Variant, filed_under
 
 MODELS = Path(__file__).parent.parent / "data" / "chances.json"
-LEVEL = 0.1  # In men
+_LEVEL = 0.1  # In men
 _KNOTS = (0, 0.15, 0.35, 0.7, 1.2, 2, math.inf)
 
 
@@ -75,30 +75,30 @@ def chances_of(score: Score, position: Position, side: Color | None = None) -> C
     return Chances(win / total, 1 / total, loss / total)
 
 
-def score_terms(men: float) -> tuple[float, ...]:
-    """Split a score into the parts that lie between the knots. The curve weighs each.
+def score_terms(score: float, material: Sequence[int]) -> tuple[float, ...]:
+    """Split a score into parts for the curve to weigh. None of them falls as the score rises.
 
     A deficit has parts of its own, since hope fades at another pace than it grows.
     """
-    return tuple(
-        sign * min(max(sign * men - low, 0), high - low)
+    between_knots = (
+        sign * min(max(sign * score - low, 0), high - low)
         for sign in (1, -1)
         for low, high in itertools.pairwise(_KNOTS)
     )
+    # In an ending, a score of next to nothing means that the search sees a draw.
+    alive, bare, defended = min(max(score, 0), _LEVEL), _bareness(material), material[3] > 0
+    return (*between_knots, alive * defended, alive * bare, alive * min(bare, 0.5))
 
 
-def position_terms(
-    score: float, material: Sequence[int], armies: Iterable[Sequence[int]]
-) -> tuple[float, ...]:
-    """Describe a position by the score, men and kings of the side to win, then the other's."""
+def material_terms(material: Sequence[int], armies: Iterable[Sequence[int]]) -> tuple[float, ...]:
+    """Describe the men and kings of the side to win, and then those of the other."""
     men, kings, other_men, other_kings = material
     pieces, other_pieces = men + kings, other_men + other_kings
     defended = other_kings > 0
-    bare, level = max(10 - pieces - other_pieces, 0) / 4, max(1 - abs(score) / LEVEL, 0)
     return (
         1.0,
         math.log(max(pieces + other_pieces, 2) / 12),
-        bare,
+        _bareness(material),
         kings > 0,
         defended,
         defended and kings > 0,
@@ -111,10 +111,6 @@ def position_terms(
         defended and men == 0,
         pieces == other_pieces + 1,
         *(other_pieces == few for few in (1, 2, 3)),
-        # In an ending, a score of next to nothing means that the search sees a draw.
-        level * defended,
-        level * bare,
-        level * min(bare, 0.5),
         math.log1p(men),
         math.log1p(other_men),
         math.log1p(men + other_men) ** 2 / 4,
@@ -125,11 +121,15 @@ def position_terms(
     )
 
 
+def _bareness(material: Sequence[int]) -> float:
+    return max(10 - sum(material), 0) / 4
+
+
 def _log_odds(variant: Variant, men: float, material: tuple[int, int, int, int]) -> float:
     model = _model(variant)
-    terms = position_terms(men, material, model["armies"])
+    terms = material_terms(material, model["armies"])
     slope, offset = _dot(model["slope"], terms), _dot(model["offset"], terms)
-    lead = _dot(map(math.exp, model["curve"]), score_terms(men))
+    lead = _dot(map(math.exp, model["curve"]), score_terms(men, material))
     return min(math.exp(slope) * lead + offset, 30)
 
 

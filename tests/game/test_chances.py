@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from dxp_engine import VARIANTS, Chances, Color, Engine, EngineOptions, Limit, Position
@@ -14,6 +16,15 @@ def test_chances_add_up_rise_with_the_score_and_mirror(variant):
     assert [one.expected for one in all_of] == sorted({one.expected for one in all_of})
     assert all_of[3].expected == pytest.approx(0.5)
     assert all_of[2] == pytest.approx(-all_of[4])
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_better_score_never_gives_worse_chances(variant):
+    armies = (1, 0), (0, 1), (2, 1), (0, 3), (0, 4), (5, 2), (9, 0)
+    scores = -3, -0.4, -0.1, -0.05, 0, 0.05, 0.1, 0.4, 3
+    for own, other in itertools.product(armies, repeat=2):
+        odds = [chances._log_odds(VARIANTS[variant], men, own + other) for men in scores]
+        assert odds == sorted(odds), (own, other)
 
 
 def test_the_other_side_has_the_other_chances():
