@@ -157,3 +157,14 @@ def test_show_takes_numbered_moves(capsys):
 def test_show_reads_the_built_in_book_of_the_variant(capsys):
     assert main(["book", "show", "--variant", "russian"]) == 0
     assert "\nc3-d4 " in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("action", ["show", "export"])
+def test_a_book_file_brings_its_variant(action, tmp_path, capsys):
+    grow(tmp_path / "my.book", 1, variant="russian")
+    printed = []
+    for flags in [], ["--variant", "russian"]:
+        assert main(["book", action, "--book-file", str(tmp_path / "my.book"), *flags]) == 0
+        printed.append(capsys.readouterr().out)
+    assert printed[0] == printed[1]
+    assert "3-" in printed[0]

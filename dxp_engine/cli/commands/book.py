@@ -1,6 +1,7 @@
 """``dxp-engine book``: research positions, and build, import, show and export books."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from dxp_engine.book.book_jobs import (
@@ -23,6 +24,7 @@ from dxp_engine.cli.analyst_flags import (
 )
 from dxp_engine.cli.engine_settings import engine_options
 from dxp_engine.engine import ENGINE_OPTIONS
+from dxp_engine.engine.book_file import BOOK_FORMAT
 from dxp_engine.errors import ConfigError
 from dxp_engine.game import Position
 from dxp_engine.game.pdn import parse_moves
@@ -36,11 +38,14 @@ dxp-engine book build --variant english --positions 5000 --out my.book
 dxp-engine book build --moves "32-28 19-23" --positions 200 --out research.book
 dxp-engine book export --book-file research.book --out research.pdn
 dxp-engine book import games.pdn --plies 16 --min-games 2 --out club.book
-dxp-engine book show --variant english --book-file my.book
+dxp-engine book show --book-file my.book
 """
 
 _BUILD_TT_SIZE, _IMPORT_TT_SIZE = TT_SIZE, 16
 _PLIES = Option("plies", int, "end each line after so many plies", 1, 10**4)
+_BOOK_VARIANT = replace(
+    VARIANT, default=None, help="default: that of --book-file, else international"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,12 +72,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         actions, "book", "show", "list a position's book moves and their values", EXAMPLE
     )
     show.add_argument("fen", nargs="?", metavar="FEN", help="default: the start position")
-    add_options(show, [VARIANT, *(o for o in ENGINE_OPTIONS if o.name.startswith("book-"))])
+    add_options(show, [_BOOK_VARIANT, *(o for o in ENGINE_OPTIONS if o.name.startswith("book-"))])
 
     export = add_action(actions, "book", "export", "write a book as PDN with scores", EXAMPLE)
     export.add_argument("--fen", help="start here (default: all that the book was built from)")
     export.add_argument("--out", type=Path, metavar="FILE", help="the PDN file (default: stdout)")
-    add_options(export, [VARIANT, _PLIES, *(o for o in ENGINE_OPTIONS if o.name == "book-file")])
+    add_options(
+        export, [_BOOK_VARIANT, _PLIES, *(o for o in ENGINE_OPTIONS if o.name == "book-file")]
+    )
     for action in build, show, export:
         action.add_argument("--moves", metavar="MOVES", help="play these first: '32-28 19-23'")
 
@@ -117,7 +124,10 @@ def _is_given(args: argparse.Namespace) -> bool:
 
 
 def _position(args: argparse.Namespace) -> Position:
-    position = Position(args.fen, **read_flags(args, [VARIANT]))
+    given = read_flags(args, [VARIANT])
+    if not given and (book := getattr(args, "book_file", None)):
+        given = {"variant": BOOK_FORMAT.variant_of(book)}
+    position = Position(args.fen, **given)
     for move in parse_moves(args.moves or "", position):
         position = position.play(move)
     return position
