@@ -78,6 +78,13 @@ cdef inline Bitboard step(Rules* rules, Bitboard squares, int direction) noexcep
     return squares >> stride(rules, direction)
 
 
+cdef inline Bitboard swap_wings(Bitboard squares) noexcept nogil:
+    """Mirror the orthogonal board, which is the only one whose left and right are alike."""
+    squares = squares >> 1 & 0x5555555555555555ULL | (squares & 0x5555555555555555ULL) << 1
+    squares = squares >> 2 & 0x3333333333333333ULL | (squares & 0x3333333333333333ULL) << 2
+    return squares >> 4 & 0x0F0F0F0F0F0F0F0FULL | (squares & 0x0F0F0F0F0F0F0F0FULL) << 4
+
+
 cdef inline Bitboard slide(Bitboard ray, Bitboard occupied, int direction) noexcept nogil:
     """Return the ray up to and including its first occupied square."""
     cdef Bitboard blockers = ray & occupied

@@ -72,6 +72,7 @@ cdef int twin_rank(const BitMove* moves, int count, const BitMove* move) noexcep
 cdef bint add_game(const Variant* variant, Batch* batch, const GameHeader* header,
                    const RecordedMove* plies, double foresight) noexcept nogil:
     cdef Position positions[LONGEST_GAME + 1]
+    cdef Position image
     cdef bint quiet[LONGEST_GAME]
     cdef BitMove moves[MAX_MOVES]
     cdef Bitboard occupied = header.own | header.other
@@ -111,8 +112,14 @@ cdef bint add_game(const Variant* variant, Batch* batch, const GameHeader* heade
             target += batch.draw_trust * (0.5 - target)
         elif verdict != UNKNOWN and plies[ply].score * verdict >= SURE_SCORE:
             continue  # A search finds this win. It would only make the draws near it look good.
-        if quiet[ply]:
-            add_sample(batch, &positions[ply], target)
+        if not quiet[ply]:
+            continue
+        add_sample(batch, &positions[ply], target)
+        if variant.orthogonal:
+            image = positions[ply]
+            image.own, image.other = swap_wings(image.own), swap_wings(image.other)
+            image.kings = swap_wings(image.kings)
+            add_sample(batch, &image, target)
     return True
 
 

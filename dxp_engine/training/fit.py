@@ -23,7 +23,7 @@ class FitSettings:
     epochs: int = TrainSettings().epochs
     rate: float | None = None  # Falls in a straight line to nothing; None suits it to the start.
     decay: float = 0.02
-    foresight: float = 0.85  # The share of the next position's target in this one's.
+    foresight: float = TrainSettings().foresight
     draw_trust: float = 0.9
     batch_plies: int = 12_000_000  # Shuffled together; 32 bytes each.
     network_blocks: int = 0  # A network is added or grown to have so many.
@@ -48,7 +48,7 @@ def fit(
     tables: _core.Tables | None = None,
 ) -> Fit:
     rng = random.Random(seed)
-    capacity = Samples.capacity([*files, *held_out], settings.batch_plies)
+    capacity = Samples.capacity([*files, *held_out], start.variant, settings.batch_plies)
     fitter = _core.Fitter(start.features(), start.parameters, rate_scales(start), capacity)
     if tables:
         fitter.consult(tables, settings.draw_trust)

@@ -20,7 +20,10 @@ def train(folder: Path, chosen: TrainSettings) -> None:
     if chosen.network or Weights.load(training.best_path, variant.name).network:
         require_extra("network")
     fitting = FitSettings(
-        chosen.epochs, network_blocks=chosen.network, network_epochs=chosen.network_epochs
+        chosen.epochs,
+        foresight=chosen.foresight,
+        network_blocks=chosen.network,
+        network_epochs=chosen.network_epochs,
     )
     plan = RoundPlan(
         chosen.games, chosen.nodes, chosen.window, chosen.gate_games, chosen.seed, chosen.threads,

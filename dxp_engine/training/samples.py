@@ -7,6 +7,7 @@ from random import Random
 
 from dxp_engine import _core
 from dxp_engine.errors import DataFileError
+from dxp_engine.game import VARIANTS
 from dxp_engine.training.games import GAMES_FORMAT
 
 _BYTES_A_PLY = 4
@@ -25,9 +26,10 @@ class Samples:
     rng: Random
 
     @staticmethod
-    def capacity(files: Sequence[Path], batch_size: int) -> int:
-        plies = [_plies(path) for path in files]
-        return min(sum(plies), batch_size + max(plies))
+    def capacity(files: Sequence[Path], variant: str, batch_size: int) -> int:
+        images = 2 if VARIANTS[variant].orthogonal else 1  # A position, and its mirror image
+        sizes = [images * _plies(path) for path in files]
+        return min(sum(sizes), batch_size + max(sizes))
 
     def load(self, files: Sequence[Path]) -> None:
         self.fitter.empty(forget=True)

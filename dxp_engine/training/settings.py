@@ -25,6 +25,9 @@ class TrainSettings:
     epochs: int = setting(2, "passes over those games", 1, 100)
     network: int = setting(0, "add a network of N blocks, or grow a smaller one to that", 0, 4)
     network_epochs: int = setting(6, "passes of the network's fit", 1, 1000)
+    foresight: float = setting(
+        0.85, "share of the next position's target in a position's own", 0, 1
+    )
     refit: bool = setting(False, "fit from the folder's first weights, not from its latest")
     bb_size: int | None = setting(
         None, "learn endings from the tables of N pieces (default: the small ones)", 0, 8

@@ -2,6 +2,7 @@ import struct
 import threading
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from distributed import LocalCluster
 from hypothesis import given, settings
@@ -161,3 +162,21 @@ def test_frysk_is_trained_from_its_own_start(tmp_path):
     for path in files:
         own, other = struct.unpack_from("<QQ", GAMES_FORMAT.read(path, "frisian"))
         assert 2 <= own.bit_count() + other.bit_count() <= 12  # A random ending may have 12.
+
+
+def test_turkish_learns_each_position_and_its_mirror_image():
+    weights = hand_set_weights(VARIANTS["turkish"])
+    fitter = _core.Fitter(weights.features(), weights.parameters, rate_scales(weights), 10_000)
+    fitter.add_games(_core.play_games(weights.evaluator(), 8, 50, seed=1), 0.85)
+    count = fitter.size
+    facts, lists = np.zeros((count, 4), np.float32), np.zeros((4, count * 140), np.int32)
+    fitter.describe(0, facts, lists)
+    views = np.split(lists[0], lists[1, 1 : 2 * count + 1])[0 : 2 * count : 2]
+    seen = {frozenset(view[:-1].tolist()) for view in views}  # The last input is the bias.
+    assert len(seen) > 100
+    assert {frozenset(piece ^ 7 for piece in view) for view in seen} == seen
+
+
+def test_targets_without_foresight_are_nearer_to_the_evaluation(trained, played, tmp_path):
+    assert train(tmp_path, "--foresight", "0") == 0
+    assert rounds_of(tmp_path)[0]["loss_before"] < 0.8 * rounds_of(trained)[0]["loss_before"]
