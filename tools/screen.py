@@ -19,6 +19,8 @@ from dxp_engine.arena.pairing.openings import Opening, uneven_openings
 from dxp_engine.arena.playing.engine_limit import EngineLimit
 from dxp_engine.arena.scoring.statistics import estimate
 from dxp_engine.engine.weights import load_evaluator
+from dxp_engine.game import get_variant
+from dxp_engine.game.variant import own_start
 from dxp_engine.training.duel import Side, play_pair
 
 _REPORT_PAIRS = 500
@@ -42,7 +44,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1, help="games at once")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    evaluator = load_evaluator(args.variant, args.weights)
+    evaluator = load_evaluator(get_variant(args.variant).name, args.weights)
     limit = EngineLimit(tc=args.tc) if args.tc else EngineLimit(nodes=args.nodes)
     node_rate = args.nodes if args.tc else 0
 
@@ -57,7 +59,7 @@ def main() -> None:
         points = sum(play_pair(first, second, opening))
         return [4 - points if holder else points for holder in holders]
 
-    openings = uneven_openings(evaluator, args.seed)
+    openings = uneven_openings(evaluator, args.seed, own_start(args.variant))
     tallies = [[0] * 5 for _ in args.changes]
     with ThreadPoolExecutor(args.threads) as pool:
         for done in range(0, args.pairs, _REPORT_PAIRS):
