@@ -228,7 +228,9 @@ def _only_win(analyst: Analyst, position: Position, limit: Limit, *, thorough: b
     best, *others = analyst.lines(position, limit, 2)
     if best.score < _winning_score(position.variant):
         return None
-    if any(other.score > DOES_NOT_WIN for other in others):
+    # Where pieces are given away, a short search's scores swing too much to rule a shot out.
+    rival = Score.table_win() if position.variant.no_move_wins and not thorough else DOES_NOT_WIN
+    if any(other.score > rival for other in others):
         return None
     suspects = [other.move for other in others if thorough and other.score > _SUSPECT]
     deeper = (analyst.line_after(position, m, scaled(limit, _SUSPECTS_SHARE)) for m in suspects)

@@ -61,8 +61,9 @@ def test_every_variant_has_daily_puzzles_of_each_difficulty(variant):
         assert daily_puzzle(variant, days[0], level).difficulty == level
 
 
-def test_where_pieces_are_given_away_a_shot_is_a_forced_win_by_gifts():
-    analyst, miner = Analyst(EngineOptions(tt_size=16)), Miner(100_000, 3)
+@pytest.mark.parametrize("nodes", [20_000, 100_000])
+def test_where_pieces_are_given_away_a_shot_is_a_forced_win_by_gifts(nodes):
+    analyst, miner = Analyst(EngineOptions(tt_size=16)), Miner(nodes, 3)
     puzzle = miner.puzzle(analyst, Position("W:WK1,22,41,48:B3,4,5,6,9,14,15,30,K35", "losing"))
     assert list(map(str, puzzle.solution)) == ["1-34", "30x39", "48-43", "39x48", "41-37"]
     assert Score(puzzle.score).forced_plies == 6
