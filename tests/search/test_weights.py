@@ -57,9 +57,10 @@ def test_a_man_is_worth_about_100(variant):
     evaluator = load_evaluator(variant)
     searcher = _core.Searcher(evaluator, 1 << 16)
     board = Position(variant=variant)._board
-    for _ in range(20 if board.white_to_move else 21):
+    plies = 0
+    while plies < 20 or not board.white_to_move or len(board.white) != len(board.black):
         searcher.prepare(board, depth=6)
-        board = board.play(searcher.run()[0].moves[0])
+        board, plies = board.play(searcher.run()[0].moves[0]), plies + 1
     poorer = [
         _core.Board(variant, True, set(board.white) - {man}, board.black, board.kings)
         for man in set(board.white) - set(board.kings)
