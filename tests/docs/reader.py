@@ -6,6 +6,7 @@ program gets Ctrl-C at that moment, when it has resolved its settings.
 """
 
 import argparse
+import importlib.util
 import logging
 import os
 import re
@@ -114,13 +115,14 @@ class Reader:
         self._incomplete = incomplete
 
     def _lacks_something(self, words, error):
-        """Whether the error comes from a program, a folder or tables that are not there."""
+        """Whether the error comes from a program, a folder, tables or PyTorch that are absent."""
         absent = {path.name for path in self._paths if not path.exists()} - {self._out}
         return (
             bool((absent | self.files.blanks) & set(re.findall(r"[\w.-]*\w", error)))
             or any(Path(word).name in self.files.blanks for word in words)
             or (words[0] == "event" and self._incomplete)
             or "tablebase build" in error
+            or ("needs PyTorch" in error and not importlib.util.find_spec("torch"))
         )
 
     def _run(self, words):
