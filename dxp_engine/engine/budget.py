@@ -1,5 +1,6 @@
 """How much of the clock one move may take."""
 
+import math
 from typing import NamedTuple
 
 from dxp_engine.engine.limit import Limit
@@ -48,8 +49,12 @@ def plan_budget(
     lag_margin: float,
     elapsed: float = 0.0,
     allocation: Allocation = DEFAULT_ALLOCATION,
+    seen_lag: float = math.inf,
 ) -> Budget:
-    """Share out the time. ``elapsed`` has already gone from the clock since the limit was set."""
+    """Share out the time. ``elapsed`` has already gone from the clock since the limit was set.
+
+    ``seen_lag`` is what one of the latest moves lost outside its search, on average.
+    """
     if limit.clock is None:
         return Budget(UNLIMITED, UNLIMITED if limit.move_time is None else limit.move_time)
 
@@ -62,13 +67,17 @@ def plan_budget(
         return Budget(UNLIMITED, min(limit.move_time, max(ceiling, _SHORTEST_SECONDS)))
 
     increment = max(limit.increment, 0.0)
-    gain = _INCREMENT_SHARE * increment - _USUAL_LAG * lag_margin
+    lag = _USUAL_LAG * lag_margin
+    if seen_lag + _SHORTEST_SECONDS < _INCREMENT_SHARE * increment:  # A low clock would recover.
+        lag = min(lag, seen_lag)
+    gain = _INCREMENT_SHARE * increment - lag
     target = (usable + gain * (moves - 1)) / moves
     deadline = max(min(overrun * target, ceiling), _SHORTEST_SECONDS)
     target += min(target * (pace - 100) / 100, _ADVANCED_INCREMENTS * increment)
     return Budget(min(max(target, _SHORTEST_SECONDS), deadline), deadline)
 
 
-def in_time_trouble(limit: Limit, lag_margin: float) -> bool:
+def in_time_trouble(limit: Limit, lag_margin: float, seen_lag: float) -> bool:
     """Tell whether the clock allows only the shortest search."""
-    return limit.clock is not None and plan_budget(limit, lag_margin).deadline <= _SHORTEST_SECONDS
+    deadline = plan_budget(limit, lag_margin, seen_lag=seen_lag).deadline
+    return limit.clock is not None and deadline <= _SHORTEST_SECONDS

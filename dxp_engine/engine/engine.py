@@ -10,6 +10,7 @@ from dataclasses import replace
 from dxp_engine import _core
 from dxp_engine.engine.book_file import load_book
 from dxp_engine.engine.interface import AnyEngine, Request, check_position
+from dxp_engine.engine.lag import LagMeter
 from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.machine import auto_tt_size, wanted_entries
 from dxp_engine.engine.options import EngineOptions
@@ -47,6 +48,7 @@ class Engine(AnyEngine):
         self._auto_table = (-1, 0.0, 0)  # For tt-size auto: the game, the entries asked, the size
         self._hashed_game: int | None = None  # The game whose searches are in the hash table.
         self._searches: list[CoreSearch] = []
+        self._lag = LagMeter()
         self._lock = threading.Lock()
 
     def load(self, variant: Variant | str = "international") -> None:
@@ -77,7 +79,7 @@ class Engine(AnyEngine):
         options = self._sized(request.options, request.limit)
         if options.draw_rules != DrawRules.STANDARD:  # Otherwise the position's own reading holds.
             position = position.with_draw_rules(options.draw_rules)
-        search = CoreSearch(replace(request, position=position))
+        search = CoreSearch(replace(request, position=position), self._lag)
         with self._lock:
             previous = self._searches[-1:]
             earlier = [other for other in self._searches if not other.done]

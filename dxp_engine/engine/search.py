@@ -13,6 +13,7 @@ from dxp_engine.engine.budget import default_allocation, in_time_trouble, plan_b
 from dxp_engine.engine.forced import Searched, answers_at_once, forced_answer
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.interface import Request
+from dxp_engine.engine.lag import LagMeter
 from dxp_engine.engine.options import FULL_SKILL
 from dxp_engine.engine.search_handle import Search
 from dxp_engine.engine.tablebase.scores import EFFORT, RootScores
@@ -35,7 +36,7 @@ class Means(NamedTuple):
 class CoreSearch(Search):
     """A search by our own engine."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, lag: LagMeter) -> None:
         position, limit, options = request.position, request.limit, request.options
         ponder, analyze = request.ponder, request.analyze
         super().__init__(limit, ponder)
@@ -49,8 +50,9 @@ class CoreSearch(Search):
             self._hurry = False
         else:
             self._hurry = not analyze and (not self._forced or answers_at_once(limit))
+        self._lag, self._seen_lag = lag, lag.begin(limit)
         # On a busy machine, waking another thread takes several times as long as such a search.
-        self._hurried = in_time_trouble(limit, options.lag_margin)
+        self._hurried = in_time_trouble(limit, options.lag_margin, self._seen_lag)
         self._stopped = False
         self._root_scores: RootScores | None = None
         # Held only while this search runs: a late stop must not reach the next search.
@@ -96,7 +98,10 @@ class CoreSearch(Search):
     def run(self, acquire: Callable[[], Means]) -> None:
         """Do the search on this thread, once ``acquire`` has given it a searcher."""
         try:
-            self._lines.set_result(self._search(acquire()))
+            lines = self._search(acquire())
+            if self._clock_started is not None:
+                self._lag.end(self._limit, time.monotonic() - self._clock_started)
+            self._lines.set_result(lines)
         except Exception as error:
             self._lines.set_exception(error)
         finally:
@@ -160,7 +165,8 @@ class CoreSearch(Search):
         started = self._clock_started
         elapsed = 0.0 if started is None else time.monotonic() - started
         allocation = default_allocation(self._position.variant)
-        budget = plan_budget(self._limit, self._options.lag_margin, elapsed, allocation)
+        margin = self._options.lag_margin
+        budget = plan_budget(self._limit, margin, elapsed, allocation, self._seen_lag)
         searcher.prepare(
             to_core(self._position),
             depth=min(self._limit.depth or 0, _core.MAX_DEPTH),

@@ -1,9 +1,12 @@
+import math
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dxp_engine.engine import EngineOptions, Limit
 from dxp_engine.engine.budget import UNLIMITED, default_allocation, plan_budget
+from dxp_engine.engine.lag import LagMeter
 from dxp_engine.game import get_variant
 
 MARGIN = EngineOptions().lag_margin
@@ -47,9 +50,10 @@ def test_the_last_move_before_a_control_may_use_most_of_the_clock():
     ),
     st.sampled_from([0, 0.1, 2]),
     st.sampled_from([USUAL, BRISK]),
+    st.sampled_from([0, 0.005, math.inf]),
 )
-def test_the_margin_is_never_spent(limit, margin, allocation):
-    target, deadline = plan_budget(limit, margin, allocation=allocation)
+def test_the_margin_is_never_spent(limit, margin, allocation, seen_lag):
+    target, deadline = plan_budget(limit, margin, allocation=allocation, seen_lag=seen_lag)
     assert 0 < target <= deadline <= max(limit.clock - margin, 0.001)
 
 
@@ -61,17 +65,22 @@ def test_the_margin_is_never_spent(limit, margin, allocation):
         (0.05, 0.01, 0, 0.005),
         (60, 0, 75, 0.001),
         (3, 0, 10, 0.005),
+        (0.5, 0.005, 0, 0.0002),
+        (0.5, 0.005, 0, 0.0029),
+        (0.5, 0.005, 0, 0.004),
     ],
 )
 def test_a_game_is_not_lost_on_time_even_if_every_search_meets_its_deadline(
     seconds, increment, moves, overhead
 ):
-    clock = seconds
+    clock, meter = seconds, LagMeter()
     for played in range(moves or 300):
         limit = Limit(
             clock=clock, increment=increment, moves_to_go=(moves and moves - played) or None
         )
-        clock -= plan_budget(limit, MARGIN).deadline + overhead
+        used = plan_budget(limit, MARGIN, seen_lag=meter.begin(limit)).deadline
+        meter.end(limit, used)
+        clock -= used + overhead
         assert clock > 0, f"move {played + 1}"
         clock += increment
 
@@ -91,3 +100,17 @@ def test_kings_that_step_spend_time_early_only_as_far_as_an_increment_repays_it(
     usual, brisk = (plan_budget(limit, 0, allocation=chosen) for chosen in (USUAL, BRISK))
     assert brisk.target - usual.target == pytest.approx(extra)
     assert brisk.deadline == usual.deadline
+
+
+def test_a_short_clock_is_shared_out_in_full_once_the_lag_is_known_to_be_small():
+    limit = Limit(clock=0.5, increment=0.005)
+    assert plan_budget(limit, MARGIN).target == pytest.approx((0.4 - 24 * 0.006) / 25)
+    assert plan_budget(limit, MARGIN, seen_lag=0.001).target == pytest.approx(
+        (0.4 + 24 * 0.003) / 25
+    )
+
+
+@pytest.mark.parametrize(("increment", "seen_lag"), [(0, 0), (0.001, 0), (0.005, 0.004), (1, 0.05)])
+def test_a_lag_that_is_large_or_not_repaid_changes_nothing(increment, seen_lag):
+    limit = Limit(clock=2, increment=increment)
+    assert plan_budget(limit, MARGIN, seen_lag=seen_lag) == plan_budget(limit, MARGIN)
