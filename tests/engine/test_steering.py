@@ -1,5 +1,7 @@
 """Chosen moves, threats, bounds, and lines that go on past their first move."""
 
+import itertools
+
 import pytest
 
 from dxp_engine import (
@@ -68,9 +70,10 @@ def test_what_leaves_nothing_to_search_is_refused(engine):
 
 def test_a_search_that_ends_within_a_depth_says_so_and_still_has_a_line(engine):
     bounds = set()
-    for nodes in range(300, 12000, 97):
+    positions = [SHOT, *map(SHOT.play, SHOT.legal_moves())]
+    for position, nodes in itertools.product(positions, range(300, 12000, 97)):
         engine.new_game()
-        infos = list(engine.analyze(SHOT, Limit(nodes=nodes), lines=1 + nodes % 2))
+        infos = list(engine.analyze(position, Limit(nodes=nodes), lines=1 + nodes % 2))
         final = {info.rank: info for info in infos}.values()
         assert all(len(info.pv) > 1 for info in final if info.depth > 1)
         assert len({info.move for info in final}) == len(final)

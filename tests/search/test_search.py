@@ -118,9 +118,13 @@ def test_a_search_cut_short_keeps_all_its_lines(variant):
 
 
 def test_a_refuted_move_does_not_tie_with_the_one_that_has_overtaken_it():
-    rng, position, margins = random.Random(3), Position(), []
-    for _ in range(30):
-        position = position.play(rng.choice(position.legal_moves()))
+    positions, margins = [], []
+    for rng in map(random.Random, range(3, 9)):  # The case is rare, and one game may lack it.
+        position = Position()
+        positions += [
+            position := position.play(rng.choice(position.legal_moves())) for _ in range(30)
+        ]
+    for position in positions:
         for nodes in range(3000, 15_000, 500):
             searcher, reports = searcher_for("international"), []
             searcher.prepare(position._board, nodes=nodes, lines=2)
