@@ -61,7 +61,7 @@ def test_more_nodes_renew_the_values_and_fewer_do_not():
 
 def test_a_move_that_a_longer_search_refutes_is_taken_out(capsys):
     game = "1. 33-28 18-22 2. 39-33 *"  # It runs into a shot.
-    add(game, "--nodes", "1")
+    add(game, "--nodes", "20")
     assert counts("33-28 18-22") == {"39-33": 1}
     add(game, "--nodes", "20000")
     assert counts("33-28 18-22") == {}
