@@ -31,7 +31,9 @@ class Advice(NamedTuple):
     margin: int
 
 
-def book_advice(position: Position, limit: Limit, options: EngineOptions) -> Advice | None:
+def book_advice(
+    position: Position, limit: Limit, options: EngineOptions, seen_lag: float = math.inf
+) -> Advice | None:
     """Return a book move with its line, or None if the book has no say.
 
     Only play against time uses the book. A depth or a node count asks for a search that can be
@@ -52,7 +54,8 @@ def book_advice(position: Position, limit: Limit, options: EngineOptions) -> Adv
     answer = Info(book_line(book, position, choice.move), score, 0, 0, 0.0)
     if options.skill < FULL_SKILL:  # Its search stays shallow, however long the clock.
         return Advice(answer, math.inf, 0)
-    budget = plan_budget(limit, options.lag_margin, 0.0, default_allocation(position.variant))
+    allocation = default_allocation(position.variant)
+    budget = plan_budget(limit, options.lag_margin, 0.0, allocation, seen_lag)
     seconds = budget.deadline if budget.target == UNLIMITED else budget.target
     book_seconds = nodes_behind(choice, moves) / (NODES_A_SECOND * options.thread_count)
     return Advice(answer, book_seconds - seconds, _margin(moves, options))

@@ -19,7 +19,7 @@ _SHORTEST_SECONDS = 0.001
 
 
 class Allocation(NamedTuple):
-    """The settings that benchmarks/tune.py can play against each other."""
+    """The settings that tools/tune.py can play against each other."""
 
     # Each move gets this fraction of what is left, so the clock outlasts a game of any length.
     horizon_moves: int = 25
@@ -79,5 +79,7 @@ def plan_budget(
 
 def in_time_trouble(limit: Limit, lag_margin: float, seen_lag: float) -> bool:
     """Tell whether the clock allows only the shortest search."""
-    deadline = plan_budget(limit, lag_margin, seen_lag=seen_lag).deadline
-    return limit.clock is not None and deadline <= _SHORTEST_SECONDS
+    return (
+        limit.clock is not None
+        and plan_budget(limit, lag_margin, seen_lag=seen_lag).deadline <= _SHORTEST_SECONDS
+    )

@@ -109,8 +109,9 @@ class CoreSearch(Search):
 
     def _search(self, means: Means) -> list[Info]:
         searcher = means.searcher
-        may_use_book = not (self._analyze or self._moves)
-        advice = book_advice(self._position, self._limit, self._options) if may_use_book else None
+        advice = None
+        if not (self._analyze or self._moves):
+            advice = book_advice(self._position, self._limit, self._options, self._seen_lag)
         spare = min(advice.spare_seconds, threading.TIMEOUT_MAX) if advice else 0
         # A client that ponders expects no move yet, and may leave time for a longer search.
         if advice and spare > 0 and self._answer_due.wait(spare):

@@ -84,6 +84,14 @@ def test_the_book_is_trusted_only_if_it_searched_longer(tmp_path, limit, threads
     assert (advice.spare_seconds > 0) is trusted
 
 
+@pytest.mark.parametrize(("seen_lag", "trusted"), [(0.01, True), (0.0, False)])
+def test_time_that_no_lag_takes_counts_against_the_book(tmp_path, seen_lag, trusted):
+    path = shallow_book(tmp_path / "b", Position(), ["32-28"], book_module.NODES_A_SECOND // 20)
+    limit = Limit(clock=1, increment=0.025)
+    advice = book_advice(Position(), limit, EngineOptions(book_file=path), seen_lag)
+    assert (advice.spare_seconds > 0) is trusted
+
+
 @pytest.mark.parametrize(
     "limit", [Limit(move_time=0.05), Limit(clock=2), Limit(nodes=20000), Limit(depth=8)]
 )
