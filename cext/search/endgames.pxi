@@ -1,4 +1,4 @@
-# The tables in a search: scores below the root, and which moves the root may choose from.
+# The tables in a search: the scores below the root.
 
 cdef enum:
     NO_SCORE = -3 * INFINITE_SCORE
@@ -6,7 +6,6 @@ cdef enum:
     VERDICT_SCORE = 8840  # Less the plies so far and the work that is left, like the next
     UNCONFIRMED_SCORE = 8400  # A draw count may spoil it.
     SPOILT_SCORE = 2  # The opponent may yet slip, or not know the rule.
-    ROOT_EFFORT = 2000  # Of a trial, which then takes a few milliseconds
     DISK_DEPTH = 4  # Nearer the leaves, a database gives only what it has cached.
     MUCH_WORK = 1150  # Only endings of many men have more left.
 
@@ -172,96 +171,3 @@ cdef inline void record_counted(Rules* rules, HashTable* hash_table, const Posit
         salt = counts_salt(rules, position, max(score, -score), ply)
         if salt:
             record(hash_table, key + salt, ply, score, move, depth, bound)
-
-
-cdef int occurrences(const Worker* worker, uint64_t key, int first, int last) noexcept nogil:
-    """Count a position among those from `first` to `last` plies before the root."""
-    cdef int count = 0
-    cdef int back
-    for back in range(first, min(last, <int>PAST_PLIES) + 1):
-        count += worker.keys[PAST_PLIES - back] == key
-    return count
-
-
-cdef bint has_circled(const Worker* worker) noexcept nogil:
-    cdef int plies = min(worker.stack[0].position.reversible_plies, <uint32_t>PAST_PLIES)
-    cdef int back
-    for back in range(plies):
-        if occurrences(worker, worker.keys[PAST_PLIES - back], back + 1, plies):
-            return True
-    return False
-
-
-cdef int merit_of(const Worker* worker, const BitMove* move, bint circled,
-                  Trial* trial) noexcept nogil:
-    """Rank a root move: wins by their Fate, draws, and so on, then by distance. Or NO_SCORE."""
-    cdef const Endgames* endgames = worker.probing.endgames
-    cdef Position child
-    cdef Standing standing
-    cdef int seen, distance
-    endgames.variant.play(NULL, &worker.stack[0].position, move, &child)
-    if not find_standing(endgames, &child, &standing):
-        return NO_SCORE
-    seen = occurrences(worker, position_key(&child), 0, <int>child.reversible_plies - 1)
-    if endgames.variant.find_ending(NULL, &child, seen + 1) >= REPETITION:
-        standing.spoilt, standing.unconfirmed = True, False
-    if standing.needed >= 0 and standing.verdict == -worker.probing.root_verdict:
-        try_standing(trial, &child, worker.move_stack + MAX_MOVES, &standing)
-    distance = standing.distance
-    if standing.unconfirmed and standing.needed >= 0:
-        distance = standing.needed if move.captured == 0 and child.material_plies else 0
-    # The quickest of the wins that the counts allow can lead in a circle. This cannot.
-    elif circled and standing.verdict < 0 and standing.needed >= 0 and not standing.spoilt:
-        distance = standing.needed if child.reversible_plies else 0
-    return -standing.verdict * ((<int>fate_of(&standing) + 1) * WON - distance)
-
-
-cdef void consult_tables(Worker* worker, const Endgames* endgames) noexcept nogil:
-    """Let a search that has been set up use these tables, or none."""
-    cdef Probing* probing = &worker.probing
-    cdef const Position* root = &worker.stack[0].position
-    cdef int merits[MAX_MOVES]
-    cdef int best = NO_SCORE
-    cdef int kept = 0
-    cdef int spent = 0
-    cdef int index
-    cdef bint circled
-    cdef Standing standing
-    cdef Trial trial
-    probing.endgames = endgames
-    probing.pieces = max(endgames.pieces, database_pieces(endgames)) if endgames != NULL else 0
-    probing.root_pieces = 0
-    probing.salt += 0x9E3779B97F4A7C15ULL
-    if endgames == NULL or not find_standing(endgames, root, &standing):
-        return
-    circled = has_circled(worker)
-    probing.root_verdict = standing.verdict
-    trial = Trial(endgames, &probing.verdicts[0], KEPT_VERDICTS - 1, ~probing.salt, 0, False)
-    for index in range(worker.root_count):
-        if worker.number == 0 and best <= 2 * WON + 1:  # One confirmed win is enough.
-            trial.effort = ROOT_EFFORT // 4 if spent < ROOT_EFFORT else 0
-        spent += trial.effort
-        merits[index] = merit_of(worker, &worker.roots[index].move, circled, &trial)
-        spent -= trial.effort
-        trial.effort = 0
-        if merits[index] == NO_SCORE:
-            return
-        best = max(best, merits[index])
-    probing.root_pieces = count_bits(root.own | root.other)
-    if standing.distance >= 0:
-        worker.shared.max_depth = min(worker.shared.max_depth, 2)  # No search adds to that.
-    # The best go first, and are the only ones unless more lines were asked for.
-    for index in range(worker.root_count):
-        if merits[index] == best:
-            worker.roots[kept], worker.roots[index] = worker.roots[index], worker.roots[kept]
-            kept += 1
-    if worker.shared.lines == 1:
-        worker.root_count = kept
-    worker.root_lines[0].moves[0] = worker.roots[0].move
-
-
-cdef int shown_score(const Worker* worker, int score) noexcept nogil:
-    """A known draw is reported as one, whatever the evaluation hopes for."""
-    if worker.probing.root_pieces and worker.probing.root_verdict == 0:
-        return score if max(score, -score) >= KNOWN_SCORE else 0
-    return score

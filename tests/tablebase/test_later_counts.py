@@ -11,6 +11,7 @@ from dxp_engine.engine.tablebase.catalog import list_entries
 from dxp_engine.game.position import to_core
 from tests.tablebase.positions import random_position
 from tests.tablebase.test_counts import with_count
+from tests.tablebase.test_play import play_out
 
 HELD_OFF = "W:Wa1,Kc1,Kh6:Bh2,a3"
 
@@ -73,16 +74,30 @@ def test_a_search_takes_no_win_from_a_line_with_other_counts(built, fen):
     assert (score.proven, wins(late)) == (False, False)
 
 
-def test_the_idle_plies_of_the_ending_after_a_crowning_are_counted(built, tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def some_of_five(built, tmp_path_factory):
     def leading_to_1220(*arguments):
         names = "0302", "0311", "1202", "0320", "1211", "1220"
         entries = list_entries(*arguments)
         return [e for e in entries if e.material.pieces < 5 or str(e.material) in names]
 
-    monkeypatch.setattr("dxp_engine.engine.tablebase.build.list_entries", leading_to_1220)
-    directory = shutil.copytree(built("russian", 4), tmp_path / "five")
-    TableBuild("russian", 5, directory).run()
-    tablebase, position = Tablebase("russian", directory), Position(HELD_OFF, "russian")
+    directory = shutil.copytree(built("russian", 4), tmp_path_factory.mktemp("five") / "tables")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("dxp_engine.engine.tablebase.build.list_entries", leading_to_1220)
+        TableBuild("russian", 5, directory).run()
+    return directory
+
+
+def test_the_idle_plies_of_the_ending_after_a_crowning_are_counted(some_of_five):
+    tablebase, position = Tablebase("russian", some_of_five), Position(HELD_OFF, "russian")
     assert tablebase.probe(position, counts=False) == "win"
     assert max(tablebase.score(position, move) for move in position.legal_moves()) == 0
     assert tablebase.probe(position) == "draw"
+
+
+@pytest.mark.parametrize(
+    "fen", ["B:Wf4,Kd8:BKd4,Ke7,f8", "B:Wg1,Kh6:BKc5,Ka7,f8", "W:Wc1,Kb2,Kh8:BKe1,b8"]
+)
+def test_a_win_that_outlasts_the_idle_plies_is_not_played_in_a_circle(some_of_five, fen):
+    start, options = Position(fen, "russian"), EngineOptions(tt_size=16, bb_dir=some_of_five)
+    assert play_out(start, options, Limit(nodes=2000)).winner is start.turn

@@ -1,7 +1,9 @@
 """The engine with tables."""
 
+import itertools
 import logging
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -9,15 +11,17 @@ import pytest
 
 from dxp_engine import VARIANTS, Engine, EngineOptions, Limit, Position, Tablebase
 from dxp_engine.engine.tablebase.verify import verify_tables
+from dxp_engine.errors import IllegalMoveError
 from tests.tablebase.positions import random_position
 
 LONG_WIN = Position("W:W21:B3,4")  # In 33 plies
 
 
 def play_out(position, options, limit):
-    with Engine(options) as engine:
+    with Engine(options) as first, Engine(options) as second:
+        engines = itertools.cycle([first, second])
         while not position.outcome():
-            position = position.play(engine.best_move(position, limit).move)
+            position = position.play(next(engines).best_move(position, limit).move)
     return position.outcome()
 
 
@@ -31,6 +35,32 @@ def test_play_ends_as_the_tables_foretell(built, name):
         assert tablebase.distance(position)
         outcome = play_out(position, options, Limit(depth=1))
         assert outcome.winner is tablebase.outcome(position).winner, position
+
+
+def test_the_winner_allows_no_reply_that_repeats_a_position_for_the_third_time(built):
+    folder, random, tried = built("english"), Random(1), 0
+    tablebase = Tablebase("english", folder)
+
+    def holds(position):
+        replies = [position.play(reply).outcome() for reply in position.legal_moves()]
+        return tablebase.probe(position) == "loss" and not any(replies)
+
+    with Engine(EngineOptions(tt_size=16, bb_dir=folder)) as engine:
+        while tried < 20:
+            kings = random.sample(range(1, 33), 3)
+            start = Position("W:WK{},K{}:BK{}".format(*kings), "english")
+            if tablebase.probe(start) != "win" or tablebase.distance(start) < 9:
+                continue
+            line = tablebase.best_line(start)[:2]
+            back = [f"{move.target}-{move.origin}" for move in line]
+            position = Position(start.play(line[0]).play(line[1]).fen(), "english")
+            with suppress(IllegalMoveError):
+                for move in *back, *map(str, line), *back:
+                    position = position.play(move)
+                if any(holds(position.play(move)) for move in position.legal_moves()):
+                    tried += 1
+                    move = engine.best_move(position, Limit(depth=1)).move
+                    assert holds(position.play(move)), start
 
 
 @pytest.mark.parametrize("threads", [1, 2])
