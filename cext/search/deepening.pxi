@@ -26,6 +26,7 @@ cdef void start_search(const Variant* variant, Worker* worker,
         entry.move = root.moves[index]
         entry.score = entry.depth = entry.nodes = 0
         entry.bound = EXACT_SCORE
+        entry.inferior = entry.repeats = False
         entry.bias = <int>random_below(&random, 2 * shared.noise + 1) - shared.noise
     worker.roots[0].score = variant.evaluate(NULL, &worker.state, position, &root.accumulator,
                                              -ANY_SCORE, ANY_SCORE)
@@ -70,14 +71,18 @@ cdef int search_root(const Variant* variant, Worker* worker, int rank, int alpha
     cdef RootMove* entry
     for index in range(rank, worker.root_count):
         entry = &worker.roots[index]
+        if rank == 0 and entry.inferior:
+            continue
         nodes_before = worker.nodes
         floor, ceiling = alpha - entry.bias, beta - entry.bias
         score = INFINITE_SCORE * 4
-        if index > rank:
+        if entry.repeats:
+            score = worker.variations[1].length = 0
+        elif index > rank:
             reduction = depth >= 3 and index - rank >= 3 and not entry.move.captured
             score = variant.search_root_move(NULL, worker, &entry.move, floor, floor + 1,
                                              depth - reduction)
-        if score > floor and not worker.stopped:
+        if score > floor and not (worker.stopped or entry.repeats):
             score = variant.search_root_move(NULL, worker, &entry.move, floor, ceiling, depth)
         entry.nodes += worker.nodes - nodes_before
         if worker.stopped:
@@ -164,7 +169,8 @@ cdef void sort_lines(Worker* worker, int lines) noexcept nogil:
     cdef int end, at
     for end in range(1, lines):
         at = end
-        while at and roots[at].score + roots[at].bias > roots[at - 1].score + roots[at - 1].bias:
+        while at > roots[at].inferior and (roots[at].score + roots[at].bias
+                                           > roots[at - 1].score + roots[at - 1].bias):
             roots[at], roots[at - 1] = roots[at - 1], roots[at]
             variations[at], variations[at - 1] = variations[at - 1], variations[at]
             at -= 1

@@ -36,26 +36,26 @@ cdef bint allows_repetition(Worker* worker, const Position* child) noexcept nogi
     return False
 
 
-cdef int merit_of(Worker* worker, const BitMove* move, bint circled, Trial* trial) noexcept nogil:
+cdef int merit_of(Worker* worker, RootMove* entry, bint circled, Trial* trial) noexcept nogil:
     """Rank a root move: wins by their Fate, draws, and so on, then by distance. Or NO_SCORE."""
     cdef const Endgames* endgames = worker.probing.endgames
     cdef Position child
     cdef Standing standing
     cdef int seen, distance
     cdef bint in_doubt
-    endgames.variant.play(NULL, &worker.stack[0].position, move, &child)
+    endgames.variant.play(NULL, &worker.stack[0].position, &entry.move, &child)
     if not find_standing(endgames, &child, &standing):
         return NO_SCORE
     seen = occurrences(worker, position_key(&child), 0, <int>child.reversible_plies - 1)
-    if endgames.variant.find_ending(NULL, &child, seen + 1) >= REPETITION or (
-            circled and standing.verdict < 0 and allows_repetition(worker, &child)):
+    entry.repeats = circled and standing.verdict < 0 and allows_repetition(worker, &child)
+    if entry.repeats or endgames.variant.find_ending(NULL, &child, seen + 1) >= REPETITION:
         standing.spoilt, standing.unconfirmed = True, False
     in_doubt = standing.unconfirmed and standing.needed >= 0
     if in_doubt and standing.verdict == -worker.probing.root_verdict:
         try_standing(trial, &child, worker.move_stack + MAX_MOVES, &standing)
     distance = standing.distance
     if in_doubt and (standing.unconfirmed or distance < 0):
-        distance = standing.needed if move.captured == 0 and child.material_plies else 0
+        distance = standing.needed if entry.move.captured == 0 and child.material_plies else 0
     # The quickest of the wins that the counts allow can lead in a circle. This cannot.
     elif circled and standing.verdict < 0 and standing.needed >= 0 and not standing.spoilt:
         distance = standing.needed if child.reversible_plies else 0
@@ -76,7 +76,7 @@ cdef void try_root_moves(Worker* worker, int* merits, bint circled, Trial* trial
                 worker.roots[first], worker.roots[index] = worker.roots[index], worker.roots[first]
         trial.effort = left // 2
         left -= trial.effort
-        merits[first] = merit_of(worker, &worker.roots[first].move, circled, trial)
+        merits[first] = merit_of(worker, &worker.roots[first], circled, trial)
         left += trial.effort
         if merits[first] > (<int>UNCONFIRMED + 1) * WON + 1:
             return
@@ -103,7 +103,7 @@ cdef void consult_tables(Worker* worker, const Endgames* endgames) noexcept nogi
     probing.root_verdict = standing.verdict
     trial = Trial(endgames, &probing.verdicts[0], KEPT_VERDICTS - 1, ~probing.salt, 0, False)
     for index in range(worker.root_count):
-        merits[index] = merit_of(worker, &worker.roots[index].move, circled, &trial)
+        merits[index] = merit_of(worker, &worker.roots[index], circled, &trial)
         if merits[index] == NO_SCORE:
             return
     if worker.number == 0 and standing.verdict:
@@ -115,6 +115,7 @@ cdef void consult_tables(Worker* worker, const Endgames* endgames) noexcept nogi
         worker.shared.max_depth = min(worker.shared.max_depth, 2)  # No search adds to that.
     # The best go first, and are the only ones unless more lines were asked for.
     for index in range(worker.root_count):
+        worker.roots[index].inferior = merits[index] != best
         if merits[index] == best:
             worker.roots[kept], worker.roots[index] = worker.roots[index], worker.roots[kept]
             kept += 1

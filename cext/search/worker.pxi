@@ -53,6 +53,8 @@ cdef struct RootMove:
     int bias
     int depth
     uint64_t nodes
+    bint inferior  # The tables know a better move, so this is not for the first line.
+    bint repeats  # It would win by the tables, but a reply draws by repetition.
 
 cdef struct Probing:  # Set by consult_tables
     const Endgames* endgames

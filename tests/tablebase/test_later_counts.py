@@ -98,6 +98,8 @@ def test_the_idle_plies_of_the_ending_after_a_crowning_are_counted(some_of_five)
 @pytest.mark.parametrize(
     "fen", ["B:Wf4,Kd8:BKd4,Ke7,f8", "B:Wg1,Kh6:BKc5,Ka7,f8", "W:Wc1,Kb2,Kh8:BKe1,b8"]
 )
-def test_a_win_that_outlasts_the_idle_plies_is_not_played_in_a_circle(some_of_five, fen):
-    start, options = Position(fen, "russian"), EngineOptions(tt_size=16, bb_dir=some_of_five)
+@pytest.mark.parametrize("lines", [1, 3])
+def test_a_win_that_outlasts_the_idle_plies_is_not_played_in_a_circle(some_of_five, fen, lines):
+    start = Position(fen, "russian")
+    options = EngineOptions(tt_size=16, bb_dir=some_of_five, multipv=lines)
     assert play_out(start, options, Limit(nodes=2000)).winner is start.turn

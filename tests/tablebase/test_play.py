@@ -63,6 +63,20 @@ def test_the_winner_allows_no_reply_that_repeats_a_position_for_the_third_time(b
                     assert holds(position.play(move)), start
 
 
+@pytest.mark.parametrize("lines", [1, 2, 8])
+def test_a_move_that_allows_a_third_repetition_is_a_draw_in_any_line(built, lines):
+    position = Position("W:WK13,K24:BK1", "english")
+    for move in "24-28", "1-6", "28-24", "6-1", "24-28", "1-5":
+        position = position.play(move)
+    with Engine(EngineOptions(tt_size=16, bb_dir=built("english"), multipv=lines)) as engine:
+        found = engine.start(position, Limit(depth=4)).lines()
+        alone = engine.best_move(position, Limit(depth=4), only="28-24")
+    assert position.play("28-24").play("5-1").outcome().reason == "repetition"
+    assert alone.score == 0
+    assert {str(info.move) for info in found[:2]} <= {"13-17", "28-32"}
+    assert [info.score > 0 for info in found] == [True, True, False, False][:lines]
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_table_win_scores_about_89_and_shows_its_whole_line(built, threads):
     with Engine(

@@ -22,7 +22,7 @@ from dxp_engine.engine.tablebase.catalog import (
 )
 from dxp_engine.engine.tablebase.database import EndgameDatabase, shared_database
 from dxp_engine.engine.tablebase.files import MappedTable, attach_tables
-from dxp_engine.engine.tablebase.scores import EFFORT, move_score, standing_score
+from dxp_engine.engine.tablebase.scores import EFFORT, is_drawn, move_score, standing_score
 from dxp_engine.errors import ConfigError, DataFileError, InvalidPositionError
 from dxp_engine.game import DrawRules, Move, Outcome, Position, Reason, Variant, get_variant
 from dxp_engine.game.position import to_core
@@ -116,7 +116,7 @@ class Tablebase:
         standing = self._standing(position, EFFORT * counts)
         if standing is None or not counts:
             return standing and _VERDICTS[standing.verdict]
-        if standing.spoilt or _is_drawn(position):
+        if standing.spoilt or is_drawn(position):
             return "draw"
         if standing.unconfirmed and standing.counting:
             return "unconfirmed win" if standing.verdict > 0 else "unconfirmed loss"
@@ -127,7 +127,7 @@ class Tablebase:
         standing = self._standing(position, EFFORT * (move is None))
         if move is not None:
             return move_score(self._tables, position, move, EFFORT)
-        return standing and (TABLE_DRAW if _is_drawn(position) else standing_score(standing))
+        return standing and (TABLE_DRAW if is_drawn(position) else standing_score(standing))
 
     def distance(self, position: Position) -> int | None:
         """Return the plies to the end of a won or lost game, draw counts ignored, if known."""
@@ -163,11 +163,6 @@ class Tablebase:
         if self.database:
             self.database.wait()
         return self._tables.standing(to_core(position), effort)
-
-
-def _is_drawn(position: Position) -> bool:
-    ended = position.outcome()
-    return ended is not None and ended.winner is None
 
 
 def shared_tablebase(

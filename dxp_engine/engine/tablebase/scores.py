@@ -5,7 +5,7 @@ from functools import cached_property
 
 from dxp_engine import _core
 from dxp_engine.engine.info import Bound, Info
-from dxp_engine.game import Move, Position
+from dxp_engine.game import Move, Position, Reason
 from dxp_engine.game.position import to_core
 from dxp_engine.game.score import TABLE_DRAW, Score
 
@@ -27,8 +27,19 @@ def move_score(tables: _core.Tables, position: Position, move: Move, effort: int
     standing = tables.standing(to_core(after), effort)
     if standing is None:
         return None
-    ended = after.outcome()  # Which knows of repetitions
-    return TABLE_DRAW if ended and not ended.winner else standing_score(standing).before()
+    if is_drawn(after) or (standing.verdict < 0 and _can_repeat(after)):
+        return TABLE_DRAW
+    return standing_score(standing).before()
+
+
+def is_drawn(position: Position) -> bool:
+    ended = position.outcome()  # Which knows of repetitions
+    return bool(ended and not ended.winner)
+
+
+def _can_repeat(position: Position) -> bool:
+    ends = (position.play(move).outcome() for move in position.legal_moves())
+    return any(ended and ended.reason == Reason.REPETITION for ended in ends)
 
 
 class RootScores:
