@@ -331,13 +331,15 @@ class Searcher:
         skill: int = 20,
         seed: int = 0,
         moves: Sequence[Move] | None = None,
+        exchange_cost: int = 0,
     ) -> None:
         """Set up the next search, start its clock and lower the stop flag.
 
         Zero depth or nodes, and negative times, mean no limit. The search ends at ``deadline``
         seconds, or earlier around ``target``, by how settled the best move is. With ``hurry`` it
         answers a forced move at once. While ``pondering`` no time limit applies. With ``moves``
-        only those are searched.
+        only those are searched. An exchange costs the side to move ``exchange_cost`` hundredths of
+        a man, or its opponent if that is negative, but the scores of the lines leave this out.
         Raise ValueError if there is no legal move, and RuntimeError while a search runs.
         """
     def run(

@@ -117,7 +117,7 @@ def _arguments(
         and not isinstance(action, argparse._HelpAction | argparse._SubParsersAction)
     ]
     common = [row for row in rows if row in engine_rows]
-    if len(common) < len(engine_rows) / 2:
+    if len(common) < len(engine_rows) / 3:
         common = []
     if own := [row for row in rows if row not in common]:
         yield _table(("Argument", "Meaning"), own)

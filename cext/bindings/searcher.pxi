@@ -146,7 +146,7 @@ cdef class Searcher:
 
     def prepare(self, Board board not None, *, int depth=0, uint64_t nodes=0, double target=-1.0,
                 double deadline=-1.0, int lines=1, bint pondering=False, bint hurry=True,
-                int skill=FULL_SKILL, uint64_t seed=0, moves=None):
+                int skill=FULL_SKILL, uint64_t seed=0, moves=None, int exchange_cost=0):
         cdef Shared* shared = &self.shared
         cdef int weakness = FULL_SKILL - clamp(skill, 1, FULL_SKILL)
         cdef Position root = board.position
@@ -175,6 +175,7 @@ cdef class Searcher:
         if weakness:
             shared.max_depth = min(shared.max_depth, 1 + (FULL_SKILL - 1 - weakness) * 2 // 3)
         shared.seed = seed
+        set_keeping(&shared.keeping, root.turn ^ (exchange_cost < 0), min(abs(exchange_cost), 100))
         shared.hash_table.generation = (shared.hash_table.generation + 1) & 63
         if self.rules.find_ending(NULL, &root, 1) != PLAYING:
             # The opponent plays on past a rule draw. If every move scored 0, any would do.
@@ -257,7 +258,9 @@ cdef class Searcher:
             before = position
             moves.append(new_move(self.rules, &before, &variation.moves[index]))
             self.rules.play(NULL, &before, &variation.moves[index], &position)
-        cdef int score = shown_score(worker, worker.roots[rank].score)
+        cdef int score = shown_score(worker, without_bonus(
+            &self.shared.keeping, worker.roots[rank].score, worker.stack[0].position.turn,
+            &position))
         if worker.probing.pieces and KNOWN_SCORE <= abs(score) < FORCED_SCORE:
             moves += self.tables.quickest_moves(position)
         return Line(rank + 1, worker.roots[rank].depth, score, total_nodes(worker),

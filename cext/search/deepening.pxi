@@ -18,7 +18,7 @@ cdef void start_search(const Variant* variant, Worker* worker,
     worker.nodes = worker.published_nodes = worker.next_poll = 0
     worker.stopped = False
     worker.root_count = variant.list_moves(NULL, position, root.moves, True)
-    known = probe(&shared.hash_table, worker.keys[PAST_PLIES], 0).move
+    known = probe(&shared.hash_table, hash_key(worker, 0), 0).move
     if known < worker.root_count:
         root.moves[0], root.moves[known] = root.moves[known], root.moves[0]
     for index in range(worker.root_count):
@@ -30,6 +30,8 @@ cdef void start_search(const Variant* variant, Worker* worker,
         entry.bias = <int>random_below(&random, 2 * shared.noise + 1) - shared.noise
     worker.roots[0].score = variant.evaluate(NULL, &worker.state, position, &root.accumulator,
                                              -ANY_SCORE, ANY_SCORE)
+    worker.roots[0].score = clamp(worker.roots[0].score + keeping_bonus(&shared.keeping, position),
+                                  -MAX_EVALUATION, MAX_EVALUATION)
     worker.root_lines[0].moves[0] = worker.roots[0].move
     worker.root_lines[0].length = 1
 

@@ -82,7 +82,7 @@ cdef int search_moves(Rules* rules, Worker* worker, Node* node, int ply, int alp
     cdef const Tuning* tuning = worker.tuning
     cdef HashTable* hash_table = &worker.shared.hash_table
     # The same pieces are another problem with fewer moves left to win in, or other draw rules.
-    cdef uint64_t key = worker.keys[PAST_PLIES + ply] + 0x9E3779B97F4A7C15ULL * (
+    cdef uint64_t key = hash_key(worker, ply) + 0x9E3779B97F4A7C15ULL * (
         position.countdown + 256 * runs_one_count(rules, position))
     cdef bint principal = beta - alpha > 1
     cdef bint prunable = not (principal or in_probcut) and -MAX_EVALUATION < beta < MAX_EVALUATION

@@ -16,6 +16,7 @@ cdef struct Endgames
 cdef struct Shared:
     HashTable hash_table
     Tuning tuning
+    Keeping keeping
     const Evaluation* evaluation
     int16_t reductions[64][64]  # By depth and moves tried, in hundredths of a ply
     Worker* workers[MAX_THREADS]
@@ -120,6 +121,10 @@ cdef void poll(Worker* worker) noexcept nogil:
                           or (shared.max_nodes and total_nodes(worker) >= shared.max_nodes))
 
 
+cdef inline uint64_t hash_key(const Worker* worker, int ply) noexcept nogil:
+    return worker.keys[PAST_PLIES + ply] + worker.shared.keeping.salt
+
+
 cdef inline int move_slot(const BitMove* move) noexcept nogil:
     """Number a move from 0 to 511, by its target and roughly where it came from."""
     return move.target << 3 | (move.origin - move.target) & 7
@@ -140,8 +145,11 @@ cdef inline void descend(Rules* rules, Worker* worker, Node* node, const BitMove
 cdef inline int static_evaluation(Rules* rules, Worker* worker, Node* node, int alpha,
                                   int beta) noexcept nogil:
     """Evaluate a node, lazily if it is far outside the window."""
-    return evaluate(rules, &worker.state, &node.position, &node.accumulator,
-                    alpha - worker.tuning.lazy_margin, beta + worker.tuning.lazy_margin)
+    cdef int bonus = keeping_bonus(&worker.shared.keeping, &node.position)
+    cdef int margin = worker.tuning.lazy_margin
+    cdef int score = evaluate(rules, &worker.state, &node.position, &node.accumulator,
+                              alpha - bonus - margin, beta - bonus + margin)
+    return clamp(score + bonus, -MAX_EVALUATION, MAX_EVALUATION)
 
 
 cdef inline bint within_tables(const Worker* worker, const Position* position) noexcept nogil:

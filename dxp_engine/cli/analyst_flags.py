@@ -13,7 +13,7 @@ from dxp_engine.settings import Option
 from dxp_engine.settings.common import SCHEDULER
 from dxp_engine.settings.flags import add_config_argument, add_options, read_settings
 
-_FOR_PLAY = ("skill", "lag-margin", "multipv", "book")
+_FOR_PLAY = ("skill", "lag-margin", "multipv", "book", "exchange-cost")
 
 
 def add_analyst_arguments(parser: argparse.ArgumentParser, tt_size: int) -> None:

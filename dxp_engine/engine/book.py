@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dxp_engine.engine.book_file import Basis, Book, BookMove, load_book, nodes_behind
 from dxp_engine.engine.budget import UNLIMITED, default_allocation, plan_budget
 from dxp_engine.engine.info import Info
-from dxp_engine.engine.limit import Limit
+from dxp_engine.engine.limit import Limit, is_timed
 from dxp_engine.engine.options import FULL_SKILL, EngineOptions
 from dxp_engine.game import Move, Position
 from dxp_engine.game.score import Score
@@ -36,11 +36,9 @@ def book_advice(
 ) -> Advice | None:
     """Return a book move with its line, or None if the book has no say.
 
-    Only play against time uses the book. A depth or a node count asks for a search that can be
-    repeated, and no limit or several lines ask for analysis.
+    Only play against time uses the book. No limit or several lines ask for analysis.
     """
-    timed = not limit.is_infinite and limit.depth is None and limit.nodes is None
-    if not (options.book and timed and options.multipv == 1):
+    if not (options.book and is_timed(limit) and options.multipv == 1):
         return None
     book = load_book(position.variant.name, options.book_file)
     moves = book.moves(position)

@@ -26,6 +26,11 @@ class Limit(Settings):
         return all(bound is None for bound in (self.move_time, self.depth, self.nodes, self.clock))
 
 
+def is_timed(limit: Limit) -> bool:
+    """Tell whether only time ends the search. A depth or a node count asks for one that repeats."""
+    return not limit.is_infinite and limit.depth is None and limit.nodes is None
+
+
 def clock_limit(clock: Clock, now: float, reserve: float = 0.0) -> Limit:
     """Return the limit for a player's next move, with ``reserve`` seconds held back."""
     left = clock.remaining(now) - reserve

@@ -42,6 +42,9 @@ class EngineOptions(Settings):
         "whose reading of the draw counts to play by",
         choices=tuple(rules.value for rules in DrawRules),
     )
+    exchange_cost: int = setting(
+        1, "in a timed game, give N hundredths of a man to avoid an exchange", 0, 10
+    )
     egdb_library: Path | None = shared(EGDB_LIBRARY)
     egdb_dir: Path | None = shared(EGDB_DIR)
     egdb_cache: int = shared(EGDB_CACHE)

@@ -14,6 +14,7 @@ from dxp_engine.engine.forced import Searched, answers_at_once, forced_answer
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.interface import Request
 from dxp_engine.engine.lag import LagMeter
+from dxp_engine.engine.limit import is_timed
 from dxp_engine.engine.options import FULL_SKILL
 from dxp_engine.engine.search_handle import Search
 from dxp_engine.engine.tablebase.scores import EFFORT, RootScores
@@ -65,6 +66,15 @@ class CoreSearch(Search):
     def needs_thread(self) -> bool:
         """Whether ``run`` may take too long for its caller to wait."""
         return not self._hurried or self.open_ended
+
+    @property
+    def _exchange_cost(self) -> int:
+        """Only a move in a game is played for a win. Anything else asks for the truth."""
+        options = self._options
+        studying = self._analyze or self._moves or options.multipv > 1
+        playing = is_timed(self._limit) and not studying
+        in_earnest = options.skill == FULL_SKILL and not self._position.variant.no_move_wins
+        return options.exchange_cost if playing and in_earnest else 0
 
     @property
     def searched(self) -> Searched | None:
@@ -151,7 +161,8 @@ class CoreSearch(Search):
         nodes = max(
             int(min(line.nodes * _REPLY_SHARE, _MOST_REPLY_NODES) / lines), _LEAST_REPLY_NODES
         )
-        searcher.prepare(to_core(after), depth=line.depth - 1, nodes=nodes, hurry=False)
+        depth, cost = line.depth - 1, -self._exchange_cost
+        searcher.prepare(to_core(after), depth=depth, nodes=nodes, hurry=False, exchange_cost=cost)
         return line._replace(moves=line.moves + searcher.run(alone=True)[0].moves)
 
     def _info(self, line: _core.Line, means: Means) -> Info:
@@ -180,4 +191,5 @@ class CoreSearch(Search):
             skill=self._options.skill,
             seed=int.from_bytes(os.urandom(3)),  # Only a lowered skill plays by chance.
             moves=self._moves,
+            exchange_cost=self._exchange_cost,
         )

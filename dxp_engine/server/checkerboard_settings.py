@@ -61,6 +61,7 @@ class CheckerBoardSettings(Settings):
             book_file=self.bookfile,
             bb_size=min(self.max_dbpieces, _DEFAULTS.bb_size) * self.enable_wld,
             bb_dir=self.dbpath,
+            exchange_cost=0,  # A search for analysis looks like any other.
             egdb_cache=self.dbmbytes,
             egdb_pieces=max(min(self.max_dbpieces, _DEFAULTS.egdb_pieces), 2),
         )

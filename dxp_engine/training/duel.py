@@ -34,6 +34,7 @@ class Side:
     tuning: dict[str, int] = field(default_factory=dict)
     allocation: Allocation = DEFAULT_ALLOCATION
     node_rate: int = 0  # So many nodes count as a second, which makes timed games repeat.
+    exchange_cost: int = 0
 
     @classmethod
     def of(
@@ -58,7 +59,7 @@ class _SearcherPlayer(Player):
         self._searcher = _core.Searcher(
             side.evaluator, _HASH_BYTES, tuning=side.tuning, node_rate=side.node_rate
         )
-        self._allocation = side.allocation
+        self._allocation, self._cost = side.allocation, side.exchange_cost
 
     async def begin_game(self, terms: Terms) -> None:
         self._searcher.clear()
@@ -68,7 +69,10 @@ class _SearcherPlayer(Player):
             raise CancelledError
         target, deadline = plan_budget(limit, lag_margin=0, allocation=self._allocation)
         board, depth, nodes = to_core(game.position), limit.depth or 0, limit.nodes or 0
-        self._searcher.prepare(board, depth=depth, nodes=nodes, target=target, deadline=deadline)
+        self._searcher.prepare(
+            board, depth=depth, nodes=nodes, target=target, deadline=deadline,
+            exchange_cost=self._cost,
+        )  # fmt: skip
         line = self._searcher.run()[0]
         unsearched = line.depth <= 1 and len(game.position.legal_moves()) == 1
         score = None if unsearched else line.score / 100

@@ -25,7 +25,7 @@ async def test_settings_reach_the_engine_and_are_kept_for_each_variant(tmp_path)
     assert await ask(tmp_path, "get hashsize", "russian") == (1, "64")
     options = CheckerBoardSettings.read(tmp_path / "checkerboard-english.toml").engine_options()
     assert (options.table_bytes >> 20, options.threads, options.book_margin) == (32, 2, 0)
-    assert (options.bb_size, options.bb_dir) == (4, tables)
+    assert (options.bb_size, options.bb_dir, options.exchange_cost) == (4, tables, 0)
     await ask(tmp_path, "set dbpath")
     assert await ask(tmp_path, "get dbpath") == (1, "")
 
