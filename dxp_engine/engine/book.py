@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dxp_engine.engine.book_file import Basis, Book, BookMove, load_book, nodes_behind
 from dxp_engine.engine.budget import UNLIMITED, default_allocation, plan_budget
 from dxp_engine.engine.info import Info
-from dxp_engine.engine.limit import Limit, is_timed
+from dxp_engine.engine.limit import Limit
 from dxp_engine.engine.options import FULL_SKILL, EngineOptions
 from dxp_engine.game import Move, Position
 from dxp_engine.game.score import Score
@@ -34,11 +34,8 @@ class Advice(NamedTuple):
 def book_advice(
     position: Position, limit: Limit, options: EngineOptions, seen_lag: float = math.inf
 ) -> Advice | None:
-    """Return a book move with its line, or None if the book has no say.
-
-    Only play against time uses the book. No limit or several lines ask for analysis.
-    """
-    if not (options.book and is_timed(limit) and options.multipv == 1):
+    """Return the book's move in a timed game, with its line, or None if the book has no say."""
+    if not options.book:
         return None
     book = load_book(position.variant.name, options.book_file)
     moves = book.moves(position)

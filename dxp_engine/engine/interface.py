@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Self, TypedDict, Unpack
 
 from dxp_engine.engine.info import Info
-from dxp_engine.engine.limit import Limit
+from dxp_engine.engine.limit import Limit, is_timed
 from dxp_engine.engine.options import EngineOptions
 from dxp_engine.engine.search_handle import Search
 from dxp_engine.engine.steering import Moves, after_pass, chosen_moves
@@ -32,6 +32,12 @@ class Request:
     analyze: bool
     report: Callable[[Info], object] | None
     moves: tuple[Move, ...] | None = None  # Those to search, unless it is all
+
+    @property
+    def in_game(self) -> bool:
+        """Whether it asks for a move to play against time, and not for the truth of a position."""
+        studying = self.analyze or self.moves or self.options.multipv > 1
+        return is_timed(self.limit) and not studying
 
 
 class Steering(TypedDict, total=False):

@@ -14,7 +14,6 @@ from dxp_engine.engine.forced import Searched, answers_at_once, forced_answer
 from dxp_engine.engine.info import Info
 from dxp_engine.engine.interface import Request
 from dxp_engine.engine.lag import LagMeter
-from dxp_engine.engine.limit import is_timed
 from dxp_engine.engine.options import FULL_SKILL
 from dxp_engine.engine.search_handle import Search
 from dxp_engine.engine.tablebase.scores import EFFORT, RootScores
@@ -44,6 +43,7 @@ class CoreSearch(Search):
         self._position = position
         self._options = options
         self._analyze = analyze
+        self._in_game = request.in_game
         self._report = request.report
         self._moves = request.moves
         self._forced = len(position.legal_moves()) == 1
@@ -69,12 +69,9 @@ class CoreSearch(Search):
 
     @property
     def _exchange_cost(self) -> int:
-        """Only a move in a game is played for a win. Anything else asks for the truth."""
         options = self._options
-        studying = self._analyze or self._moves or options.multipv > 1
-        playing = is_timed(self._limit) and not studying
         in_earnest = options.skill == FULL_SKILL and not self._position.variant.no_move_wins
-        return options.exchange_cost if playing and in_earnest else 0
+        return options.exchange_cost if self._in_game and in_earnest else 0
 
     @property
     def searched(self) -> Searched | None:
@@ -120,7 +117,7 @@ class CoreSearch(Search):
     def _search(self, means: Means) -> list[Info]:
         searcher = means.searcher
         advice = None
-        if not (self._analyze or self._moves):
+        if self._in_game:
             advice = book_advice(self._position, self._limit, self._options, self._seen_lag)
         spare = min(advice.spare_seconds, threading.TIMEOUT_MAX) if advice else 0
         # A client that ponders expects no move yet, and may leave time for a longer search.
