@@ -39,6 +39,9 @@ class Trials:
 
     def __post_init__(self) -> None:
         engine, limit = self.entrant.engine, self.entrant.limit
+        timed = limit.control or limit.move_time
+        if self.entrant.is_own and "exchange-cost" in self.names and not timed:
+            raise ConfigError("exchange-cost acts only in timed games, so it needs tc or move-time")
         if not self.in_process:
             if self.node_rate:
                 raise ConfigError("node-rate is only for the search and clock values of self")

@@ -102,6 +102,7 @@ def test_a_cluster_gives_the_same_values(tmp_path):
         ("--nodes 9 --param skill skill=3", "given twice"),
         ("--nodes 9 --param skill full_moves", "a run of its own"),
         ("--nodes 9 --param overrun", "needs tc"),
+        ("--nodes 9 --param exchange-cost", "only in timed games"),
         ("--nodes 9 --param skill --node-rate 9", "only for the search"),
     ],
 )
