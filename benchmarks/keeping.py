@@ -11,9 +11,8 @@ import argparse
 from dxp_engine.arena.pairing.openings import Openings
 from dxp_engine.arena.playing.adjudication import Adjudication
 from dxp_engine.arena.playing.engine_limit import EngineLimit
-from dxp_engine.arena.scoring.statistics import estimate
 from dxp_engine.engine.weights import load_evaluator
-from dxp_engine.training.duel import Side, play_pair
+from dxp_engine.training.duel import Side, Tally, play_pair
 
 ENDS = Adjudication(
     draw_score=0.1, draw_moves=4, win_score=2, win_moves=3, max_moves=75, settle_nodes=0
@@ -32,16 +31,10 @@ def main() -> None:
     own, other = (EngineLimit(nodes=nodes) for nodes in args.nodes)
     for cost in args.costs:
         sides = Side(evaluator, own, exchange_cost=cost), Side(evaluator, other)
-        games, pairs = [0] * 3, [0] * 5
+        tally = Tally()
         for opening in openings:
-            pair = play_pair(*sides, opening, ENDS)
-            pairs[sum(pair)] += 1
-            for points in pair:
-                games[points] += 1
-        found = estimate(pairs)
-        elo, low, high = (f"{n or 0:+.0f}" for n in (found.elo, found.low, found.high))
-        tally = f"+{games[2]} ={games[1]} -{games[0]}"
-        print(f"cost {cost}: {tally}, Elo {elo} ({low} to {high})", flush=True)
+            tally.add(play_pair(*sides, opening, ENDS))
+        print(f"cost {cost}: {tally}", flush=True)
 
 
 if __name__ == "__main__":

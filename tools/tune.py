@@ -14,11 +14,11 @@ import argparse
 from pathlib import Path
 
 from dxp_engine.arena.playing.engine_limit import EngineLimit
-from dxp_engine.arena.scoring.statistics import Sprt, estimate
+from dxp_engine.arena.scoring.statistics import Sprt
 from dxp_engine.engine.weights import load_evaluator
 from dxp_engine.game import get_variant
 from dxp_engine.game.variant import own_start
-from dxp_engine.training.duel import Side, play_pairs
+from dxp_engine.training.duel import Side, Tally, play_pairs
 from dxp_engine.training.layouts import hand_set_weights
 from dxp_engine.training.spsa_parameters import SEARCH_NAMES
 
@@ -73,20 +73,15 @@ def main() -> None:
     )
     second = Side.of(other, limit, dict(args.base), args.node_rate)
 
-    games, pairs = [0] * 3, [0] * 5
-    verdict = None
+    tally, verdict = Tally(), None
     fen = own_start(args.variant)
     for pair in play_pairs(first, second, args.pairs, args.seed, args.threads, fen):
-        pairs[sum(pair)] += 1
-        for points in pair:
-            games[points] += 1
-        if args.sprt and (verdict := Sprt(*args.sprt).verdict(pairs)):
+        tally.add(pair)
+        if args.sprt and (verdict := Sprt(*args.sprt).verdict(tally.pairs)):
             break
-    found = estimate(pairs)
-    elo, low, high = ("?" if n is None else f"{n:+.0f}" for n in (found.elo, found.low, found.high))
-    report = f"{args.variant}: +{games[2]} ={games[1]} -{games[0]}, Elo {elo} ({low} to {high})"
+    report = f"{args.variant}: {tally}"
     if args.sprt:
-        report += f", LLR {Sprt(*args.sprt).llr(pairs):+.2f}, {verdict or 'undecided'}"
+        report += f", LLR {Sprt(*args.sprt).llr(tally.pairs):+.2f}, {verdict or 'undecided'}"
     print(report)
 
 

@@ -15,6 +15,7 @@ from dxp_engine.arena.playing.conditions import Conditions
 from dxp_engine.arena.playing.engine_limit import EngineLimit
 from dxp_engine.arena.playing.entrant import Entrant
 from dxp_engine.arena.playing.referee import Referee
+from dxp_engine.arena.scoring.statistics import estimate
 from dxp_engine.engine import EngineOptions, Limit
 from dxp_engine.engine.budget import DEFAULT_ALLOCATION, Allocation, default_allocation, plan_budget
 from dxp_engine.game import Game, get_variant
@@ -49,6 +50,25 @@ class Side:
         timing = {name: tuning.pop(name) for name in Allocation._fields if name in tuning}
         allocation = default_allocation(get_variant(evaluator.variant))._replace(**timing)
         return cls(evaluator, limit, tuning, allocation, node_rate)
+
+
+@dataclass(slots=True)
+class Tally:
+    """The first side's results. Both lists count by the points that it made."""
+
+    games: list[int] = field(default_factory=lambda: [0] * 3)
+    pairs: list[int] = field(default_factory=lambda: [0] * 5)
+
+    def add(self, pair: tuple[int, int]) -> None:
+        self.pairs[sum(pair)] += 1
+        for points in pair:
+            self.games[points] += 1
+
+    def __str__(self) -> str:
+        found, (lost, drawn, won) = estimate(self.pairs), self.games
+        figures = found.elo, found.low, found.high
+        elo, low, high = ("?" if figure is None else f"{figure:+.0f}" for figure in figures)
+        return f"+{won} ={drawn} -{lost}, Elo {elo} ({low} to {high})"
 
 
 class _SearcherPlayer(Player):

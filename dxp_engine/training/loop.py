@@ -14,7 +14,7 @@ from dxp_engine.engine.weights import Weights
 from dxp_engine.errors import ConfigError, DataFileError
 from dxp_engine.files.atomic import remove_leftovers, write_atomically
 from dxp_engine.game import get_variant
-from dxp_engine.training.duel import Side, play_pairs
+from dxp_engine.training.duel import Side, Tally, play_pairs
 from dxp_engine.training.fit import FitSettings, fit
 from dxp_engine.training.games import GAMES_FORMAT, SelfPlay, Shard
 from dxp_engine.training.layouts import hand_set_weights
@@ -173,12 +173,11 @@ class Training:
         sides = [Side(weights.evaluator(), limit) for weights in (candidate, best)]
         pairs = math.ceil(plan.gate_games / 2)
         seed = _seed(plan.seed, number, "gate")
-        by_points = [0, 0, 0]
+        tally = Tally()
         for pair in play_pairs(sides[0], sides[1], pairs, seed, plan.threads, plan.fen):
-            for points in pair:
-                by_points[points] += 1
-            progress(_GATE_STARTS + (1 - _GATE_STARTS) * sum(by_points) / (2 * pairs), "gate")
-        return by_points
+            tally.add(pair)
+            progress(_GATE_STARTS + (1 - _GATE_STARTS) * sum(tally.pairs) / pairs, "gate")
+        return tally.games
 
     def _refuse_foreign_files(self, first: Weights) -> None:
         """A run that was killed before it had a state has left only its first weights."""

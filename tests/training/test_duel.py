@@ -1,7 +1,7 @@
 from dxp_engine.arena.playing.engine_limit import EngineLimit
 from dxp_engine.engine.budget import Allocation
 from dxp_engine.engine.weights import load_evaluator
-from dxp_engine.training.duel import Side, play_pairs
+from dxp_engine.training.duel import Side, Tally, play_pairs
 
 
 def pairs(first, second, count=3, threads=1, **settings):
@@ -42,3 +42,13 @@ def test_a_depth_limits_a_side():
 
 def test_a_move_time_is_never_lost_on_time():
     assert sum(map(sum, pairs(EngineLimit(move_time=0.001), EngineLimit(depth=1)))) > 0
+
+
+def test_a_tally_counts_games_and_pairs_by_the_first_side_s_points():
+    tally = Tally()
+    tally.add((2, 1))
+    assert str(tally) == "+1 =1 -0, Elo +191 (? to ?)"
+    for pair in (0, 2), (1, 1), (1, 1):
+        tally.add(pair)
+    assert (tally.games, tally.pairs) == ([1, 5, 2], [0, 0, 3, 1, 0])
+    assert str(tally) == "+2 =5 -1, Elo +44 (-30 to +122)"
