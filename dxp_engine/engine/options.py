@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from dxp_engine.engine.machine import MAX_THREADS, auto_threads, auto_tt_size
-from dxp_engine.game import DrawRules
+from dxp_engine.game import DrawRules, Variant
 from dxp_engine.settings import Settings, options_of, setting, shared
 from dxp_engine.settings.common import BB_DIR, EGDB_CACHE, EGDB_DIR, EGDB_LIBRARY, EGDB_PIECES
 
@@ -59,6 +59,10 @@ class EngineOptions(Settings):
     def table_bytes(self) -> int:
         """With ``auto``, the size that it has before a search asks for more."""
         return 16 << (auto_tt_size(0, self.sharers) if self.tt_size == "auto" else self.tt_size)
+
+    def keeps_pieces(self, variant: Variant) -> bool:
+        """Whether ``exchange_cost`` acts in a timed game of this variant."""
+        return self.skill == FULL_SKILL and self.multipv == 1 and not variant.no_move_wins
 
     def identity(self) -> dict[str, object]:
         """Return what names a journal. A later option counts only when set, so old names hold."""

@@ -69,9 +69,8 @@ class CoreSearch(Search):
 
     @property
     def _exchange_cost(self) -> int:
-        options = self._options
-        in_earnest = options.skill == FULL_SKILL and not self._position.variant.no_move_wins
-        return options.exchange_cost if self._in_game and in_earnest else 0
+        acts = self._in_game and self._options.keeps_pieces(self._position.variant)
+        return self._options.exchange_cost if acts else 0
 
     @property
     def searched(self) -> Searched | None:

@@ -39,9 +39,14 @@ class Trials:
 
     def __post_init__(self) -> None:
         engine, limit = self.entrant.engine, self.entrant.limit
-        timed = limit.control or limit.move_time
-        if self.entrant.is_own and "exchange-cost" in self.names and not timed:
-            raise ConfigError("exchange-cost acts only in timed games, so it needs tc or move-time")
+        if isinstance(engine, EngineOptions) and "exchange-cost" in self.names:
+            if not (limit.control or limit.move_time):
+                raise ConfigError("exchange-cost acts only in timed games: give tc or move-time")
+            if not engine.keeps_pieces(get_variant(self.conditions.variant)):
+                raise ConfigError(
+                    "exchange-cost does nothing at a lowered skill, with multipv above 1, "
+                    "or in a variant that is played to lose"
+                )
         if not self.in_process:
             if self.node_rate:
                 raise ConfigError("node-rate is only for the search and clock values of self")

@@ -103,9 +103,16 @@ def test_a_cluster_gives_the_same_values(tmp_path):
         ("--nodes 9 --param skill full_moves", "a run of its own"),
         ("--nodes 9 --param overrun", "needs tc"),
         ("--nodes 9 --param exchange-cost", "only in timed games"),
+        ("--move-time 1 --param exchange-cost --variant losing", "does nothing"),
         ("--nodes 9 --param skill --node-rate 9", "only for the search"),
     ],
 )
 def test_usage_errors(tmp_path, capsys, flags, cause):
     assert tune(tmp_path, flags) == 1
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("option", ["skill=5", "multipv=2"])
+def test_exchange_cost_is_not_tuned_where_an_option_turns_it_off(tmp_path, capsys, option):
+    assert tune(tmp_path, "--move-time 1 --param exchange-cost", "self", option) == 1
+    assert "does nothing" in capsys.readouterr().err
